@@ -1,0 +1,67 @@
+#include "app/commands.h"
+#include "app/status.h"
+#include "core/list.h"
+
+#include <argp.h>
+#include <libavutil/log.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} COMMANDS[] = {
+    {"detect", detect_command, "list the shots of a video"},
+    {"export", export_command, "convert a saved result to a cut list"},
+    {"storyboard", storyboard_command, "make a page of stills"},
+    {"split", split_command, "write a clip per shot"},
+    {"view", view_command, "review and correct transitions in a window"},
+    {"batch", batch_command, "segment whole folders, resumably"},
+    {"report", report_command, "sum up a batch folder"},
+    {"find", find_command, "rank shots by likeness to a picture"},
+    {"inspect", inspect_command, "draw each stage of the method for one frame"},
+    {"fuse", fuse_command, "merge frames into a clean still"},
+    {"hdr", hdr_command, "merge bracketed exposures"},
+    {"eval", eval_command, "score results against labels"},
+    {"train", train_command, "train a model"},
+    {"bench", bench_command, "compare the GPU with CPU cores"},
+};
+
+static void print_help(FILE *stream) {
+    fputs("Usage: shotseg COMMAND [OPTION...]\nSplits video into shots: cuts, dissolves, fades and wipes.\n\n", stream);
+    for (size_t i = 0; i < SS_COUNT(COMMANDS); i++)
+        fprintf(stream, "  %-12s%s\n", COMMANDS[i].name, COMMANDS[i].summary);
+    fputs("\nExamples:\n"
+          "  shotseg detect film.mp4\n"
+          "  shotseg detect film.mp4 -o film.json -o film.edl\n"
+          "  shotseg storyboard film.mp4 -o board\n"
+          "  shotseg batch archive -o results\n\n"
+          "`shotseg COMMAND --help` lists a command's options; `shotseg --version` prints the version.\n",
+          stream);
+}
+
+int main(int argc, char **argv) {
+    const char *word = argc > 1 ? argv[1] : "";
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        print_help(stdout);
+        return STATUS_DONE;
+    }
+    if (strcmp(word, "--version") == 0) {
+        printf("shotseg %s\n", shotseg_version());
+        return STATUS_DONE;
+    }
+    for (size_t i = 0; i < SS_COUNT(COMMANDS); i++)
+        if (strcmp(word, COMMANDS[i].name) == 0 && COMMANDS[i].run) {
+            static char name[32];
+            snprintf(name, sizeof name, "shotseg %s", word);
+            argv[1] = name;
+            argp_err_exit_status = STATUS_USAGE;
+            av_log_set_level(AV_LOG_QUIET);
+            return COMMANDS[i].run(argc - 1, argv + 1);
+        }
+    if (argc > 1)
+        fprintf(stderr, "shotseg: '%s' is not a command; for a video, try `shotseg detect VIDEO`\n\n", word);
+    print_help(stderr);
+    return STATUS_USAGE;
+}

@@ -1,0 +1,12 @@
+/* The options that every subcommand that detects shots has. */
+#pragma once
+
+#include "shotseg.h"
+
+#include <argp.h>
+
+/* A child parser whose input is a shotseg_options that starts as SHOTSEG_OPTIONS_INIT. */
+extern const struct argp DETECTION_OPTIONS;
+
+/* The part of it that chooses the hardware. */
+extern const struct argp HARDWARE_OPTIONS;

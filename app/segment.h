@@ -1,0 +1,8 @@
+/* One detection as the command line runs it: with a progress bar, messages and Ctrl-C. */
+#pragma once
+
+#include "shotseg.h"
+
+/* Returns the exit status, having printed any error or warning. Sets `result` if that is STATUS_DONE or
+ * STATUS_DAMAGED, and NULL otherwise. The options' on_frame, on_transition and user are honoured. */
+int app_segment(const shotseg_options *options, const char *path, shotseg_result **result);

@@ -1,0 +1,10 @@
+# shotseg_tools: all of the command but its main(), so that tests and the viewer can use it too.
+pkg_check_modules(TOOL_LIBS REQUIRED IMPORTED_TARGET glib-2.0)
+
+shotseg_sources(tool_sources app export training bench)
+list(FILTER tool_sources EXCLUDE REGEX "/app/main\\.c$")
+add_library(shotseg_tools STATIC ${tool_sources})
+target_link_libraries(shotseg_tools PUBLIC shotseg_core PkgConfig::TOOL_LIBS)
+
+add_executable(shotseg app/main.c)
+target_link_libraries(shotseg PRIVATE -Wl,--whole-archive shotseg_tools -Wl,--no-whole-archive)

@@ -1,0 +1,106 @@
+#include "decode/decoder.h"
+
+#include "core/error.h"
+
+static const AVCodec *find_codec(enum AVCodecID id, bool nvdec) {
+    /* FFmpeg's usual AV1 decoder cannot use NVDEC, and the one that can has no software path. */
+    const AVCodec *native = nvdec && id == AV_CODEC_ID_AV1 ? avcodec_find_decoder_by_name("av1") : NULL;
+    return native ? native : avcodec_find_decoder(id);
+}
+
+bool ss_decoder_open(Decoder *decoder, const Input *input, DecoderSettings settings, shotseg_error *error) {
+    *decoder = (Decoder){.retimed = input->retimed};
+    const AVCodec *kind = find_codec(input->stream->codecpar->codec_id, settings.nvdec);
+    if (!kind)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "this FFmpeg has no decoder for its video (%s)", input->video.codec);
+    AVCodecContext *codec = decoder->codec = avcodec_alloc_context3(kind);
+    decoder->tagged = av_packet_alloc();
+    int status =
+        codec && decoder->tagged ? avcodec_parameters_to_context(codec, input->stream->codecpar) : AVERROR(ENOMEM);
+    if (status >= 0) {
+        codec->thread_count = settings.threads;
+        codec->max_pixels = SHOTSEG_MAX_PIXELS;
+        codec->flags |= AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_UNALIGNED;
+        codec->skip_loop_filter = settings.skip_loop_filter ? AVDISCARD_ALL : AVDISCARD_DEFAULT;
+        if (settings.nvdec) {
+            codec->hw_device_ctx = av_buffer_ref(settings.nvdec);
+            codec->apply_cropping = 0; /* FFmpeg would drop the left and top of a device frame's crop */
+#ifdef AV_HWACCEL_FLAG_UNSAFE_OUTPUT
+            codec->hwaccel_flags |= AV_HWACCEL_FLAG_UNSAFE_OUTPUT; /* frames are reduced at once, so need no copy */
+#endif
+        }
+        status = avcodec_open2(codec, kind, NULL);
+    }
+    if (status >= 0)
+        return true;
+    ss_decoder_close(decoder);
+    return ss_fail(error, SHOTSEG_ERROR_INPUT, "cannot decode its %s video: %s", input->video.codec,
+                   av_err2str(status));
+}
+
+void ss_decoder_close(Decoder *decoder) {
+    avcodec_free_context(&decoder->codec);
+    av_packet_free(&decoder->tagged);
+}
+
+static void note_failure(Decoder *decoder) {
+    const AVCodecContext *codec = decoder->codec;
+    decoder->damaged = true;
+    decoder->too_large |= (int64_t)codec->width * codec->height > SHOTSEG_MAX_PIXELS;
+}
+
+void ss_decoder_send(Decoder *decoder, const AVPacket *packet, int64_t number) {
+    if (!packet) {
+        avcodec_send_packet(decoder->codec, NULL);
+        return;
+    }
+    decoder->last_sent = number;
+    decoder->sent[number % PACKETS_IN_DECODER] = (Stamp){.pts = packet->pts,
+                                                         .duration = packet->duration,
+                                                         .packet = number,
+                                                         .keyframe = packet->flags & AV_PKT_FLAG_KEY,
+                                                         .damaged = packet->flags & AV_PKT_FLAG_CORRUPT};
+    if (!packet->size) /* FFmpeg would take it for the end */
+        return;
+    /* Every FFmpeg version hands a packet's pts on to its frame, so the number travels there. */
+    int status = av_packet_ref(decoder->tagged, packet);
+    decoder->tagged->pts = number;
+    if (status >= 0)
+        status = avcodec_send_packet(decoder->codec, decoder->tagged);
+    av_packet_unref(decoder->tagged);
+    if (status < 0)
+        note_failure(decoder);
+}
+
+bool ss_decoder_receive(Decoder *decoder, AVFrame *frame, Stamp *stamp) {
+    /* A threaded decoder reports each broken packet here, with good frames behind it. */
+    for (int failures = 0;; failures++) {
+        const int status = avcodec_receive_frame(decoder->codec, frame);
+        if (status >= 0)
+            break;
+        if (status == AVERROR(EAGAIN) || status == AVERROR_EOF || failures == PACKETS_IN_DECODER)
+            return false;
+        note_failure(decoder);
+    }
+    const bool traced =
+        frame->pts >= 0 && frame->pts <= decoder->last_sent && frame->pts > decoder->last_sent - PACKETS_IN_DECODER;
+    *stamp = traced ? decoder->sent[frame->pts % PACKETS_IN_DECODER] : (Stamp){.pts = SHOTSEG_NO_PTS, .packet = -1};
+    stamp->dts = frame->pkt_dts;
+    stamp->damaged |= decoder->damaged || frame->decode_error_flags || frame->flags & AV_FRAME_FLAG_CORRUPT;
+    decoder->damaged = false;
+    if (decoder->retimed) {
+        stamp->pts = stamp->dts = SHOTSEG_NO_PTS;
+        stamp->duration = 0;
+    }
+    return true;
+}
+
+void ss_decoder_reset(Decoder *decoder) {
+    avcodec_flush_buffers(decoder->codec);
+    decoder->damaged = false;
+}
+
+Timeline ss_input_timeline(const Input *input) {
+    return ss_timeline(input->video.time_base, input->video.frame_rate,
+                       input->format->iformat->flags & AVFMT_TS_DISCONT);
+}

@@ -1,0 +1,91 @@
+#include "decode/timeline.h"
+
+#include "core/result.h"
+
+#include <math.h>
+
+/* A longer gap in a clock that may restart is a new recording, not lost frames. */
+static const double LONGEST_GAP_SECONDS = 10;
+/* Sums of timestamps within this bound cannot overflow; one beyond it is noise. */
+static const int64_t LARGEST_TIMESTAMP = INT64_MAX / 8;
+
+Timeline ss_timeline(shotseg_ratio time_base, shotseg_ratio frame_rate, bool restarts) {
+    const double ticks = (double)time_base.den * frame_rate.den / ((double)time_base.num * frame_rate.num);
+    return (Timeline){.time_base = time_base,
+                      .nominal_duration = SS_CLAMP(ticks, 1, INT32_MAX),
+                      .restarts = restarts,
+                      .last_pts = SHOTSEG_NO_PTS,
+                      .last_dts = SHOTSEG_NO_PTS};
+}
+
+static bool known(int64_t timestamp) {
+    return timestamp > -LARGEST_TIMESTAMP && timestamp < LARGEST_TIMESTAMP;
+}
+
+static void count_fault(int64_t timestamp, int64_t *last, int64_t *faults) {
+    if (!known(timestamp))
+        return;
+    *faults += timestamp <= *last;
+    *last = timestamp;
+}
+
+/* Some muxers write decoding order as presentation times. The kind that has gone backwards less often is believed. */
+static int64_t believed_timestamp(Timeline *timeline, const Stamp *stamp) {
+    count_fault(stamp->pts, &timeline->last_pts, &timeline->pts_faults);
+    count_fault(stamp->dts, &timeline->last_dts, &timeline->dts_faults);
+    const bool pts_wins = timeline->pts_faults <= timeline->dts_faults || !known(stamp->dts);
+    return known(stamp->pts) && pts_wins ? stamp->pts : stamp->dts;
+}
+
+static int64_t expected_next(const Timeline *timeline) {
+    if (fabs((double)timeline->last_duration - timeline->nominal_duration) > 1 && timeline->last_duration > 0)
+        return timeline->last + timeline->last_duration;
+    const int64_t counted = llround((double)(timeline->frames_since_anchor + 1) * timeline->nominal_duration);
+    return SS_MAX(timeline->anchor + counted, timeline->last + 1);
+}
+
+static int64_t repaired(Timeline *timeline, int64_t timestamp, int64_t expected) {
+    const int64_t pts = timestamp + timeline->offset;
+    const double step = ss_position(0, pts - timeline->last, timeline->time_base).time;
+    const bool back = pts <= timeline->last;
+    if (back && step > -0.5) /* a doubled or swapped time: the clock itself is sound */
+        return timeline->last + SS_MAX((int64_t)(timeline->nominal_duration / 2), 1);
+    if (back || !known(pts) || (timeline->restarts && step > LONGEST_GAP_SECONDS)) {
+        timeline->offset = expected - timestamp;
+        return expected;
+    }
+    return pts;
+}
+
+shotseg_position ss_timeline_place(Timeline *timeline, const Stamp *stamp) {
+    const bool clock_started = known(timeline->last_pts) || known(timeline->last_dts);
+    const int64_t timestamp = believed_timestamp(timeline, stamp);
+    int64_t pts = timeline->frames ? expected_next(timeline) : 0;
+    if (known(timestamp) && clock_started) {
+        pts = repaired(timeline, timestamp, pts);
+    } else if (known(timestamp)) {
+        timeline->first_pts = timestamp - pts;
+        timeline->offset = -timeline->first_pts;
+    }
+
+    const double deviation = fabs((double)(pts - timeline->last) - timeline->nominal_duration);
+    if (timeline->frames && !stamp->damaged && deviation > 1 + timeline->nominal_duration / 5)
+        timeline->variable_rate = true;
+    if (known(timestamp) || !timeline->frames) {
+        timeline->anchor = pts;
+        timeline->frames_since_anchor = 0;
+    } else {
+        timeline->frames_since_anchor++;
+    }
+    timeline->last = pts;
+    timeline->last_duration = stamp->duration < INT32_MAX ? stamp->duration : 0;
+    return ss_position(timeline->frames++, pts, timeline->time_base);
+}
+
+shotseg_position ss_timeline_end(const Timeline *timeline) {
+    /* Containers often misstate the length of the last frame, so at a steady rate it lasts like the others. */
+    Timeline steady = *timeline;
+    if (!steady.variable_rate)
+        steady.last_duration = 0;
+    return ss_position(timeline->frames, timeline->frames ? expected_next(&steady) : 0, timeline->time_base);
+}
