@@ -1,0 +1,56 @@
+/* All that is kept of a frame: integer sums, which are the same in any order of adding. The classifier divides.
+ * Before the first frame, the first frame stands in. No struct here has padding, so rows compare with memcmp. */
+#pragma once
+
+#include <stdint.h>
+
+enum { MAX_DISTANCES = 7, LONGEST_DISTANCE = 64, MATCH_GRADES = 4, BLEND_GRADES = 2, LEVELS = 2 };
+
+typedef struct {
+    uint64_t table_norm, histogram_norm; /* correlations with themselves */
+    uint64_t luma_squares;
+    uint64_t thumb_squares, detail_squares;
+    uint32_t luma_sum, dark, bright; /* the last two count pixels */
+    uint32_t points, pairings;
+    uint32_t thumb_sum, saturation;
+    uint32_t displacement_norm[2];
+    uint32_t unused;
+} FrameSums;
+
+/* Each block of the later frame is sought in the earlier one, on contrast-normalised thumbnails. */
+typedef struct {
+    uint32_t activity;             /* the contrast of both frames, which weighs the blocks */
+    uint32_t best, unshifted;      /* differences at the best shift and at none */
+    uint32_t luma;                 /* difference of plain luminance at the best shift */
+    uint32_t graded[MATCH_GRADES]; /* activity of the blocks that match at least so well */
+    uint32_t motion, roughness;    /* weighted lengths of the shifts, and of their change between neighbours */
+} MatchSums;
+
+/* With a the earlier frame, b the later and m the one midway: the products of b - a and m - a. */
+typedef struct {
+    int64_t ends, middle, cross;
+} BlendSums;
+
+typedef struct {
+    uint64_t table, histogram; /* correlations: the numerators of CBM and LBM */
+    BlendSums luma_blend, detail_blend;
+    MatchSums match[LEVELS];
+    uint32_t luma, chroma; /* absolute differences, as are the next five */
+    uint32_t worst_column, worst_row;
+    uint32_t cell_luma, cell_chroma, whole_chroma; /* of histograms */
+    uint32_t nearer_end;                           /* from m to the nearer of a and b: small in a wipe */
+    uint32_t outside;                              /* how far m lies outside a to b: small in a dissolve */
+    uint32_t changed_blocks, blended_blocks[BLEND_GRADES];
+} PairSums;
+
+/* The best match of two displacement tables along one axis. */
+typedef struct {
+    int32_t correlation;
+    int32_t shift; /* how far the picture moved right or down, in pixels of the analysis size */
+} Displacement;
+
+typedef struct {
+    FrameSums frame;
+    PairSums pairs[MAX_DISTANCES]; /* with the frames at the profile's distances before */
+    Displacement displacement[2];  /* horizontal, vertical */
+} Row;

@@ -1,0 +1,20 @@
+/* Finding the Y, U and V samples of a decoded frame, whatever its pixel format. */
+#pragma once
+
+#include "core/picture.h"
+#include "shotseg.h"
+
+#include <libavutil/frame.h>
+
+/* Starts zeroed. For one thread. */
+typedef struct {
+    struct SwsContext *scaler;
+    AVFrame *converted;
+} Converter;
+
+/* `crop` is in the picture as shown, after a turn of `rotation` degrees; all 0 for the whole. The image points into
+ * the frame, on the device if that is where the frame is, or into the converter. */
+bool ss_frame_image(Converter *converter, const AVFrame *frame, shotseg_rectangle crop, int rotation, Image *image,
+                    shotseg_error *error);
+
+void ss_converter_free(Converter *converter);

@@ -1,0 +1,48 @@
+/* Stands in for the kernels in a build without the CUDA toolkit. */
+#include "core/backend.h"
+#include "core/error.h"
+#include "core/gpu.h"
+
+int ss_gpu_count(void) {
+    return 0;
+}
+
+bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
+    (void)device, (void)info;
+    return ss_fail(error, SHOTSEG_ERROR_DEVICE, "no usable GPU: this shotseg was built without CUDA");
+}
+
+void *ss_gpu_queue_open(int device) {
+    (void)device;
+    return NULL;
+}
+
+void ss_gpu_queue_close(void *queue) {
+    (void)queue;
+}
+
+void *ss_gpu_allocate(size_t bytes) {
+    (void)bytes;
+    return NULL;
+}
+
+void ss_gpu_free(void *memory) {
+    (void)memory;
+}
+
+bool ss_gpu_copy(void *queue, void *to, const void *from, size_t bytes) {
+    (void)queue, (void)to, (void)from, (void)bytes;
+    return false;
+}
+
+bool ss_gpu_reduce(void *queue, const Image *image, PictureSize size, uint8_t *picture) {
+    (void)queue, (void)image, (void)size, (void)picture;
+    return false;
+}
+
+static void *refuse(const BackendSettings *settings, shotseg_error *error) {
+    ss_gpu_start(settings->device, NULL, error);
+    return NULL;
+}
+
+const Backend CUDA_BACKEND = {.name = "cuda", .open = refuse};

@@ -1,0 +1,172 @@
+#include "core/clock.h"
+#include "core/error.h"
+#include "core/list.h"
+#include "omp/stages.h"
+
+#include <omp.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+    Stages stages;
+    bool timed;
+    double lap, seconds[STAGE_COUNT];
+} Worker;
+
+typedef struct {
+    BackendSettings settings;
+    Worker *workers;
+    Description *kept; /* a ring */
+} OmpBackend;
+
+static void close_backend(void *state) {
+    OmpBackend *backend = state;
+    for (int i = 0; backend->workers && i < backend->settings.threads; i++)
+        ss_stages_free(&backend->workers[i].stages);
+    free(backend->workers);
+    free(backend->kept);
+    free(backend);
+}
+
+static void *open_backend(const BackendSettings *settings, shotseg_error *error) {
+    OmpBackend *backend = calloc(1, sizeof *backend);
+    if (!backend) {
+        ss_out_of_memory(error);
+        return NULL;
+    }
+    backend->settings = *settings;
+    backend->settings.threads = SS_CLAMP(settings->threads, 1, BATCH_FRAMES);
+    backend->workers = calloc(backend->settings.threads, sizeof *backend->workers);
+    backend->kept = calloc(KEPT_DESCRIPTIONS, sizeof *backend->kept);
+    bool allocated = backend->workers && backend->kept;
+    for (int i = 0; allocated && i < backend->settings.threads; i++) {
+        backend->workers[i].timed = settings->stage_seconds;
+        allocated = ss_stages_allocate(&backend->workers[i].stages, settings->profile->size);
+    }
+    if (allocated)
+        return backend;
+    close_backend(backend);
+    ss_out_of_memory(error);
+    return NULL;
+}
+
+static void start_clock(Worker *worker) {
+    if (worker->timed)
+        worker->lap = ss_now();
+}
+
+static void finished(Worker *worker, Stage stage) {
+    const double started = worker->lap;
+    start_clock(worker);
+    worker->seconds[stage] += worker->lap - started;
+}
+
+static bool find_contours(const BackendSettings *settings, Worker *worker, const uint8_t *luma) {
+    const int width = settings->profile->size.width, height = settings->profile->size.height;
+    Stages *stages = &worker->stages;
+    if (settings->edges.find) {
+        const EdgeJob job = {luma, 0, stages->directions, width, height, .count = 1};
+        return settings->edges.find(settings->edges.user, &job);
+    }
+    ss_omp_gaussian(luma, width, height, stages->smooth);
+    finished(worker, STAGE_GAUSSIAN);
+    ss_omp_gradient(stages->smooth, width, height, stages->magnitude);
+    finished(worker, STAGE_GRADIENT);
+    ss_omp_suppress(stages, width, height, settings->profile->edge_threshold);
+    return true;
+}
+
+static bool describe(const BackendSettings *settings, Worker *worker, const uint8_t *picture,
+                     Description *description) {
+    const Profile *profile = settings->profile;
+    start_clock(worker);
+    if (!find_contours(settings, worker, picture))
+        return false;
+    finished(worker, STAGE_SUPPRESSION);
+    description->sums = (FrameSums){0};
+    ss_omp_compact(&worker->stages, profile->size.width, profile->size.height);
+    finished(worker, STAGE_COMPACTION);
+    ss_omp_orientation(&worker->stages, profile->points_per_direction, description);
+    finished(worker, STAGE_ORIENTATION);
+    ss_omp_histogram(picture, profile->size.width * profile->size.height, description);
+    finished(worker, STAGE_HISTOGRAM);
+    ss_omp_window(description);
+    finished(worker, STAGE_CORRELATION);
+    if (profile->displacement_distance) {
+        ss_omp_displacement(&worker->stages, description);
+        finished(worker, STAGE_DISPLACEMENT);
+    }
+    if (profile->thumbnails) {
+        ss_omp_thumbnail(picture, description);
+        finished(worker, STAGE_THUMBNAIL);
+    }
+    return true;
+}
+
+static Description *kept(const OmpBackend *backend, int64_t frame) {
+    return &backend->kept[SS_MAX(frame, 0) % KEPT_DESCRIPTIONS];
+}
+
+static void compare(const OmpBackend *backend, Worker *worker, int64_t frame, Row *row) {
+    const Profile *profile = backend->settings.profile;
+    const Description *later = kept(backend, frame);
+    start_clock(worker);
+    *row = (Row){.frame = later->sums};
+    for (int i = 0; i < profile->distance_count; i++)
+        ss_omp_correlate(kept(backend, frame - profile->distances[i]), later, &row->pairs[i]);
+    finished(worker, STAGE_CORRELATION);
+    if (profile->displacement_distance) {
+        ss_omp_displace(kept(backend, frame - profile->displacement_distance), later, row->displacement);
+        finished(worker, STAGE_DISPLACEMENT);
+    }
+    for (int i = 0; profile->thumbnails && i < profile->distance_count; i++) {
+        const Thumbnail *earlier = &kept(backend, frame - profile->distances[i])->thumbnail;
+        ss_omp_compare(earlier, &kept(backend, frame - profile->distances[i] / 2)->thumbnail, &later->thumbnail,
+                       &row->pairs[i]);
+        for (int level = 0; level < LEVELS; level++)
+            ss_omp_match(&earlier->levels[level], &later->thumbnail.levels[level], level, &row->pairs[i].match[level]);
+        finished(worker, STAGE_COMPARISON);
+    }
+}
+
+/* A stage's share of the elapsed time is its share of the threads' time. */
+static void report_times(OmpBackend *backend, double elapsed) {
+    double busy[STAGE_COUNT] = {0}, total = 0;
+    for (int i = 0; i < backend->settings.threads; i++)
+        for (int stage = 0; stage < STAGE_COUNT; stage++) {
+            busy[stage] += backend->workers[i].seconds[stage];
+            total += backend->workers[i].seconds[stage];
+            backend->workers[i].seconds[stage] = 0;
+        }
+    for (int stage = 0; total > 0 && stage < STAGE_COUNT; stage++)
+        backend->settings.stage_seconds[stage] += elapsed * busy[stage] / total;
+}
+
+static bool measure(void *state, int64_t first, const Picture *pictures, int count, Row *rows, shotseg_error *error) {
+    OmpBackend *backend = state;
+    const double started = ss_now();
+    bool described = true;
+#pragma omp parallel num_threads(backend->settings.threads)
+    {
+        Worker *worker = &backend->workers[omp_get_thread_num()];
+#pragma omp for schedule(dynamic) reduction(& : described)
+        for (int i = 0; i < count; i++)
+            described &= describe(&backend->settings, worker, pictures[i].pixels, kept(backend, first + i));
+#pragma omp for schedule(dynamic, 4) nowait
+        for (int i = 0; i < count; i++)
+            compare(backend, worker, first + i, &rows[i]);
+    }
+    if (backend->settings.stage_seconds)
+        report_times(backend, ss_now() - started);
+    return described || ss_out_of_memory(error);
+}
+
+static bool inspect(void *state, Picture picture, Stages *stages, Description *description, shotseg_error *error) {
+    Worker worker = {.stages = *stages};
+    memset(description, 0, sizeof *description);
+    const bool described = describe(&((OmpBackend *)state)->settings, &worker, picture.pixels, description);
+    *stages = worker.stages;
+    return described || ss_out_of_memory(error);
+}
+
+const Backend OMP_BACKEND = {"omp", open_backend, measure, inspect, close_backend};

@@ -1,0 +1,104 @@
+#include "core/blocks.h"
+#include "omp/stages.h"
+
+#include <string.h>
+
+typedef int16_t Grid[THUMB_HEIGHT][THUMB_WIDTH];
+
+/* Sums of magnitudes in a 5x5 window. They stay below 25 * 1020. */
+SS_SHARED void sum_windows(Grid values, int width, int height, Grid sums) {
+    for (int y = 0; y < height; y++) {
+        int16_t padded[THUMB_WIDTH + 2 * WINDOW_RADIUS] = {0}, *line = padded + WINDOW_RADIUS;
+        for (int dy = -WINDOW_RADIUS; dy <= WINDOW_RADIUS; dy++) {
+            const int16_t *row = values[ss_clamp(y + dy, 0, height - 1)];
+            for (int x = 0; x < width; x++)
+                line[x] += (int16_t)abs(row[x]);
+        }
+        line[-2] = line[-1] = line[0];
+        line[width] = line[width + 1] = line[width - 1];
+        for (int x = 0; x < width; x++)
+            sums[y][x] = (int16_t)(line[x - 2] + line[x - 1] + line[x] + line[x + 1] + line[x + 2]);
+    }
+}
+
+SS_SHARED void fill_margin(uint8_t plane[LEVEL_ROWS][LEVEL_STRIDE], int width, int height) {
+    for (int y = MARGIN_Y; y < MARGIN_Y + height; y++) {
+        memset(plane[y], plane[y][MARGIN_X], MARGIN_X);
+        memset(&plane[y][MARGIN_X + width], plane[y][MARGIN_X + width - 1], MARGIN_X);
+    }
+    for (int y = 0; y < MARGIN_Y; y++) {
+        memcpy(plane[y], plane[MARGIN_Y], LEVEL_STRIDE);
+        memcpy(plane[MARGIN_Y + height + y], plane[MARGIN_Y + height - 1], LEVEL_STRIDE);
+    }
+}
+
+/* Halves `source` into a level. */
+SS_SHARED void make_level(const uint8_t *source, int stride, int width, int height, Level *level, Grid detail) {
+    Grid quarters, windows;
+    for (int y = 0; y < height; y++) {
+        const uint8_t *above = source + 2 * y * stride, *below = above + stride;
+        for (int x = 0; x < width; x++)
+            quarters[y][x] = (int16_t)(above[2 * x] + above[2 * x + 1] + below[2 * x] + below[2 * x + 1]);
+    }
+    sum_windows(quarters, width, height, windows);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            detail[y][x] = (int16_t)ss_detail(quarters[y][x], windows[y][x]);
+    sum_windows(detail, width, height, windows);
+    memset(level->activity, 0, sizeof level->activity);
+    for (int y = 0; y < height; y++) {
+        uint8_t *luma = &level->luma[MARGIN_Y + y][MARGIN_X], *normal = &level->normal[MARGIN_Y + y][MARGIN_X];
+#pragma omp simd
+        for (int x = 0; x < width; x++) {
+            luma[x] = (uint8_t)ss_quarters_to_level(quarters[y][x]);
+            normal[x] = (uint8_t)ss_normal(detail[y][x], windows[y][x]);
+        }
+        uint16_t *activity = &level->activity[y / BLOCK_HEIGHT * (width / BLOCK_WIDTH)];
+        for (int column = 0; column < width / BLOCK_WIDTH; column++) {
+            int sum = 0;
+            for (int x = 0; x < BLOCK_WIDTH; x++)
+                sum += abs(normal[column * BLOCK_WIDTH + x] - 128);
+            activity[column] += sum;
+        }
+    }
+    fill_margin(level->luma, width, height);
+    fill_margin(level->normal, width, height);
+}
+
+SS_SHARED void count_cells(const uint8_t *plane, int stride, int component, uint8_t cells[CELLS][CELL_BINS]) {
+    memset(cells, 0, CELLS * sizeof *cells);
+    for (int y = 0; y < COARSE_HEIGHT; y++)
+        for (int x = 0; x < COARSE_WIDTH; x++) {
+            const unsigned place = ss_cell_place(plane[y * stride + x], component);
+            uint8_t *bin = &cells[y / BLOCK_HEIGHT * (COARSE_WIDTH / BLOCK_WIDTH) + x / BLOCK_WIDTH][place / 4];
+            bin[0] += 4 - place % 4;
+            bin[1] += place % 4;
+        }
+}
+
+VECTORISED void ss_omp_thumbnail(const uint8_t *picture, Description *description) {
+    Thumbnail *thumbnail = &description->thumbnail;
+    Level *fine = &thumbnail->levels[0], *coarse = &thumbnail->levels[1];
+    Grid coarse_detail;
+    make_level(picture, 2 * THUMB_WIDTH, THUMB_WIDTH, THUMB_HEIGHT, fine, thumbnail->detail);
+    make_level(&fine->luma[MARGIN_Y][MARGIN_X], LEVEL_STRIDE, COARSE_WIDTH, COARSE_HEIGHT, coarse, coarse_detail);
+    memcpy(thumbnail->chroma, picture + 4 * THUMB_WIDTH * THUMB_HEIGHT, sizeof thumbnail->chroma);
+    count_cells(&coarse->luma[MARGIN_Y][MARGIN_X], LEVEL_STRIDE, 0, thumbnail->cells[0]);
+    count_cells(thumbnail->chroma, COARSE_WIDTH, 1, thumbnail->cells[1]);
+    count_cells(thumbnail->chroma + COARSE_PIXELS, COARSE_WIDTH, 2, thumbnail->cells[2]);
+
+    uint32_t sum = 0, squares = 0, detail_squares = 0, saturation = 0;
+    for (int y = 0; y < THUMB_HEIGHT; y++)
+        for (int x = 0; x < THUMB_WIDTH; x++) {
+            const int luma = fine->luma[MARGIN_Y + y][MARGIN_X + x], detail = thumbnail->detail[y][x];
+            sum += luma;
+            squares += luma * luma;
+            detail_squares += detail * detail;
+        }
+    for (int i = 0; i < 2 * COARSE_PIXELS; i++)
+        saturation += abs(thumbnail->chroma[i] - NEUTRAL_CHROMA);
+    description->sums.thumb_sum = sum;
+    description->sums.thumb_squares = squares;
+    description->sums.detail_squares = detail_squares;
+    description->sums.saturation = saturation;
+}
