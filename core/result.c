@@ -25,12 +25,13 @@ static void free_strings(shotseg_video *video) {
     free((char *)video->path);
     free((char *)video->codec);
     free((char *)video->timecode);
+    free((char *)video->reel);
     free((char *)video->fingerprint);
 }
 
 bool ss_result_set_video(shotseg_result *result, const shotseg_video *video) {
     shotseg_video copy = *video;
-    const char **strings[] = {&copy.path, &copy.codec, &copy.timecode, &copy.fingerprint};
+    const char **strings[] = {&copy.path, &copy.codec, &copy.timecode, &copy.reel, &copy.fingerprint};
     bool copied = true;
     for (size_t i = 0; i < SS_COUNT(strings); i++)
         if (*strings[i] && !(*strings[i] = strdup(*strings[i])))

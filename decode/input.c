@@ -164,12 +164,12 @@ static int rotation(const AVStream *stream) {
     return isnan(anticlockwise) ? 0 : (int)((4 - lround(anticlockwise / 90)) % 4) * 90;
 }
 
-static const char *timecode(const Input *input) {
-    const AVDictionaryEntry *entry = av_dict_get(input->stream->metadata, "timecode", NULL, 0);
+static const char *tag(const Input *input, const char *name) {
+    const AVDictionaryEntry *entry = av_dict_get(input->stream->metadata, name, NULL, 0);
     if (!entry)
-        entry = av_dict_get(input->format->metadata, "timecode", NULL, 0);
+        entry = av_dict_get(input->format->metadata, name, NULL, 0);
     for (unsigned i = 0; !entry && i < input->format->nb_streams; i++)
-        entry = av_dict_get(input->format->streams[i]->metadata, "timecode", NULL, 0);
+        entry = av_dict_get(input->format->streams[i]->metadata, name, NULL, 0);
     return entry ? entry->value : NULL;
 }
 
@@ -183,7 +183,8 @@ static void describe(Input *input, const shotseg_options *options) {
     shotseg_video *video = &input->video;
     video->path = input->path;
     video->codec = avcodec_get_name(stream->codecpar->codec_id);
-    video->timecode = timecode(input);
+    video->timecode = tag(input, "timecode");
+    video->reel = tag(input, "reel_name");
     video->width = stream->codecpar->width;
     video->height = stream->codecpar->height;
     video->rotation = rotation(stream);

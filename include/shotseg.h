@@ -92,6 +92,7 @@ typedef struct shotseg_video {
     const char *path;
     const char *codec;
     const char *timecode;    /**< of the first frame, or NULL */
+    const char *reel;        /**< the source's reel name, or NULL */
     const char *fingerprint; /**< of the file's size and ends; NULL for pipes, sequences and pushed frames */
     int width, height;       /**< as stored, before rotation */
     int rotation;            /**< degrees clockwise that a player turns the picture: 0, 90, 180 or 270 */

@@ -1,0 +1,98 @@
+#include "classifier/candidates.h"
+
+/* Below these scores nothing is going on. */
+static const float LEAST_CUT = 0.02f, LEAST_GRADUAL = 0.15f;
+/* No transition lasts this long, and a stretch must end so that memory and delay stay bounded. */
+enum { LONGEST_STRETCH = 1200 };
+
+static float calibrated(Calibration calibration, float score) {
+    return ss_logistic(calibration.slope * ss_logit(score) + calibration.offset);
+}
+
+static float cut_score(const CandidateSearch *search, int index) {
+    return index >= 0 && index < (int)search->stretch.count ? search->stretch.items[index].cut : 0;
+}
+
+/* A cut with a blended frame shares its score between two frames. */
+static float cut_confidence(const CandidateSearch *search, int index) {
+    const float own = cut_score(search, index), before = cut_score(search, index - 1),
+                after = cut_score(search, index + 1);
+    if (own <= before || own < after || search->first + index == 0)
+        return 0;
+    return calibrated(search->model->cut, own + fmaxf(before, after));
+}
+
+static bool add_cuts(const CandidateSearch *search, int from, int to, CandidateList *found) {
+    for (int i = from; i < to; i++) {
+        const Candidate cut = {search->first + i, search->first + i, SHOTSEG_CUT, cut_confidence(search, i)};
+        if (cut.confidence >= search->least_confidence && !SS_APPEND(*found, cut))
+            return false;
+    }
+    return true;
+}
+
+/* The mixed frames are those, between `from` and `to`, whose score is at least half the peak. */
+static Candidate gradual_between(const CandidateSearch *search, int from, int to) {
+    const Scores *scores = search->stretch.items;
+    float peak = 0, total = 0, types[GRADUAL_TYPES] = {0};
+    for (int i = from; i < to; i++)
+        peak = fmaxf(peak, scores[i].gradual);
+    while (scores[from].gradual < peak / 2)
+        from++;
+    while (scores[to - 1].gradual < peak / 2)
+        to--;
+    int moving = 0, best = 0;
+    for (int i = from; i < to; i++) {
+        total += scores[i].gradual;
+        moving += scores[i].camera_moves;
+        for (int type = 0; type < GRADUAL_TYPES; type++)
+            types[type] += scores[i].gradual * scores[i].types[type];
+    }
+    for (int type = 1; type < GRADUAL_TYPES; type++)
+        best = types[type] > types[best] ? type : best;
+    const float confidence = calibrated(search->model->gradual, (peak + total / (float)(to - from)) / 2);
+    return (Candidate){search->first + from, search->first + to, SHOTSEG_DISSOLVE + best,
+                       3 * moving > to - from ? 0 : confidence};
+}
+
+/* A cut within a gradual transition, or at its edge, is part of it, unless the cut is the surer reading of a short one.
+ */
+static bool outweighed_by_cut(const CandidateSearch *search, const Candidate *gradual) {
+    const int from = (int)(gradual->start - search->first), to = (int)(gradual->end - search->first);
+    if (gradual->type == SHOTSEG_FADE && to - from > 2)
+        return false;
+    for (int i = from; i <= to; i++)
+        if (cut_confidence(search, i) > gradual->confidence)
+            return true;
+    return to - from < 2 && gradual->type != SHOTSEG_FADE && cut_score(search, from) + cut_score(search, to) > 0.5f;
+}
+
+static bool resolve(const CandidateSearch *search, CandidateList *found) {
+    const int count = (int)search->stretch.count;
+    int settled = 0;
+    for (int from = 0, to; from < count; from = to + 1) {
+        for (to = from; to < count && search->stretch.items[to].gradual > LEAST_GRADUAL;)
+            to++;
+        if (to == from)
+            continue;
+        const Candidate gradual = gradual_between(search, from, to);
+        if (gradual.confidence < search->least_confidence || outweighed_by_cut(search, &gradual))
+            continue;
+        if (!add_cuts(search, settled, (int)(gradual.start - search->first), found) || !SS_APPEND(*found, gradual))
+            return false;
+        settled = (int)(gradual.end - search->first) + 1;
+    }
+    return add_cuts(search, settled, count, found);
+}
+
+bool ss_candidates_add(CandidateSearch *search, const Scores *scores, CandidateList *found) {
+    const bool active = scores && (scores->cut > LEAST_CUT || scores->gradual > LEAST_GRADUAL);
+    if (active && !SS_APPEND(search->stretch, *scores))
+        return false;
+    if (active && search->stretch.count < LONGEST_STRETCH)
+        return true;
+    const bool resolved = resolve(search, found);
+    search->first += (int64_t)search->stretch.count + !active;
+    search->stretch.count = 0;
+    return resolved;
+}

@@ -1,0 +1,157 @@
+/* The file is the line below, then little-endian 32-bit words: the profile, the two calibrations, the number of layers,
+ * each layer's inputs, outputs, spacing and weights, and a CRC-32 of all before it. */
+#include "classifier/model.h"
+
+#include "classifier/cascade.h"
+#include "classifier/paper.h"
+#include "core/error.h"
+#include "core/profile.h"
+
+#include <errno.h>
+#include <libavutil/crc.h>
+#include <libavutil/intfloat.h>
+#include <libavutil/intreadwrite.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char MAGIC[] = "shotseg-model/1\n";
+enum { MAGIC_SIZE = sizeof MAGIC - 1, VERSION_AT = MAGIC_SIZE - 2, WORD = 4, LARGEST_FILE = 16 << 20 };
+
+typedef struct {
+    const uint8_t *at, *end;
+    bool broken;
+} Words;
+
+static uint32_t read_word(Words *words, uint32_t largest) {
+    words->broken |= words->end - words->at < WORD || AV_RL32(words->at) > largest;
+    if (words->broken)
+        return 0;
+    words->at += WORD;
+    return AV_RL32(words->at - WORD);
+}
+
+static float read_float(Words *words) {
+    const float value = av_int2float(read_word(words, UINT32_MAX));
+    words->broken |= !(fabsf(value) < 1e6f);
+    return value;
+}
+
+static uint32_t checksum(const uint8_t *bytes, size_t size) {
+    return ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX, bytes, size);
+}
+
+Layer *ss_model_add_layer(Model *model, int inputs, int outputs, int spacing) {
+    Layer *layer = &model->layers[model->layer_count];
+    *layer = (Layer){inputs, outputs, spacing};
+    if (!(layer->weights = calloc(ss_layer_size(layer), sizeof(float))))
+        return NULL;
+    model->layer_count++;
+    return layer;
+}
+
+static bool read_model(Model *model, Words words, shotseg_error *error) {
+    model->profile = read_word(&words, SHOTSEG_PROFILE_PAPER);
+    Calibration *calibrations[] = {&model->cut, &model->gradual};
+    for (int i = 0; i < 2; i++) {
+        calibrations[i]->slope = read_float(&words);
+        calibrations[i]->offset = read_float(&words);
+    }
+    for (uint32_t left = read_word(&words, MAX_LAYERS); left > 0 && !words.broken; left--) {
+        const int inputs = (int)read_word(&words, 3 * MAX_LAYER_WIDTH),
+                  outputs = (int)read_word(&words, MAX_LAYER_WIDTH);
+        const int spacing = (int)read_word(&words, MAX_SPACING);
+        if ((words.broken |= !inputs || !outputs))
+            break;
+        Layer *layer = ss_model_add_layer(model, inputs, outputs, spacing);
+        if (!layer)
+            return ss_out_of_memory(error);
+        for (size_t i = 0; i < ss_layer_size(layer) && !words.broken; i++)
+            layer->weights[i] = read_float(&words);
+    }
+    if (words.broken || words.at != words.end)
+        return ss_fail(error, SHOTSEG_ERROR_MODEL, "the model is broken: a size or a weight is out of range");
+    if (!(model->profile == SHOTSEG_PROFILE_PAPER ? ss_paper_fits(model) : ss_cascade_fits(model)))
+        return ss_fail(error, SHOTSEG_ERROR_MODEL, "the model's layers do not fit its profile");
+    return true;
+}
+
+bool ss_model_parse(Model *model, const uint8_t *bytes, size_t size, shotseg_error *error) {
+    *model = (Model){0};
+    if (size < MAGIC_SIZE + WORD || memcmp(bytes, MAGIC, VERSION_AT) != 0)
+        return ss_fail(error, SHOTSEG_ERROR_MODEL, "not a shotseg model");
+    if (memcmp(bytes, MAGIC, MAGIC_SIZE) != 0)
+        return ss_fail(error, SHOTSEG_ERROR_MODEL, "the model's format is not one that this shotseg knows");
+    model->checksum = AV_RL32(bytes + size - WORD);
+    if (model->checksum != checksum(bytes, size - WORD))
+        return ss_fail(error, SHOTSEG_ERROR_MODEL, "the model is damaged or truncated: its checksum is wrong");
+    if (read_model(model, (Words){bytes + MAGIC_SIZE, bytes + size - WORD}, error))
+        return true;
+    ss_model_free(model);
+    return false;
+}
+
+static bool parse_file(Model *model, const char *path, shotseg_error *error) {
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s", strerror(errno));
+    uint8_t *bytes = malloc(LARGEST_FILE);
+    const size_t size = bytes ? fread(bytes, 1, LARGEST_FILE, file) : 0;
+    const bool parsed = !bytes         ? ss_out_of_memory(error)
+                        : ferror(file) ? ss_fail(error, SHOTSEG_ERROR_MODEL, "%s", strerror(errno))
+                                       : ss_model_parse(model, bytes, size, error);
+    free(bytes);
+    fclose(file);
+    return parsed;
+}
+
+bool ss_model_load(Model *model, const char *path, shotseg_profile profile, shotseg_error *error) {
+    *model = (Model){0};
+    size_t size;
+    const uint8_t *builtin = ss_builtin_model(profile, &size);
+    if (path ? parse_file(model, path, error) : ss_model_parse(model, builtin, size, error)) {
+        if (model->profile == profile)
+            return true;
+        ss_set_error(error, SHOTSEG_ERROR_MODEL, "the model is for the %s profile, not the %s one",
+                     ss_profile(model->profile)->name, ss_profile(profile)->name);
+        ss_model_free(model);
+    }
+    ss_name_file(error, path ? path : "built-in model");
+    return false;
+}
+
+static void write_word(uint8_t **at, uint32_t word) {
+    AV_WL32(*at, word);
+    *at += WORD;
+}
+
+uint8_t *ss_model_bytes(const Model *model, size_t *size) {
+    *size = MAGIC_SIZE + 7 * WORD;
+    for (int i = 0; i < model->layer_count; i++)
+        *size += (3 + ss_layer_size(&model->layers[i])) * WORD;
+    uint8_t *bytes = malloc(*size);
+    if (!bytes)
+        return NULL;
+    uint8_t *at = mempcpy(bytes, MAGIC, MAGIC_SIZE);
+    write_word(&at, model->profile);
+    const float calibrations[] = {model->cut.slope, model->cut.offset, model->gradual.slope, model->gradual.offset};
+    for (int i = 0; i < 4; i++)
+        write_word(&at, av_float2int(calibrations[i]));
+    write_word(&at, model->layer_count);
+    for (const Layer *layer = model->layers; layer < model->layers + model->layer_count; layer++) {
+        write_word(&at, layer->inputs);
+        write_word(&at, layer->outputs);
+        write_word(&at, layer->spacing);
+        for (size_t i = 0; i < ss_layer_size(layer); i++)
+            write_word(&at, av_float2int(layer->weights[i]));
+    }
+    write_word(&at, checksum(bytes, *size - WORD));
+    return bytes;
+}
+
+void ss_model_free(Model *model) {
+    for (int i = 0; i < model->layer_count; i++)
+        free(model->layers[i].weights);
+    model->layer_count = 0;
+}

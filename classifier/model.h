@@ -1,0 +1,45 @@
+/* Trained networks and their file. */
+#pragma once
+
+#include "shotseg.h"
+
+enum { MAX_LAYERS = 32, MAX_LAYER_WIDTH = 512, MAX_SPACING = 32 };
+
+typedef struct {
+    int inputs, outputs;
+    int spacing;    /* if not 0, the inputs are those of three frames this far apart */
+    float *weights; /* in FANN's order: by neuron, bias last */
+} Layer;
+
+/* Turns the logit of a network's score into the logit of a confidence. */
+typedef struct {
+    float slope, offset;
+} Calibration;
+
+/* Paper profile: the two layers of the cut network, then the two of the gradual one.
+ * Default profile: a stem, two layers for each block, and a head (see cascade.h). */
+typedef struct {
+    shotseg_profile profile;
+    int layer_count;
+    Layer layers[MAX_LAYERS];
+    Calibration cut, gradual;
+    uint32_t checksum; /* of the file it was read from */
+} Model;
+
+static inline size_t ss_layer_size(const Layer *layer) {
+    return (size_t)(layer->inputs + 1) * layer->outputs;
+}
+
+/* Adds a layer of zeros; NULL if memory ran out. */
+Layer *ss_model_add_layer(Model *model, int inputs, int outputs, int spacing);
+
+/* Both leave nothing to free on failure. Parsing does not name the file; a NULL path loads the built-in model. */
+bool ss_model_parse(Model *model, const uint8_t *bytes, size_t size, shotseg_error *error);
+bool ss_model_load(Model *model, const char *path, shotseg_profile profile, shotseg_error *error);
+
+/* The file's bytes, which the caller frees; NULL if memory ran out. */
+uint8_t *ss_model_bytes(const Model *model, size_t *size);
+
+void ss_model_free(Model *model);
+
+const uint8_t *ss_builtin_model(shotseg_profile profile, size_t *size);

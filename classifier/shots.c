@@ -1,0 +1,131 @@
+#include "classifier/shots.h"
+
+/* Up to this long, a blank is part of a fade. Between two cuts it must be shorter still. */
+static const double LONGEST_FADE_BLANK = 1.1, LONGEST_BLINK = 0.13;
+/* Frames by which a fade's found end may fall short of the blank. */
+enum { FADE_SLACK = 3 };
+
+FrameNote ss_frame_note(int64_t pts, Luminance luminance) {
+    const shotseg_blank shade = luminance.mean < 36    ? SHOTSEG_BLACK
+                                : luminance.mean > 205 ? SHOTSEG_WHITE
+                                                       : SHOTSEG_NOT_BLANK;
+    return (FrameNote){pts, luminance.deviation < 1.5 ? shade : SHOTSEG_NOT_BLANK, shade && luminance.deviation < 3};
+}
+
+static shotseg_position position(const ShotList *list, int64_t frame) {
+    return ss_position(list->first_frame + frame, list->frames.items[frame].pts, list->result->video.time_base);
+}
+
+static double seconds(const ShotList *list, int64_t from, int64_t to) {
+    return position(list, to).time - position(list, from).time;
+}
+
+static int64_t middle(const Candidate *candidate) {
+    return (candidate->start + candidate->end) / 2;
+}
+
+static int64_t count_dim(const ShotList *list, int64_t from, int64_t to) {
+    int64_t count = 0;
+    for (int64_t frame = from; frame < to; frame++)
+        count += list->frames.items[frame].dim;
+    return count;
+}
+
+static bool short_blank(const ShotList *list, int64_t from, int64_t to) {
+    return seconds(list, from, to) <= LONGEST_FADE_BLANK && to - from - count_dim(list, from, to) <= FADE_SLACK;
+}
+
+static bool too_short(const ShotList *list, int64_t from, int64_t to) {
+    return to - from < SS_MAX(list->options->min_shot_frames, 1) ||
+           seconds(list, from, to) < list->options->min_shot_seconds - 1e-9;
+}
+
+static shotseg_blank blank_between(const ShotList *list, int64_t from, int64_t to) {
+    int64_t counts[3] = {0};
+    for (int64_t frame = from; frame < to; frame++)
+        counts[list->frames.items[frame].blank]++;
+    const shotseg_blank shade = counts[SHOTSEG_BLACK] >= counts[SHOTSEG_WHITE] ? SHOTSEG_BLACK : SHOTSEG_WHITE;
+    const bool all_dim = to - from - count_dim(list, from, to) <= (to - from) / 10;
+    return all_dim && 2 * counts[shade] > to - from ? shade : SHOTSEG_NOT_BLANK;
+}
+
+/* Ends the current shot at `end`; its last clean frame is before `clean_end`. */
+static bool end_shot(ShotList *list, int64_t clean_end, int64_t end) {
+    shotseg_result *result = list->result;
+    const size_t count = result->shots.count;
+    const int64_t clean_start = count ? result->transitions.items[count - 1].end.frame - list->first_frame : 0;
+    return SS_APPEND(result->shots, (shotseg_shot){count ? result->shots.items[count - 1].end : position(list, 0),
+                                                   position(list, end), blank_between(list, clean_start, clean_end)});
+}
+
+static bool emit_held(ShotList *list) {
+    const Candidate held = list->held;
+    if (held.confidence == 0)
+        return true;
+    list->held.confidence = 0;
+    const shotseg_transition transition = {position(list, held.start), position(list, held.end), held.confidence,
+                                           held.type};
+    if (!end_shot(list, held.start, middle(&held)) || !SS_APPEND(list->result->transitions, transition))
+        return false;
+    if (list->options->on_transition)
+        list->options->on_transition(list->options->user, &transition);
+    return true;
+}
+
+/* A gradual transition with no shot on one side divides nothing. */
+static bool lacks_side(const ShotList *list, const Candidate *candidate, int64_t from, int64_t to) {
+    return candidate->type != SHOTSEG_CUT &&
+           (from == to || (candidate->type == SHOTSEG_FADE && short_blank(list, from, to)));
+}
+
+static bool close_open(ShotList *list) {
+    const Candidate next = list->open;
+    list->open.confidence = 0;
+    if (next.confidence == 0 || lacks_side(list, &next, 0, next.start) || too_short(list, 0, middle(&next)))
+        return true;
+    if (list->held.confidence > 0 && too_short(list, middle(&list->held), middle(&next))) {
+        list->held = next.confidence > list->held.confidence ? next : list->held;
+        return true;
+    }
+    const bool emitted = emit_held(list);
+    list->held = next;
+    return emitted;
+}
+
+static bool one_fade(const ShotList *list, const Candidate *out, const Candidate *in) {
+    const int64_t gap = in->start - out->end, dim = count_dim(list, out->end, in->start);
+    if (out->type == SHOTSEG_CUT && in->type == SHOTSEG_CUT)
+        return dim == gap && seconds(list, out->end, in->start) <= LONGEST_BLINK;
+    return short_blank(list, out->end, in->start) && dim > 0;
+}
+
+bool ss_shots_add(ShotList *list, Candidate candidate) {
+    const Candidate open = list->open;
+    if (open.confidence > 0 && seconds(list, open.end, candidate.start) <= LONGEST_FADE_BLANK &&
+        one_fade(list, &open, &candidate)) {
+        list->open = (Candidate){open.start, candidate.end, SHOTSEG_FADE, fmaxf(open.confidence, candidate.confidence)};
+        return true;
+    }
+    const bool closed = close_open(list);
+    list->open = candidate;
+    return closed;
+}
+
+bool ss_shots_settle(ShotList *list, int64_t settled) {
+    if (list->open.confidence > 0 && settled > list->open.end && !short_blank(list, list->open.end, settled) &&
+        !close_open(list))
+        return false;
+    const int64_t next = list->open.confidence > 0 ? list->open.start : settled;
+    return list->held.confidence == 0 || too_short(list, middle(&list->held), next) || emit_held(list);
+}
+
+bool ss_shots_finish(ShotList *list) {
+    const int64_t end = (int64_t)list->frames.count - 1;
+    if (list->open.confidence > 0 && lacks_side(list, &list->open, list->open.end, end))
+        list->open.confidence = 0;
+    if (!close_open(list))
+        return false;
+    if (list->held.confidence > 0 && too_short(list, middle(&list->held), end))
+        list->held.confidence = 0;
+    return emit_held(list) && end_shot(list, end, end);
+}
