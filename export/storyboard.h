@@ -1,0 +1,25 @@
+/* A storyboard: index.html, stills/, sheets/ and shots.json in one folder. */
+#pragma once
+
+#include "export/frame_log.h"
+#include "export/image.h"
+
+enum { MAX_STILLS = 99 };
+
+typedef struct {
+    int stills;          /* for each shot */
+    int size;            /* the most pixels on a still's longer side; 0 for the video's own */
+    ImageFormat format;  /* of stills and contact sheets */
+    const char *title;   /* NULL for the video's name */
+    bool force;          /* replace an index.html that is no storyboard, or a shots.json that holds corrections */
+    int threads;         /* 0 for all that may be used */
+    const FrameLog *log; /* from the detection, through ss_log_frame; without it, more frames are decoded */
+    Watch watch;
+} StoryboardSettings;
+
+#define STORYBOARD_SETTINGS_INIT \
+    { .stills = 1, .size = 960 }
+
+/* Reads the video at result->video.path. Makes the folder if need be; on failure, leaves it as it was. */
+bool ss_storyboard(const shotseg_result *result, const StoryboardSettings *settings, const char *folder,
+                   shotseg_error *error);

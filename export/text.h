@@ -1,0 +1,28 @@
+/* Users' text, such as file names, made to stay text wherever it is written. Strings are released with g_free(). */
+#pragma once
+
+#include <stdio.h>
+
+/* Valid UTF-8 on one line: other bytes and control characters become U+FFFD. NULL gives "". */
+char *ss_printable(const char *bytes);
+
+/* The same, escaped for the text or a quoted attribute of HTML and XML. */
+char *ss_markup(const char *bytes);
+
+/* One CSV cell without a separator. Text that a spreadsheet would run as a formula gets an apostrophe in front. */
+void ss_write_csv_cell(FILE *stream, const char *bytes);
+
+/* A path as a relative URL, safe in an attribute. */
+char *ss_url_of_path(const char *path);
+
+/* A path as an absolute file:// URL. */
+char *ss_file_url(const char *path);
+
+/* The way from a folder to a file. Neither need exist. */
+char *ss_relative_path(const char *folder, const char *path);
+
+/* A file's name without its folder and extension, in the bytes that it has; "video" for NULL and "-". */
+char *ss_stem(const char *path);
+
+/* Bytes as an editor or a spreadsheet saved them, as valid UTF-8 without a byte-order mark. */
+char *ss_decode_text(const char *bytes, size_t size);
