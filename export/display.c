@@ -60,8 +60,9 @@ static bool scale(Display *display, const AVFrame *frame, enum AVPixelFormat for
         planes[i] += bottom ? frame->linesize[i] : 0;
         strides[i] = frame->linesize[i] * (one_field ? 2 : 1);
     }
-    display->scaler = sws_getCachedContext(display->scaler, frame->width, height, frame->format, to->width, to->height,
-                                           format, SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, NULL, NULL, NULL);
+    display->scaler =
+        sws_getCachedContext(display->scaler, frame->width, height, frame->format, to->width, to->height, format,
+                             SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, NULL, NULL, NULL);
     if (!display->scaler)
         return false;
     sws_setColorspaceDetails(display->scaler, colour_matrix(frame), ss_frame_full_range(frame), colour_matrix(frame), 1,

@@ -88,7 +88,8 @@ static bool read_scenes(SceneList *list, const GArray *rows, shotseg_error *erro
     for (const Scene *scene = list->scenes.items + 1; scene < list->scenes.items + list->scenes.count; scene++)
         if (scene->frames[START] < scene[-1].frames[END])
             return ss_fail(error, SHOTSEG_ERROR_INPUT,
-                           "rows %zu and %zu overlap: one ends with frame %" PRId64 " and the other starts with %" PRId64,
+                           "rows %zu and %zu overlap: one ends with frame %" PRId64
+                           " and the other starts with %" PRId64,
                            scene[-1].row, scene->row, scene[-1].frames[END], scene->frames[START] + 1);
     return true;
 }
@@ -131,7 +132,8 @@ static shotseg_position place(const shotseg_video *video, const Scene *scene, in
     if (!video->variable_rate)
         return ss_position(frame, frame, video->time_base);
     const double stated = scene->times[side];
-    const double time = isnan(stated) ? last.time + (double)(frame - last.frame) / ss_ratio_value(video->frame_rate) : stated;
+    const double time =
+        isnan(stated) ? last.time + (double)(frame - last.frame) / ss_ratio_value(video->frame_rate) : stated;
     return frame == last.frame ? last : ss_position(frame, SS_MAX(llround(time * 1000), last.pts + 1), MILLISECOND);
 }
 

@@ -57,7 +57,10 @@ static const json_t *typed(Reading *reading, const json_t *object, const char *k
     const json_t *field = member(object, key);
     if (!field || json_typeof(field) == type)
         return field;
-    refuse(reading, key, type == JSON_STRING ? "must be text" : type == JSON_ARRAY ? "must be a list" : "must be an object");
+    refuse(reading, key,
+           type == JSON_STRING  ? "must be text"
+           : type == JSON_ARRAY ? "must be a list"
+                                : "must be an object");
     return NULL;
 }
 
@@ -79,7 +82,7 @@ static shotseg_ratio ratio(Reading *reading, const json_t *object, const char *k
         value = av_d2q(json_number_value(field), 1000000);
     else if (field && (!json_is_string(field) ||
                        !g_regex_match_simple("^[0-9.]{1,12}([/:][0-9]{1,10})?$", json_string_value(field), 0, 0) ||
-                       av_parse_ratio_quiet(&value, json_string_value(field), INT_MAX) < 0))
+                       av_parse_ratio(&value, json_string_value(field), INT_MAX, 0, NULL) < 0))
         value.num = 0;
     if (value.num > 0 && value.den > 0)
         return (shotseg_ratio){value.num, value.den};
@@ -120,7 +123,8 @@ static shotseg_position position(Reading *reading, const json_t *object, const c
     const double tick = ss_ratio_value(video->time_base), period = 1 / ss_ratio_value(video->frame_rate);
     const int64_t frame = whole(reading, object, frame_key, 0, SHOTSEG_MAX_FRAMES, NAN);
     const double time = number(reading, object, time_key, 0, LONGEST_SECONDS, (double)frame * period);
-    const int64_t pts = whole(reading, object, pts_key, 0, fmin(LARGEST_PTS, LONGEST_SECONDS / tick), round(time / tick));
+    const int64_t pts =
+        whole(reading, object, pts_key, 0, fmin(LARGEST_PTS, LONGEST_SECONDS / tick), round(time / tick));
     return ss_position(frame, pts, video->time_base);
 }
 
@@ -217,7 +221,8 @@ static bool read_root(Reading *reading, const json_t *root) {
         return ss_fail(reading->error, SHOTSEG_ERROR_INPUT, "not a shotseg result: \"format\" is not \"shotseg/1\"");
     if (strcmp(format, "shotseg/1") != 0)
         return ss_fail(reading->error, SHOTSEG_ERROR_INPUT, "is in format %.40s; this version reads shotseg/1", format);
-    const json_t *video = typed(reading, root, "video", JSON_OBJECT), *shots = typed(reading, root, "shots", JSON_ARRAY),
+    const json_t *video = typed(reading, root, "video", JSON_OBJECT),
+                 *shots = typed(reading, root, "shots", JSON_ARRAY),
                  *transitions = typed(reading, root, "transitions", JSON_ARRAY),
                  *damage = typed(reading, root, "damage", JSON_ARRAY),
                  *warnings = typed(reading, root, "warnings", JSON_ARRAY);

@@ -34,7 +34,8 @@ static void take_cell(void *bytes, size_t length, void *user) {
     if (!length)
         return;
     g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)SS_MIN(length, LONGEST_CELL));
-    g_autofree char *cell = g_str_is_ascii(valid) ? g_steal_pointer(&valid) : g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
+    g_autofree char *cell =
+        g_str_is_ascii(valid) ? g_steal_pointer(&valid) : g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
     g_strstrip(cell);
     for (size_t i = 0; i < scan->count && *cell; i++)
         if (!scan->rows && !scan->places[i] && is_heading(cell, scan->names[i]))

@@ -42,8 +42,8 @@ bool ss_result_add_shot(shotseg_result *result, shotseg_shot shot, json_t *field
 }
 
 shotseg_ratio ss_standard_rate(double rate, double tolerance) {
-    static const shotseg_ratio RATES[] = {{24000, 1001}, {24, 1},  {25, 1},          {30000, 1001}, {30, 1},
-                                          {48000, 1001}, {48, 1},  {50, 1},          {60000, 1001}, {60, 1},
+    static const shotseg_ratio RATES[] = {{24000, 1001}, {24, 1},  {25, 1},       {30000, 1001}, {30, 1},
+                                          {48000, 1001}, {48, 1},  {50, 1},       {60000, 1001}, {60, 1},
                                           {100, 1},      {120, 1}, {120000, 1001}};
     shotseg_ratio nearest = {0};
     for (size_t i = 0; i < SS_COUNT(RATES); i++) {
