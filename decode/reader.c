@@ -4,8 +4,12 @@
 #include "core/error.h"
 #include "core/list.h"
 
+#include <math.h>
+
+enum { FRAMES_NOT_WORTH_A_SEEK = 2 };
+
 bool ss_reader_open(Reader *reader, const char *path, const shotseg_options *options, shotseg_error *error) {
-    *reader = (Reader){0};
+    *reader = (Reader){.options = options ? *options : (shotseg_options)SHOTSEG_OPTIONS_INIT};
     if (!ss_input_open(&reader->input, path, options, error))
         return false;
     const int threads = options && options->threads ? options->threads : ss_usable_cpus();
@@ -20,20 +24,161 @@ bool ss_reader_open(Reader *reader, const char *path, const shotseg_options *opt
     return false;
 }
 
-bool ss_reader_next(Reader *reader) {
-    Stamp stamp;
-    while (!ss_decoder_receive(&reader->decoder, reader->frame, &stamp)) {
+static bool timestamps_identify_frames(const Input *input, const shotseg_video *video) {
+    const int flags = input->format->iformat->flags;
+    const AVCodecDescriptor *codec = avcodec_descriptor_get(input->stream->codecpar->codec_id);
+    if (input->retimed || input->piped)
+        return video->sequence;
+    if (flags & AVFMT_NOTIMESTAMPS)
+        return codec && codec->props & AV_CODEC_PROP_INTRA_ONLY;
+    /* A clock that restarted leaves the container with another idea of the length. */
+    return !(flags & AVFMT_TS_DISCONT) || fabs((double)input->format->duration / AV_TIME_BASE - video->duration) < 1;
+}
+
+bool ss_reader_open_video(Reader *reader, const shotseg_video *video, int threads, shotseg_error *error) {
+    shotseg_options options = SHOTSEG_OPTIONS_INIT;
+    options.stream = video->stream;
+    options.sequence = video->sequence;
+    options.threads = threads;
+    if (video->sequence)
+        options.frame_rate = video->frame_rate;
+    if (!ss_reader_open(reader, video->path, &options, error))
+        return false;
+    const shotseg_ratio found = reader->input.video.time_base, wanted = video->time_base;
+    if ((int64_t)found.num * wanted.den != (int64_t)wanted.num * found.den) { /* it was read at a rate of the user's */
+        ss_reader_close(reader);
+        options.frame_rate = video->frame_rate;
+        if (!ss_reader_open(reader, video->path, &options, error))
+            return false;
+    }
+    reader->first_pts = video->first_pts;
+    reader->seekable = timestamps_identify_frames(&reader->input, video);
+    reader->decoder.retimed &= !video->sequence; /* an image's timestamp is its number already */
+    return true;
+}
+
+static bool read_packet(Reader *reader) {
+    for (;;) {
+        av_packet_unref(reader->packet);
+        if (av_read_frame(reader->input.format, reader->packet) < 0)
+            return false;
+        if (reader->packet->stream_index == reader->input.stream->index)
+            return true;
+    }
+}
+
+/* A frame shown before `wanted` is decoded only if others are built on it. */
+static void send_packet(Reader *reader, int64_t wanted) {
+    const AVPacket *packet = reader->packet;
+    const bool timed = packet->pts != AV_NOPTS_VALUE;
+    if (timed && packet->flags & AV_PKT_FLAG_KEY && packet->pts == packet->dts &&
+        reader->input.stream->codecpar->video_delay)
+        reader->seekable = false; /* its times are in decoding order */
+    reader->decoder.codec->skip_frame = timed && packet->pts < wanted ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+    ss_decoder_send(&reader->decoder, packet, reader->packets++);
+}
+
+static bool decode_frame(Reader *reader, int64_t wanted, Stamp *stamp) {
+    while (!ss_decoder_receive(&reader->decoder, reader->frame, stamp)) {
         if (reader->ended)
             return false;
-        reader->ended = av_read_frame(reader->input.format, reader->packet) < 0;
+        reader->ended = !read_packet(reader);
         if (reader->ended)
             ss_decoder_send(&reader->decoder, NULL, 0);
-        else if (reader->packet->stream_index == reader->input.stream->index)
-            ss_decoder_send(&reader->decoder, reader->packet, reader->packets++);
-        av_packet_unref(reader->packet);
+        else
+            send_packet(reader, wanted);
     }
+    reader->keyframe = stamp->keyframe;
+    return true;
+}
+
+bool ss_reader_next(Reader *reader) {
+    Stamp stamp;
+    if (!decode_frame(reader, INT64_MIN, &stamp))
+        return false;
     reader->position = ss_timeline_place(&reader->timeline, &stamp);
     return true;
+}
+
+static bool start_again(Reader *reader) {
+    const Reader before = *reader;
+    reader->input.path = NULL;
+    ss_reader_close(reader);
+    const bool opened = before.input.path && ss_reader_open(reader, before.input.path, &before.options, NULL);
+    free(before.input.path);
+    reader->first_pts = before.first_pts;
+    reader->seekable = opened && before.seekable;
+    reader->decoder.retimed = before.decoder.retimed;
+    reader->ended = !opened;
+    return opened;
+}
+
+/* Containers without an index land anywhere near, so each miss aims further back. */
+static bool jump(Reader *reader, shotseg_position target, shotseg_position keyframe) {
+    const shotseg_ratio tick = reader->input.video.time_base;
+    const int64_t half_second = SS_MAX(tick.den / tick.num / 2, 1), wanted = reader->first_pts + target.pts;
+    for (int64_t back = 0; back < keyframe.pts; back = 4 * back + half_second) {
+        if (av_seek_frame(reader->input.format, reader->input.stream->index, reader->first_pts + keyframe.pts - back,
+                          AVSEEK_FLAG_BACKWARD) < 0)
+            break;
+        bool landed;
+        while ((landed = read_packet(reader)) && !(reader->packet->flags & AV_PKT_FLAG_KEY))
+            ;
+        const int64_t time = reader->packet->pts != AV_NOPTS_VALUE ? reader->packet->pts : reader->packet->dts;
+        if (landed && time != AV_NOPTS_VALUE && time <= wanted) {
+            ss_decoder_reset(&reader->decoder);
+            reader->ended = false;
+            send_packet(reader, wanted);
+            return true;
+        }
+    }
+    return start_again(reader);
+}
+
+static void resume_timeline(Reader *reader, const Stamp *stamp, shotseg_position position) {
+    Timeline *timeline = &reader->timeline;
+    *timeline = ss_input_timeline(&reader->input);
+    ss_timeline_place(timeline, stamp);
+    timeline->frames = position.frame + 1;
+    timeline->first_pts = reader->first_pts;
+    timeline->offset = -reader->first_pts;
+    timeline->last = timeline->anchor = position.pts;
+    reader->position = position;
+}
+
+static bool find_by_timestamp(Reader *reader, shotseg_position target) {
+    const int64_t wanted = reader->first_pts + target.pts;
+    Stamp stamp;
+    while (decode_frame(reader, wanted, &stamp) && reader->seekable) {
+        const int64_t time = stamp.pts != SHOTSEG_NO_PTS ? stamp.pts : stamp.dts;
+        if (time == wanted)
+            resume_timeline(reader, &stamp, target);
+        if (time >= wanted)
+            return time == wanted;
+    }
+    return false;
+}
+
+bool ss_reader_seek(Reader *reader, shotseg_position target, shotseg_position keyframe) {
+    const int64_t next = reader->timeline.frames;
+    if (!reader->frame)
+        return false;
+    if (target.frame == next - 1 && reader->frame->buf[0])
+        return true;
+    bool lost = target.frame < next;
+    if (reader->seekable && target.frame != next) {
+        const bool near = !lost && keyframe.frame <= next + FRAMES_NOT_WORTH_A_SEEK;
+        if ((near || jump(reader, target, keyframe)) && find_by_timestamp(reader, target))
+            return true;
+        reader->seekable = false;
+        lost = true;
+    }
+    if (lost && !start_again(reader))
+        return false;
+    while (ss_reader_next(reader))
+        if (reader->position.frame == target.frame)
+            return true;
+    return false;
 }
 
 void ss_reader_close(Reader *reader) {

@@ -7,18 +7,30 @@ typedef struct {
     Input input;
     Decoder decoder;
     Timeline timeline;
+    shotseg_options options;
     AVPacket *packet;
     int64_t packets;
     bool ended;
+    bool seekable;     /* the container's timestamps tell which frame is which */
+    int64_t first_pts; /* the container's timestamp of frame 0 */
 
     AVFrame *frame; /* valid until the next call */
     shotseg_position position;
+    bool keyframe;
 } Reader;
 
 /* Reads `stream`, `sequence`, `frame_rate` and `threads` from the options, which may be NULL. */
 bool ss_reader_open(Reader *reader, const char *path, const shotseg_options *options, shotseg_error *error);
 
+/* Opens the file that a result describes, as it was read for that result. Only then is seeking quick. */
+bool ss_reader_open_video(Reader *reader, const shotseg_video *video, int threads, shotseg_error *error);
+
 /* False after the last frame. Damage is passed over. */
 bool ss_reader_next(Reader *reader);
+
+/* Makes `target`, a position from the result, the current frame. `keyframe` is the last keyframe up to it, or the
+ * target again if that is unknown. Where timestamps cannot be trusted, frames are counted from the start. False if the
+ * video has no such frame. */
+bool ss_reader_seek(Reader *reader, shotseg_position target, shotseg_position keyframe);
 
 void ss_reader_close(Reader *reader);

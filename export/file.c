@@ -39,10 +39,16 @@ bool ss_file_open(OutputFile *file, const char *path, shotseg_error *error) {
     return file->stream || give_up(file, error);
 }
 
+bool ss_file_flush(OutputFile *file, shotseg_error *error) {
+    return (fflush(file->stream) == 0 && !ferror(file->stream) &&
+            (!file->temporary || fsync(fileno(file->stream)) == 0)) ||
+           give_up(file, error);
+}
+
 bool ss_file_commit(OutputFile *file, shotseg_error *error) {
-    if (fflush(file->stream) != 0 || ferror(file->stream))
-        return give_up(file, error);
-    if (file->temporary && (fsync(fileno(file->stream)) != 0 || rename(file->temporary, file->target) != 0))
+    if (!ss_file_flush(file, error))
+        return false;
+    if (file->temporary && rename(file->temporary, file->target) != 0)
         return give_up(file, error);
     g_clear_pointer(&file->temporary, g_free);
     ss_file_discard(file);

@@ -15,6 +15,9 @@ typedef struct {
 /* NULL or "-" is standard output. */
 bool ss_file_open(OutputFile *file, const char *path, shotseg_error *error);
 
+/* Brings all that was written to the disk; on failure, discards it. */
+bool ss_file_flush(OutputFile *file, shotseg_error *error);
+
 /* Closes the file and gives it its name; on failure, discards it. */
 bool ss_file_commit(OutputFile *file, shotseg_error *error);
 

@@ -25,6 +25,9 @@ void ss_log_frame(void *log, const shotseg_frame_stats *stats);
  * first_pts and variable_rate. If the container lists just the `expected` number of frames, none is decoded. */
 bool ss_log_times(FrameLog *log, shotseg_video *video, int64_t expected, const Watch *watch, shotseg_error *error);
 
+/* The same for the video of a result, which must cover its shots. */
+bool ss_log_result_times(FrameLog *log, const shotseg_result *result, const Watch *watch, shotseg_error *error);
+
 /* Whether there is a note for every frame of the result's shots. */
 bool ss_log_covers(const FrameLog *log, const shotseg_result *result);
 
