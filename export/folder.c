@@ -1,6 +1,7 @@
 #include "export/folder.h"
 
 #include "core/error.h"
+#include "export/json.h"
 
 #include <ftw.h>
 #include <stdio.h>
@@ -50,11 +51,34 @@ bool ss_folder_fail(const OutputFolder *folder, const char *name, const char *ca
     return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: cannot write: %s", path, cause);
 }
 
-bool ss_folder_write(OutputFolder *folder, const char *name, const void *bytes, size_t size, shotseg_error *error) {
+FILE *ss_folder_create(OutputFolder *folder, const char *name, shotseg_error *error) {
     g_autofree char *path = ss_folder_stage(folder, name);
     FILE *stream = fopen(path, "we");
-    const bool written = stream && fwrite(bytes, 1, size, stream) == size;
-    return (stream && fclose(stream) == 0 && written) || ss_folder_fail(folder, name, strerror(errno), error);
+    if (!stream)
+        ss_folder_fail(folder, name, strerror(errno), error);
+    return stream;
+}
+
+bool ss_folder_finish(const OutputFolder *folder, const char *name, FILE *stream, shotseg_error *error) {
+    const bool written = !ferror(stream);
+    return (fclose(stream) == 0 && written) || ss_folder_fail(folder, name, strerror(errno), error);
+}
+
+bool ss_folder_write(OutputFolder *folder, const char *name, const void *bytes, size_t size, shotseg_error *error) {
+    FILE *stream = ss_folder_create(folder, name, error);
+    if (stream)
+        fwrite(bytes, 1, size, stream);
+    return stream && ss_folder_finish(folder, name, stream, error);
+}
+
+bool ss_folder_write_json(OutputFolder *folder, const char *name, json_t *value, shotseg_error *error) {
+    FILE *stream = ss_folder_create(folder, name, error);
+    if (!stream) {
+        json_decref(value);
+        return false;
+    }
+    const bool printed = ss_print_json(stream, value, JSON_INDENT(1), error);
+    return ss_folder_finish(folder, name, stream, error) && printed;
 }
 
 /* What would stop a move, found before the first is made. */

@@ -4,6 +4,7 @@
 #include "shotseg.h"
 
 #include <glib.h>
+#include <jansson.h>
 
 typedef struct {
     char *path;
@@ -17,7 +18,15 @@ bool ss_folder_open(OutputFolder *folder, const char *path, shotseg_error *error
 
 /* The path at which to make the file `name`, which may lie in a subfolder. For g_free(). Any thread may call it. */
 char *ss_folder_stage(OutputFolder *folder, const char *name);
+
+/* The same as a stream, which ss_folder_finish() closes and checks. NULL on failure. */
+FILE *ss_folder_create(OutputFolder *folder, const char *name, shotseg_error *error);
+bool ss_folder_finish(const OutputFolder *folder, const char *name, FILE *stream, shotseg_error *error);
+
 bool ss_folder_write(OutputFolder *folder, const char *name, const void *bytes, size_t size, shotseg_error *error);
+
+/* Releases the value. NULL means that memory ran out. */
+bool ss_folder_write_json(OutputFolder *folder, const char *name, json_t *value, shotseg_error *error);
 
 /* Sets an error that names the file as the user will know it, and is false. */
 bool ss_folder_fail(const OutputFolder *folder, const char *name, const char *cause, shotseg_error *error);

@@ -23,3 +23,6 @@ typedef struct {
 /* Reads the video at result->video.path. Makes the folder if need be; on failure, leaves it as it was. */
 bool ss_storyboard(const shotseg_result *result, const StoryboardSettings *settings, const char *folder,
                    shotseg_error *error);
+
+/* The refusals that need no video, to be made before a long detection. `edited` is the result's. */
+bool ss_storyboard_check(const char *folder, bool edited, bool force, shotseg_error *error);

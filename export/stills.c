@@ -1,0 +1,171 @@
+/* Decoding a storyboard's stills, a sheet's worth at a time, with a reader for each thread. */
+#include "core/cpus.h"
+#include "decode/reader.h"
+#include "export/board.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <omp.h>
+
+enum { MEASURED_SIDE = 256 };
+
+typedef struct {
+    Reader reader;
+    Display display, small_display;
+} Worker;
+
+typedef struct {
+    Board *board;
+    Worker *workers;
+    int worker_count, decoder_threads;
+    Bitmap tiles[TILES_PER_SHEET];
+    size_t done;
+    bool failed;
+    shotseg_error *error;
+} Job;
+
+static bool go_to(const Board *board, Reader *reader, int64_t frame, shotseg_error *error) {
+    const shotseg_video *video = &board->result->video;
+    return ss_reader_seek(reader, ss_log_position(board->log, video, frame),
+                          ss_log_position(board->log, video, ss_log_keyframe(board->log, frame))) ||
+           ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: cannot read frame %" PRId64, video->path, frame);
+}
+
+static bool measure(const Board *board, Worker *worker, FrameNote *note, shotseg_error *error) {
+    Bitmap small;
+    if (!ss_display_frame(&worker->small_display, worker->reader.frame, &board->result->video, MEASURED_SIDE,
+                          MEASURED_SIDE, &small, error))
+        return false;
+    *note = ss_measure_picture(&small);
+    ss_bitmap_free(&small);
+    return true;
+}
+
+/* The best of the still's candidates, as a new picture. */
+static bool take_picture(const Board *board, Worker *worker, Still *still, Bitmap *picture, shotseg_error *error) {
+    AVFrame *frames[MAX_CANDIDATES] = {0};
+    FrameNote notes[MAX_CANDIDATES] = {0};
+    bool taken = true;
+    for (int i = 0; i < still->candidate_count && taken; i++)
+        taken = go_to(board, &worker->reader, still->candidates[i], error) &&
+                ((frames[i] = av_frame_clone(worker->reader.frame)) || ss_out_of_memory(error)) &&
+                (still->candidate_count == 1 || measure(board, worker, &notes[i], error));
+    const int best = ss_best_candidate(notes, still->candidate_count), size = board->settings->size;
+    still->position = ss_log_position(board->log, &board->result->video, still->candidates[best]);
+    taken =
+        taken && ss_display_frame(&worker->display, frames[best], &board->result->video, size, size, picture, error);
+    for (int i = 0; i < MAX_CANDIDATES; i++)
+        av_frame_free(&frames[i]);
+    return taken;
+}
+
+static uint32_t mean_colour(const Bitmap *picture) {
+    const size_t count = (size_t)picture->width * picture->height;
+    size_t sums[3] = {0};
+    for (size_t i = 0; i < count; i++)
+        for (int c = 0; c < 3; c++)
+            sums[c] += picture->pixels[3 * i + c];
+    return count ? (uint32_t)(sums[0] / count << 16 | sums[1] / count << 8 | sums[2] / count) : 0;
+}
+
+static bool shrink_to_tile(const Bitmap *picture, Bitmap *tile, shotseg_error *error) {
+    const double scale = (double)TILE_SIDE / SS_MAX(picture->width, picture->height);
+    return ss_bitmap_resize(picture, (int)fmax(1, round(picture->width * scale)),
+                            (int)fmax(1, round(picture->height * scale)), tile, error);
+}
+
+static bool make_still(Job *job, Worker *worker, size_t index, shotseg_error *error) {
+    Board *board = job->board;
+    Still *still = &board->stills.items[index];
+    Bitmap picture = {0}, *tile = &job->tiles[index % TILES_PER_SHEET];
+    g_autofree char *name = ss_still_name(board, still);
+    const bool made = (worker->reader.frame ||
+                       ss_reader_open_video(&worker->reader, &board->result->video, job->decoder_threads, error)) &&
+                      take_picture(board, worker, still, &picture, error) &&
+                      ss_board_write_image(board, name, &picture, error) && shrink_to_tile(&picture, tile, error);
+    still->width = picture.width;
+    still->height = picture.height;
+    still->colour = mean_colour(tile);
+    ss_bitmap_free(&picture);
+    return made;
+}
+
+/* A run is stills that are reached by decoding on from each other, so one thread makes them all. */
+static bool starts_run(const Board *board, size_t index) {
+    const Still *still = &board->stills.items[index];
+    for (int64_t frame = still->candidates[0]; index && frame > still[-1].candidates[still[-1].candidate_count - 1];
+         frame--)
+        if (ss_log_note(board->log, frame)->keyframe)
+            return true;
+    return !index;
+}
+
+static void make_run(Job *job, size_t index, size_t end) {
+    const int thread = omp_get_thread_num();
+    shotseg_error error;
+    bool going = true;
+    do {
+        size_t done;
+#pragma omp critical(stills)
+        {
+            going = !job->failed;
+            done = job->done++;
+        }
+        if (going && !((thread || ss_carry_on(&job->board->settings->watch, (int64_t)done,
+                                              (int64_t)job->board->stills.count, &error)) &&
+                       make_still(job, &job->workers[thread], index, &error))) {
+#pragma omp critical(stills)
+            {
+                if (!job->failed && job->error)
+                    *job->error = error;
+                job->failed = true;
+            }
+        }
+    } while (going && ++index < end && !starts_run(job->board, index));
+}
+
+static bool make_sheet(Job *job, size_t sheet) {
+    const size_t first = sheet * TILES_PER_SHEET, end = SS_MIN(first + TILES_PER_SHEET, job->board->stills.count);
+#pragma omp parallel for schedule(monotonic : dynamic) num_threads(job->worker_count)
+    for (size_t i = first; i < end; i++)
+        if (i == first || starts_run(job->board, i))
+            make_run(job, i, end);
+    const bool made = !job->failed && ss_write_contact_sheet(job->board, sheet, job->tiles, end - first, job->error);
+    for (size_t i = 0; i < TILES_PER_SHEET; i++)
+        ss_bitmap_free(&job->tiles[i]);
+    return made;
+}
+
+/* Threads go to separate readers where the video can be entered at many places, and otherwise to one decoder. */
+static bool share_threads(Job *job, int threads) {
+    const Board *board = job->board;
+    size_t runs = 0;
+    for (size_t i = 0; i < board->stills.count; i++)
+        runs += starts_run(board, i);
+    job->worker_count = (int)SS_CLAMP(runs / SS_MAX(ss_sheet_count(board), 1), 1, (size_t)threads);
+    job->decoder_threads = threads / job->worker_count;
+    Reader *first = &job->workers[0].reader;
+    if (!ss_reader_open_video(first, &board->result->video, job->decoder_threads, job->error))
+        return false;
+    if (!first->seekable && job->worker_count > 1) {
+        ss_reader_close(first);
+        job->worker_count = 1;
+        job->decoder_threads = threads;
+    }
+    return true;
+}
+
+bool ss_write_stills(Board *board, shotseg_error *error) {
+    const int threads = SS_MIN(board->settings->threads ? board->settings->threads : ss_usable_cpus(), TILES_PER_SHEET);
+    g_autofree Worker *workers = g_new0(Worker, threads);
+    Job job = {board, workers, .error = error};
+    bool going = share_threads(&job, threads);
+    for (size_t sheet = 0; going && sheet < ss_sheet_count(board); sheet++)
+        going = make_sheet(&job, sheet);
+    for (int i = 0; i < threads; i++) {
+        ss_reader_close(&workers[i].reader);
+        ss_display_free(&workers[i].display);
+        ss_display_free(&workers[i].small_display);
+    }
+    return going;
+}
