@@ -24,11 +24,6 @@ enum {
     DEVICE
 };
 
-/* In the order of the library's enumerations. */
-#define PROFILES "default|paper"
-#define BACKENDS "auto|cuda|omp"
-#define DECODERS "auto|nvdec|cpu"
-
 static error_t parse_hardware(int key, char *text, struct argp_state *state) {
     shotseg_options *options = state->input;
     switch (key) {
@@ -39,7 +34,7 @@ static error_t parse_hardware(int key, char *text, struct argp_state *state) {
         options->decoder = app_choice(state, "--decoder", text, DECODERS);
         break;
     case THREADS:
-        options->threads = (int)app_integer(state, "--threads", text, 0, 1024);
+        options->threads = (int)app_integer(state, "--threads", text, 0, MOST_THREADS);
         break;
     case DEVICE:
         options->device = (int)app_integer(state, "--device", text, 0, 255);

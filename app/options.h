@@ -5,6 +5,13 @@
 
 #include <argp.h>
 
+/* In the order of the library's enumerations. */
+#define PROFILES "default|paper"
+#define BACKENDS "auto|cuda|omp"
+#define DECODERS "auto|nvdec|cpu"
+
+enum { MOST_THREADS = 1024 };
+
 /* A child parser whose input is a shotseg_options that starts as SHOTSEG_OPTIONS_INIT. */
 extern const struct argp DETECTION_OPTIONS;
 

@@ -1,0 +1,11 @@
+/* Training videos with known transitions. The same generator state gives the same video. */
+#pragma once
+
+#include "core/random.h"
+#include "training/footage.h"
+
+enum { EDIT_FRAMES = 512 };
+
+/* Fills EDIT_FRAMES pictures with takes joined anew, or with part of an edited video, and appends to `labels`.
+ * False if FFmpeg failed. */
+bool ss_draw_edit(Random *random, const Material *material, PictureSize size, uint8_t *pictures, GArray *labels);
