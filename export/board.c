@@ -1,22 +1,20 @@
 #include "export/board.h"
 
+#include "export/text.h"
+
 #include <math.h>
 
 static const char *extension(const Board *board) {
     return board->settings->format == IMAGE_PNG ? "png" : "jpg";
 }
 
-static int digits(size_t largest, int least) {
-    return SS_MAX(snprintf(NULL, 0, "%zu", largest), least);
-}
-
 char *ss_still_name(const Board *board, const Still *still) {
-    return g_strdup_printf("stills/%s-Scene-%0*zu-%02d.%s", board->stem, digits(board->result->shots.count, 3),
+    return g_strdup_printf("stills/%s-Scene-%0*zu-%02d.%s", board->stem, ss_digits(board->result->shots.count, 3),
                            still->shot + 1, still->number, extension(board));
 }
 
 char *ss_sheet_name(const Board *board, size_t sheet) {
-    return g_strdup_printf("sheets/%s-Sheet-%0*zu.%s", board->stem, digits(ss_sheet_count(board), 2), sheet + 1,
+    return g_strdup_printf("sheets/%s-Sheet-%0*zu.%s", board->stem, ss_digits(ss_sheet_count(board), 2), sheet + 1,
                            extension(board));
 }
 

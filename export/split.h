@@ -34,3 +34,12 @@ typedef struct {
 /* Reads the video at result->video.path. Makes the folder if need be; on failure, leaves it as it was.
  * Returns the manifest, which the caller releases with json_decref(), or NULL. */
 json_t *ss_split(const shotseg_result *result, const SplitSettings *settings, const char *folder, shotseg_error *error);
+
+/* The first $WORD of a name template that means nothing, for g_free(); NULL if there is none. */
+char *ss_unknown_name_field(const char *template_text);
+
+#define CLIP_NAME_FIELDS \
+    "$VIDEO_NAME, $SCENE_NUMBER, $PART, $START_FRAME, $END_FRAME, $START_TIME, $END_TIME, $START_PTS and $END_PTS"
+
+/* The refusals that need no video, to be made before a long detection. */
+bool ss_split_check(const SplitSettings *settings, const char *folder, shotseg_error *error);

@@ -5,8 +5,6 @@
 
 #include <unistd.h>
 
-enum { LONGEST_STEM = 200 }; /* leaves room for the numbers in a file name */
-
 static bool is_foreign_page(const char *path) {
     char start[256] = "";
     FILE *page = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? fopen(path, "re") : NULL;
@@ -56,15 +54,6 @@ static bool publish(Board *board, shotseg_error *error) {
     return true;
 }
 
-/* Valid UTF-8 without what Windows forbids, so that the folder can be sent to anyone. */
-static char *portable_stem(const char *path) {
-    g_autofree char *stem = ss_stem(path);
-    char *name = g_strdelimit(ss_printable(stem), "\\:*?\"<>|", '_');
-    if (strlen(name) > LONGEST_STEM)
-        *g_utf8_find_prev_char(name, name + LONGEST_STEM) = '\0';
-    return name;
-}
-
 static bool plan(Board *board, FrameLog *own_log, shotseg_error *error) {
     const shotseg_result *result = board->result;
     if (!board->log || !ss_log_covers(board->log, result)) {
@@ -80,7 +69,7 @@ static bool plan(Board *board, FrameLog *own_log, shotseg_error *error) {
 
 bool ss_storyboard(const shotseg_result *result, const StoryboardSettings *settings, const char *folder,
                    shotseg_error *error) {
-    g_autofree char *name = ss_stem(result->video.path), *stem = portable_stem(result->video.path);
+    g_autofree char *name = ss_stem(result->video.path), *stem = ss_portable_stem(result->video.path);
     g_autofree char *title = ss_printable(settings->title ? settings->title : name);
     Board board = {result, settings, settings->log, .title = title, .stem = stem};
     FrameLog own_log = {0};

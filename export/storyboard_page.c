@@ -6,12 +6,13 @@
 
 #include <inttypes.h>
 
-#define EMBED(name, file)                                                                                   \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" PAGE_FOLDER "/" file "\"\n.byte 0\n.popsection"); \
-    extern const char name[] __attribute__((visibility("hidden")))
+#define EMBED(name, file) \
+    __asm__(".pushsection .rodata\n" #name ": .incbin \"" PAGE_FOLDER "/" file "\"\n.byte 0\n.popsection")
 
-EMBED(storyboard_style, "storyboard.css"); // NOLINT(bugprone-macro-parentheses)
-EMBED(storyboard_script, "storyboard.js"); // NOLINT(bugprone-macro-parentheses)
+EMBED(storyboard_style, "storyboard.css");
+EMBED(storyboard_script, "storyboard.js");
+extern const char storyboard_style[] __attribute__((visibility("hidden")));
+extern const char storyboard_script[] __attribute__((visibility("hidden")));
 
 enum { STILLS_LOADED_AT_ONCE = 24 };
 

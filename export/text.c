@@ -4,6 +4,8 @@
 #include <glib.h>
 #include <stdbool.h>
 
+enum { LONGEST_STEM = 200 }; /* leaves room for numbers in a file name */
+
 char *ss_printable(const char *bytes) {
     g_autofree char *valid = g_utf8_make_valid(bytes ? bytes : "", -1);
     GString *line = g_string_new(NULL);
@@ -62,6 +64,18 @@ char *ss_stem(const char *path) {
     if (dot && dot > name)
         *dot = '\0';
     return name;
+}
+
+char *ss_portable_stem(const char *path) {
+    g_autofree char *stem = ss_stem(path);
+    char *name = g_strdelimit(ss_printable(stem), "\\:*?\"<>|", '_');
+    if (strlen(name) > LONGEST_STEM)
+        *g_utf8_find_prev_char(name, name + LONGEST_STEM) = '\0';
+    return name;
+}
+
+int ss_digits(size_t largest, int least) {
+    return MAX(snprintf(NULL, 0, "%zu", largest), least);
 }
 
 char *ss_decode_text(const char *bytes, size_t size) {

@@ -24,5 +24,11 @@ char *ss_relative_path(const char *folder, const char *path);
 /* A file's name without its folder and extension, in the bytes that it has; "video" for NULL and "-". */
 char *ss_stem(const char *path);
 
+/* The same as part of a new file's name that any system can hold: valid UTF-8, short, without what Windows forbids. */
+char *ss_portable_stem(const char *path);
+
+/* The width to which numbers up to `largest` are padded in names. */
+int ss_digits(size_t largest, int least);
+
 /* Bytes as an editor or a spreadsheet saved them, as valid UTF-8 without a byte-order mark. */
 char *ss_decode_text(const char *bytes, size_t size);
