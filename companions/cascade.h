@@ -1,0 +1,24 @@
+/* A Haar cascade, read from OpenCV's XML. */
+#pragma once
+
+#include "companions/maths/faces.h"
+#include "core/list.h"
+#include "shotseg.h"
+
+typedef struct {
+    Box boxes[HAAR_RECTANGLES];
+    float weights[HAAR_RECTANGLES];
+    float threshold, below, above;
+} HaarTest;
+
+typedef struct {
+    Extent window;
+    SS_LIST(HaarTest) tests;
+    SS_LIST(CascadeStage) stages;
+} Cascade;
+
+/* NULL is the frontal-face cascade that the build names. Takes cascades of upright features with one decision each. */
+bool ss_cascade_load(Cascade *cascade, const char *path, shotseg_error *error);
+
+/* Safe on a zeroed one. */
+void ss_cascade_free(Cascade *cascade);

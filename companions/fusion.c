@@ -1,0 +1,55 @@
+#include "companions/fusion.h"
+
+#include "companions/align.h"
+#include "companions/ghosts.h"
+#include "core/error.h"
+
+#include <stdlib.h>
+
+/* An Epanechnikov kernel smooths as a Gaussian does if it is this much wider. */
+static const double EPANECHNIKOV_WIDTH = 2.214;
+
+bool ss_stack_new(Stack *stack, Extent size, int capacity, shotseg_error *error) {
+    const size_t bytes = area_of(size) * 3;
+    *stack = (Stack){.size = size};
+    if (bytes * capacity > MAX_STACK_BYTES)
+        return ss_fail(error, SHOTSEG_ERROR_LIMIT, "%d pictures of %dx%d are too many to merge; the limit is %zu",
+                       capacity, size.width, size.height, MAX_STACK_BYTES / bytes);
+    return (stack->pixels = malloc(bytes * capacity)) || ss_out_of_memory(error);
+}
+
+bool ss_fusion_prepare(Engine *engine, FusionSettings settings, const uint8_t *samples, size_t values, int frames,
+                       uint8_t *fused, FusionJob *job, shotseg_error *error) {
+    const double silverman = pow(4.0 / (3 * frames), 0.2);
+    const double width = settings.kernel == KERNEL_EPANECHNIKOV ? EPANECHNIKOV_WIDTH : 1;
+    *job = (FusionJob){NULL, values, frames, settings.kernel, (float)(settings.bandwidth * silverman * width)};
+    ss_engine_begin(engine);
+    job->samples = ss_engine_share(engine, samples, values * frames);
+    job->fused = ss_engine_output(engine, fused, values);
+    return ss_engine_ready(engine, error);
+}
+
+static bool fuse(Engine *engine, FusionSettings settings, const Stack *stack, uint8_t *fused, shotseg_error *error) {
+    FusionJob job;
+    if (!ss_fusion_prepare(engine, settings, stack->pixels, area_of(stack->size) * 3, stack->count, fused, &job, error))
+        return false;
+    engine->kernels->fuse(&engine->launch, &job);
+    return ss_engine_fetch(engine, fused, job.fused, job.values, error);
+}
+
+bool ss_clean_still(Engine *engine, FusionSettings settings, Stack *stack, int reference, uint8_t *still,
+                    shotseg_error *error) {
+    const size_t area = area_of(stack->size);
+    const int threads = engine->launch.threads;
+    uint8_t *soft = malloc(area * stack->count);
+    if (!soft)
+        return ss_out_of_memory(error);
+#pragma omp parallel for num_threads(threads)
+    for (int i = 0; i < stack->count; i++)
+        ss_soft_gray(ss_stack_picture(stack, i), stack->size, soft + i * area);
+    const bool done = (ss_align_stack(stack, soft, reference) || ss_out_of_memory(error)) &&
+                      fuse(engine, settings, stack, still, error) &&
+                      (ss_remove_ghosts(stack, soft, reference, still, threads) || ss_out_of_memory(error));
+    free(soft);
+    return done;
+}

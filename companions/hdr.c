@@ -1,0 +1,47 @@
+#include "companions/hdr.h"
+
+bool ss_hdr_prepare(Engine *engine, const Stack *stack, const double *times, const Response *response, float *radiance,
+                    HdrJob *job, shotseg_error *error) {
+    *job = (HdrJob){.values = area_of(stack->size) * 3, .exposures = stack->count};
+    for (int i = 0; i < stack->count; i++) {
+        job->log_times[i] = (float)log(times[i]);
+        job->shortest = times[i] < times[job->shortest] ? i : job->shortest;
+        job->longest = times[i] > times[job->longest] ? i : job->longest;
+    }
+    ss_engine_begin(engine);
+    job->samples = ss_engine_share(engine, stack->pixels, job->values * stack->count);
+    job->response = ss_engine_share(engine, response, sizeof *response);
+    job->radiance = ss_engine_output(engine, radiance, job->values * sizeof *radiance);
+    return ss_engine_ready(engine, error);
+}
+
+bool ss_merge_exposures(Engine *engine, const Stack *stack, const double *times, const Response *response,
+                        float *radiance, shotseg_error *error) {
+    HdrJob job;
+    if (!ss_hdr_prepare(engine, stack, times, response, radiance, &job, error))
+        return false;
+    engine->kernels->merge_exposures(&engine->launch, &job);
+    return ss_engine_fetch(engine, radiance, job.radiance, job.values * sizeof *radiance, error);
+}
+
+static float luminance(const float *rgb) {
+    return 0.2126f * rgb[0] + 0.7152f * rgb[1] + 0.0722f * rgb[2];
+}
+
+static uint8_t srgb(float linear) {
+    const float level = linear <= 0.0031308f ? 12.92f * linear : 1.055f * powf(linear, 1 / 2.4f) - 0.055f;
+    return (uint8_t)lroundf(255 * lesser(level, 1));
+}
+
+void ss_tone_map_radiance(const float *radiance, Extent size, uint8_t *rgb) {
+    const double middle_gray = 0.18;
+    double logs = 0;
+    for (size_t i = 0; i < area_of(size); i++)
+        logs += logf(luminance(radiance + 3 * i));
+    const float gain = (float)(middle_gray / exp(logs / (double)area_of(size)));
+    for (size_t i = 0; i < 3 * area_of(size); i += 3) {
+        const float scale = gain / (1 + gain * luminance(radiance + i));
+        for (int channel = 0; channel < 3; channel++)
+            rgb[i + channel] = srgb(scale * radiance[i + channel]);
+    }
+}

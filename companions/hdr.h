@@ -1,0 +1,17 @@
+/* Radiance from bracketed exposures, by Debevec and Malik's method. */
+#pragma once
+
+#include "companions/fusion.h"
+
+/* The camera's response, from at least two exposures of different `times`. Fails if they share too few levels. */
+bool ss_recover_response(const Stack *stack, const double *times, Response *response, shotseg_error *error);
+
+/* Begins a job whose result ss_engine_fetch brings to `radiance`: three floats a pixel. At most MAX_EXPOSURES. */
+bool ss_hdr_prepare(Engine *engine, const Stack *stack, const double *times, const Response *response, float *radiance,
+                    HdrJob *job, shotseg_error *error);
+
+bool ss_merge_exposures(Engine *engine, const Stack *stack, const double *times, const Response *response,
+                        float *radiance, shotseg_error *error);
+
+/* Reinhard's global operator, to sRGB. */
+void ss_tone_map_radiance(const float *radiance, Extent size, uint8_t *rgb);

@@ -1,0 +1,37 @@
+/* What a shot looks like: the covariances of a few of its frames. */
+#pragma once
+
+#include "companions/covariance.h"
+
+#include <jansson.h>
+
+enum { VIEW_WIDTH = 96, VIEW_HEIGHT = 64, VIEW_REGIONS = 5, MAX_VIEWS = 12 };
+
+/* One picture: the whole of it, and its left, right, upper and lower halves. */
+typedef struct {
+    int64_t frame;
+    Covariance regions[VIEW_REGIONS];
+} View;
+
+/* `rgb` is the picture squeezed to VIEW_WIDTH x VIEW_HEIGHT. */
+bool ss_view_of(Engine *engine, const uint8_t *rgb, int64_t frame, View *view, shotseg_error *error);
+
+/* The mean over the regions. The worst is left out, so that a caption or a hand in one does little harm. */
+double ss_view_distance(const View *a, const View *b);
+
+/* Starts zeroed. */
+typedef struct {
+    View views[MAX_VIEWS];
+    double gaps[MAX_VIEWS]; /* from each view to the one before */
+    int count;
+} Signature;
+
+/* Takes a shot's views in order, and keeps those that differ most. */
+void ss_signature_add(Signature *signature, const View *view);
+
+/* The distance to the nearest view, whose place goes to `nearest`. */
+double ss_signature_distance(const Signature *signature, const View *view, int *nearest);
+
+/* The `signature` field of a shot. Reading is false for a version or a content that is not understood. */
+json_t *ss_signature_json(const Signature *signature);
+bool ss_signature_read(const json_t *field, Signature *signature);
