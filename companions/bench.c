@@ -51,7 +51,7 @@ typedef struct {
     json_t *rows;
     uint8_t *pictures;
     float *output;
-    Cascade cascade;
+    HaarCascade cascade;
     Response response;
     GaborPair bank[GABOR_PAIRS];
     union {
@@ -203,12 +203,12 @@ json_t *ss_bench_companions(const shotseg_options *options, bool tune, shotseg_e
     ss_gabor_bank(bench.bank);
     for (int i = 0; i < 3 * BYTE_LEVELS; i++)
         bench.response.log_exposure[i / BYTE_LEVELS][i % BYTE_LEVELS] = logf((float)(i % BYTE_LEVELS + 1) / 129);
-    ss_cascade_load(&bench.cascade, NULL, NULL); /* without it, there is no row for faces */
+    ss_haar_load(&bench.cascade, NULL, NULL); /* without it, there is no row for faces */
     const bool cpu = options->backend != SHOTSEG_BACKEND_CUDA;
     const bool gpu = !cpu || (options->backend == SHOTSEG_BACKEND_AUTO && ss_gpu_count() > 0);
     const bool done = (!cpu || bench_backend(&bench, *options, SHOTSEG_BACKEND_OMP, tune, error)) &&
                       (!gpu || bench_backend(&bench, *options, SHOTSEG_BACKEND_CUDA, tune, error));
-    ss_cascade_free(&bench.cascade);
+    ss_haar_free(&bench.cascade);
     if (!done)
         json_decref(bench.rows);
     return done ? bench.rows : NULL;

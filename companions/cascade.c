@@ -54,7 +54,7 @@ static bool read_feature(xmlNode *feature, Extent window, HaarTest *test) {
     return count > 0 && tilted == 0;
 }
 
-static bool read_test(Cascade *cascade, xmlNode *classifier, const GPtrArray *features) {
+static bool read_test(HaarCascade *cascade, xmlNode *classifier, const GPtrArray *features) {
     double node[4], leaves[2];
     if (!read_numbers(child(classifier, "internalNodes"), node, 4) ||
         !read_numbers(child(classifier, "leafValues"), leaves, 2) || node[2] < 0 || node[2] >= features->len)
@@ -63,7 +63,7 @@ static bool read_test(Cascade *cascade, xmlNode *classifier, const GPtrArray *fe
     return read_feature(features->pdata[(int)node[2]], cascade->window, &test) && SS_APPEND(cascade->tests, test);
 }
 
-static bool read_stage(Cascade *cascade, xmlNode *stage, const GPtrArray *features) {
+static bool read_stage(HaarCascade *cascade, xmlNode *stage, const GPtrArray *features) {
     const int first = (int)cascade->tests.count;
     EACH_CHILD(classifier, child(stage, "weakClassifiers")) {
         if (!read_test(cascade, classifier, features))
@@ -75,7 +75,7 @@ static bool read_stage(Cascade *cascade, xmlNode *stage, const GPtrArray *featur
                      (CascadeStage){first, (int)cascade->tests.count, (float)(threshold - STAGE_SLACK)});
 }
 
-static bool read_cascade(Cascade *cascade, xmlNode *root) {
+static bool read_cascade(HaarCascade *cascade, xmlNode *root) {
     double width, height;
     if (!read_numbers(child(root, "width"), &width, 1) || !read_numbers(child(root, "height"), &height, 1) ||
         fmin(width, height) < LEAST_WINDOW || fmax(width, height) > LARGEST_WINDOW)
@@ -90,8 +90,8 @@ static bool read_cascade(Cascade *cascade, xmlNode *root) {
     return cascade->stages.count > 0;
 }
 
-bool ss_cascade_load(Cascade *cascade, const char *path, shotseg_error *error) {
-    *cascade = (Cascade){0};
+bool ss_haar_load(HaarCascade *cascade, const char *path, shotseg_error *error) {
+    *cascade = (HaarCascade){0};
     const char *hint = path ? "" : "; install opencv-data, or name a cascade with --cascade";
     path = path ? path : DEFAULT_CASCADE;
     struct stat status;
@@ -108,13 +108,13 @@ bool ss_cascade_load(Cascade *cascade, const char *path, shotseg_error *error) {
     xmlFreeDoc(document);
     if (read)
         return true;
-    ss_cascade_free(cascade);
+    ss_haar_free(cascade);
     return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s: not an OpenCV cascade of upright Haar features with one decision each",
                    path);
 }
 
-void ss_cascade_free(Cascade *cascade) {
+void ss_haar_free(HaarCascade *cascade) {
     free(cascade->tests.items);
     free(cascade->stages.items);
-    *cascade = (Cascade){0};
+    *cascade = (HaarCascade){0};
 }

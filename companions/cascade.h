@@ -15,10 +15,10 @@ typedef struct {
     Extent window;
     SS_LIST(HaarTest) tests;
     SS_LIST(CascadeStage) stages;
-} Cascade;
+} HaarCascade;
 
 /* NULL is the frontal-face cascade that the build names. Takes cascades of upright features with one decision each. */
-bool ss_cascade_load(Cascade *cascade, const char *path, shotseg_error *error);
+bool ss_haar_load(HaarCascade *cascade, const char *path, shotseg_error *error);
 
 /* Safe on a zeroed one. */
-void ss_cascade_free(Cascade *cascade);
+void ss_haar_free(HaarCascade *cascade);

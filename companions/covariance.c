@@ -21,6 +21,15 @@ bool ss_covariance_prepare(Engine *engine, const Regions *regions, CovarianceJob
     return ss_engine_ready(engine, error);
 }
 
+bool ss_covariance_finish(Covariance *covariance, int features) {
+    for (int i = 0; i < features; i++) {
+        if (covariance->factor[triangle(i, i)] <= 0)
+            return false;
+        covariance->log_diagonal[i] = logf(covariance->factor[triangle(i, i)]);
+    }
+    return true;
+}
+
 static Covariance from_sums(const uint32_t *sums, int n, double pixels) {
     double matrix[MAX_FEATURES * MAX_FEATURES];
     for (int i = 0; i < n; i++)
@@ -31,6 +40,7 @@ static Covariance from_sums(const uint32_t *sums, int n, double pixels) {
     for (int i = 0; i < n; i++)
         for (int j = 0; j <= i; j++)
             covariance.factor[triangle(i, j)] = (float)matrix[i * n + j];
+    ss_covariance_finish(&covariance, n);
     return covariance;
 }
 

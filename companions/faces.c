@@ -28,7 +28,7 @@ static Stump place_test(const HaarTest *test, int stride) {
     return stump;
 }
 
-static bool send_stumps(Engine *engine, const Cascade *cascade, int stride, Stump *to, shotseg_error *error) {
+static bool send_stumps(Engine *engine, const HaarCascade *cascade, int stride, Stump *to, shotseg_error *error) {
     Stump *stumps = malloc(cascade->tests.count * sizeof *stumps);
     if (!stumps)
         return ss_out_of_memory(error);
@@ -39,7 +39,7 @@ static bool send_stumps(Engine *engine, const Cascade *cascade, int stride, Stum
     return sent;
 }
 
-bool ss_faces_prepare(Engine *engine, const Cascade *cascade, const uint8_t *gray, Extent size, FaceJob *job,
+bool ss_faces_prepare(Engine *engine, const HaarCascade *cascade, const uint8_t *gray, Extent size, FaceJob *job,
                       shotseg_error *error) {
     *job = (FaceJob){.size = size,
                      .window = cascade->window,
@@ -73,7 +73,7 @@ static bool list_windows(const FaceJob *job, const uint8_t *hits, Boxes *windows
     return true;
 }
 
-bool ss_find_faces(Engine *engine, const Cascade *cascade, const uint8_t *gray, Extent size, Boxes *faces,
+bool ss_find_faces(Engine *engine, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *faces,
                    shotseg_error *error) {
     FaceJob job;
     faces->count = 0;

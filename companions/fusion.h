@@ -5,6 +5,7 @@
 
 #define DENSITY_KERNELS "gaussian|epanechnikov"
 #define MAX_STACK_BYTES ((size_t)4 << 30)
+#define PIXELS_WORTH_A_GPU 200000000 /* in a stack */
 
 typedef struct {
     DensityKernel kernel;

@@ -12,7 +12,7 @@ int ss_group_shot(Grouping *grouping, const Signature *signature) {
     for (int other = 0; other < SS_MIN(grouping->seen, REMEMBERED_SHOTS); other++)
         for (int i = 0; i < shot.count * grouping->shots[other].count; i++) {
             const double distance =
-                ss_view_distance(&shot.views[i % shot.count], &grouping->shots[other].views[i / shot.count]);
+                ss_view_distance(&shot.views[i % shot.count], &grouping->shots[other].views[i / shot.count], least);
             if (distance < least)
                 least = distance, shot.group = grouping->shots[other].group;
         }

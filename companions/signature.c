@@ -17,14 +17,19 @@ bool ss_view_of(Engine *engine, const uint8_t *rgb, int64_t frame, View *view, s
     return ss_covariances(engine, &(Regions){rgb, {W, H}, LAYOUT_FEATURES, boxes, VIEW_REGIONS}, view->regions, error);
 }
 
-double ss_view_distance(const View *a, const View *b) {
+static double mean_but_worst(const View *a, const View *b, bool exact) {
     double sum = 0, worst = 0;
     for (int i = 0; i < VIEW_REGIONS; i++) {
-        const double distance = ss_covariance_distance(&a->regions[i], &b->regions[i], LAYOUT_FEATURES);
+        const double distance = exact ? ss_covariance_distance(&a->regions[i], &b->regions[i], LAYOUT_FEATURES)
+                                      : ss_covariance_bound(&a->regions[i], &b->regions[i]);
         sum += distance;
         worst = fmax(worst, distance);
     }
     return (sum - worst) / (VIEW_REGIONS - 1);
+}
+
+double ss_view_distance(const View *a, const View *b, double limit) {
+    return mean_but_worst(a, b, false) < limit ? mean_but_worst(a, b, true) : INFINITY;
 }
 
 /* Drops the inner view that is missed least. */
@@ -36,11 +41,11 @@ static void make_room(Signature *signature) {
     const int following = --signature->count - least;
     memmove(signature->views + least, signature->views + least + 1, following * sizeof(View));
     memmove(signature->gaps + least, signature->gaps + least + 1, following * sizeof(double));
-    signature->gaps[least] = ss_view_distance(&signature->views[least - 1], &signature->views[least]);
+    signature->gaps[least] = ss_view_distance(&signature->views[least - 1], &signature->views[least], INFINITY);
 }
 
 void ss_signature_add(Signature *signature, const View *view) {
-    const double gap = signature->count ? ss_view_distance(&signature->views[signature->count - 1], view) : INFINITY;
+    const double gap = signature->count ? ss_view_distance(&signature->views[signature->count - 1], view, INFINITY) : INFINITY;
     if (gap < NEW_VIEW)
         return;
     if (signature->count == MAX_VIEWS)
@@ -49,11 +54,11 @@ void ss_signature_add(Signature *signature, const View *view) {
     signature->views[signature->count++] = *view;
 }
 
-double ss_signature_distance(const Signature *signature, const View *view, int *nearest) {
+double ss_signature_distance(const Signature *signature, const View *view, double limit, int *nearest) {
     double least = INFINITY;
     *nearest = 0;
     for (int i = 0; i < signature->count; i++) {
-        const double distance = ss_view_distance(view, &signature->views[i]);
+        const double distance = ss_view_distance(view, &signature->views[i], fmin(least, limit));
         if (distance < least)
             least = distance, *nearest = i;
     }
@@ -90,9 +95,8 @@ static bool read_view(json_t *object, View *view) {
         float *factor = view->regions[region].factor;
         for (int i = 0; i < FACTOR_ENTRIES; i++)
             factor[i] = (float)GINT16_FROM_LE(stored[region * FACTOR_ENTRIES + i]) / STORED_UNITS;
-        for (int row = 0; row < LAYOUT_FEATURES; row++)
-            if (factor[row * (row + 3) / 2] <= 0)
-                return false;
+        if (!ss_covariance_finish(&view->regions[region], LAYOUT_FEATURES))
+            return false;
     }
     return true;
 }

@@ -16,8 +16,9 @@ typedef struct {
 /* `rgb` is the picture squeezed to VIEW_WIDTH x VIEW_HEIGHT. */
 bool ss_view_of(Engine *engine, const uint8_t *rgb, int64_t frame, View *view, shotseg_error *error);
 
-/* The mean over the regions. The worst is left out, so that a caption or a hand in one does little harm. */
-double ss_view_distance(const View *a, const View *b);
+/* The mean over the regions. The worst is left out, so that a caption or a hand in one does little harm.
+ * A distance beyond `limit` may be given as infinite. */
+double ss_view_distance(const View *a, const View *b, double limit);
 
 /* Starts zeroed. */
 typedef struct {
@@ -30,7 +31,7 @@ typedef struct {
 void ss_signature_add(Signature *signature, const View *view);
 
 /* The distance to the nearest view, whose place goes to `nearest`. */
-double ss_signature_distance(const Signature *signature, const View *view, int *nearest);
+double ss_signature_distance(const Signature *signature, const View *view, double limit, int *nearest);
 
 /* The `signature` field of a shot. Reading is false for a version or a content that is not understood. */
 json_t *ss_signature_json(const Signature *signature);

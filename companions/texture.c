@@ -59,23 +59,13 @@ static int commonest_label(const Neighbour nearest[NEIGHBOURS]) {
     return label;
 }
 
-static double log_determinant(const Covariance *covariance) {
-    double product = 1;
-    for (int row = 0; row < TEXTURE_FEATURES; row++)
-        product *= covariance->factor[row * (row + 3) / 2];
-    return 2 * log(product);
-}
-
-/* The eigenvalues' logarithms add up to the difference of the log-determinants, which bounds the distance from below
- * and spares most of the eigenproblems. */
 static int label_of(const Covariance *square, const Texture *examples, size_t count) {
     Neighbour nearest[NEIGHBOURS];
     for (int i = 0; i < NEIGHBOURS; i++)
         nearest[i] = (Neighbour){INFINITY};
-    const double own = log_determinant(square);
     for (int i = 0; i < TEXTURE_SQUARES; i++)
         for (const Texture *example = examples; example < examples + count; example++)
-            if (fabs(log_determinant(&example->squares[i]) - own) / sqrt(TEXTURE_FEATURES) < nearest[NEIGHBOURS - 1].distance)
+            if (ss_covariance_bound(square, &example->squares[i]) < nearest[NEIGHBOURS - 1].distance)
                 keep_if_near(nearest, (Neighbour){ss_covariance_distance(square, &example->squares[i], TEXTURE_FEATURES),
                                                   example->label});
     return commonest_label(nearest);

@@ -1,0 +1,23 @@
+/* The two searches behind `shotseg find`. */
+#pragma once
+
+#include "companions/engine.h"
+
+#include <glib.h>
+#include <jansson.h>
+
+typedef struct {
+    Engine engine;
+    char **images;
+    int image_count, top;
+    int64_t frame;
+    const char *folder;
+    GPtrArray *files; /* in the folder and below, in order */
+    json_t *answers;  /* an object for each image, to which a search adds its ranking */
+} Search;
+
+/* Adds "shots". If the folder holds no result at all, it adds nothing and succeeds. */
+bool app_find_shots(Search *search, shotseg_error *error);
+
+/* Adds "labels", which are the names of the folders that hold the examples. */
+bool app_find_texture(Search *search, shotseg_error *error);

@@ -1,0 +1,118 @@
+#include "app/find.h"
+#include "app/pictures.h"
+#include "app/status.h"
+#include "core/error.h"
+#include "export/load.h"
+#include "export/text.h"
+
+typedef struct {
+    Search *search;
+    View *views;        /* of the images */
+    GHashTable *videos; /* those seen, as a storyboard's folder repeats its video's result */
+    int results, described;
+} Ranking;
+
+static double distance_of(const json_t *shots, size_t place) {
+    const json_t *match = json_array_get(shots, place);
+    return match ? json_real_value(json_object_get(match, "distance")) : INFINITY;
+}
+
+static json_t *match_json(const char *path, const shotseg_result *result, size_t index, int64_t frame, double distance) {
+    const shotseg_shot *shot = &result->shots.items[index];
+    g_autofree char *video = ss_printable(result->video.path), *file = ss_printable(path);
+    return json_pack("{sf ss ss sI sI sI sf sf sI}", "distance", distance, "video", video, "result", file, "shot",
+                     (json_int_t)index + 1, "start_frame", (json_int_t)shot->start.frame, "end_frame",
+                     (json_int_t)shot->end.frame, "start_time", round(shot->start.time * 1e6) / 1e6, "end_time",
+                     round(shot->end.time * 1e6) / 1e6, "frame", (json_int_t)frame);
+}
+
+static void rank_shot(Ranking *ranking, const char *path, const shotseg_result *result, size_t index, const Signature *signature) {
+    const size_t top = ranking->search->top;
+    for (int i = 0; i < ranking->search->image_count; i++) {
+        json_t *shots = json_object_get(json_array_get(ranking->search->answers, i), "shots");
+        const double limit = distance_of(shots, top - 1);
+        int nearest;
+        const double distance = round(ss_signature_distance(signature, &ranking->views[i], limit, &nearest) * 1e4) / 1e4;
+        if (distance >= limit)
+            continue;
+        size_t place = json_array_size(shots);
+        while (place > 0 && distance_of(shots, place - 1) > distance)
+            place--;
+        json_array_insert_new(shots, place, match_json(path, result, index, signature->views[nearest].frame, distance));
+        json_array_remove(shots, top);
+    }
+}
+
+static void rank_result(Ranking *ranking, const char *path, const shotseg_result *result) {
+    ranking->results++;
+    size_t described = 0, unreadable = 0;
+    for (size_t i = 0; i < result->shots.count; i++)
+        described += json_object_get(json_array_get(result->shot_fields, i), "signature") != NULL;
+    if (!described)
+        return;
+    ranking->described++;
+    const shotseg_video *video = &result->video;
+    if (video->path && video->fingerprint && !g_hash_table_add(ranking->videos, g_strconcat(video->fingerprint, video->path, NULL)))
+        return;
+    for (size_t i = 0; i < result->shots.count; i++) {
+        Signature signature;
+        if (ss_signature_read(json_object_get(json_array_get(result->shot_fields, i), "signature"), &signature))
+            rank_shot(ranking, path, result, i, &signature);
+        else
+            unreadable++;
+    }
+    if (unreadable)
+        app_say("warning: %s: %zu of its shots have no signature that this version reads", path, unreadable);
+}
+
+/* Other JSON in the folder is none of our business, but a result that is broken is. */
+static bool claims_to_be_a_result(const char *path) {
+    char start[256] = {0};
+    FILE *file = fopen(path, "rb");
+    if (!file)
+        return true;
+    const bool claims = fread(start, 1, sizeof start - 1, file) && strstr(start, "\"shotseg/");
+    fclose(file);
+    return claims;
+}
+
+static void rank_file(Ranking *ranking, const char *path) {
+    shotseg_error error;
+    shotseg_result *result = ss_result_load(path, &error);
+    if (result)
+        rank_result(ranking, path, result);
+    else if (claims_to_be_a_result(path))
+        app_say("warning: %s", error.message);
+    shotseg_result_free(result);
+}
+
+static bool view_images(Search *search, View *views, shotseg_error *error) {
+    bool viewed = true;
+    for (int i = 0; viewed && i < search->image_count; i++) {
+        Bitmap picture = {0};
+        viewed = app_read_picture(search->images[i], search->frame, SMALL_PICTURE_SIDE, &picture, error) &&
+                 app_view_picture(&search->engine, &picture, search->frame, &views[i], error);
+        ss_bitmap_free(&picture);
+        json_object_set_new(json_array_get(search->answers, i), "shots", json_array());
+    }
+    return viewed;
+}
+
+bool app_find_shots(Search *search, shotseg_error *error) {
+    g_autofree View *views = g_new(View, search->image_count);
+    g_autoptr(GHashTable) videos = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Ranking ranking = {search, views, videos};
+    if (!view_images(search, views, error))
+        return false;
+    for (guint i = 0; i < search->files->len; i++)
+        if (g_str_has_suffix(search->files->pdata[i], ".json"))
+            rank_file(&ranking, search->files->pdata[i]);
+    for (int i = 0; !ranking.results && i < search->image_count; i++)
+        json_object_del(json_array_get(search->answers, i), "shots");
+    if (ranking.results && !ranking.described)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: its results were made without --describe groups", search->folder);
+    if (ranking.described < ranking.results)
+        app_say("warning: %s: %d of %d results were made without --describe groups, and are left out", search->folder,
+                ranking.results - ranking.described, ranking.results);
+    return true;
+}
