@@ -4,6 +4,7 @@
 #include "app/status.h"
 #include "app/values.h"
 #include "core/error.h"
+#include "core/list.h"
 
 enum { COUNT = 0x100, KERNEL, BANDWIDTH };
 enum { DEFAULT_COUNT = 15, LEAST_COUNT = 3 };

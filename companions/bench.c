@@ -6,7 +6,6 @@
 #include "companions/hdr.h"
 #include "companions/motion.h"
 #include "core/clock.h"
-#include "core/gpu.h"
 #include "core/random.h"
 
 #include <glib.h>
@@ -205,7 +204,7 @@ json_t *ss_bench_companions(const shotseg_options *options, bool tune, shotseg_e
         bench.response.log_exposure[i / BYTE_LEVELS][i % BYTE_LEVELS] = logf((float)(i % BYTE_LEVELS + 1) / 129);
     ss_haar_load(&bench.cascade, NULL, NULL); /* without it, there is no row for faces */
     const bool cpu = options->backend != SHOTSEG_BACKEND_CUDA;
-    const bool gpu = !cpu || (options->backend == SHOTSEG_BACKEND_AUTO && ss_gpu_count() > 0);
+    const bool gpu = !cpu || (options->backend == SHOTSEG_BACKEND_AUTO && ss_engine_has_gpu(options->device));
     const bool done = (!cpu || bench_backend(&bench, *options, SHOTSEG_BACKEND_OMP, tune, error)) &&
                       (!gpu || bench_backend(&bench, *options, SHOTSEG_BACKEND_CUDA, tune, error));
     ss_haar_free(&bench.cascade);

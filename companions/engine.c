@@ -2,15 +2,16 @@
 
 #include "core/cpus.h"
 #include "core/error.h"
-#include "core/gpu.h"
 
 #include <assert.h>
 
 static bool open_gpu(Engine *engine, shotseg_error *error) {
-    GpuInfo info;
-    if (!ss_gpu_start(engine->launch.device, &info, error))
+    const Kernels *cuda = ss_cuda_companions();
+    if (!cuda)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "this shotseg was built without CUDA");
+    if (!cuda->select(&engine->launch, error))
         return false;
-    engine->kernels = ss_cuda_companions();
+    engine->kernels = cuda;
     return true;
 }
 
@@ -22,6 +23,10 @@ bool ss_engine_open(Engine *engine, const shotseg_options *options, bool heavy, 
     if (options->backend == SHOTSEG_BACKEND_AUTO && heavy)
         open_gpu(engine, NULL);
     return true;
+}
+
+bool ss_engine_has_gpu(int device) {
+    return open_gpu(&(Engine){.launch.device = device}, NULL);
 }
 
 void ss_engine_close(Engine *engine) {

@@ -1,0 +1,39 @@
+/* The companion methods in plain loops and double precision, as their papers state them. */
+#pragma once
+
+#include "companions/cascade.h"
+#include "companions/kernels.h"
+
+/* A gray picture whose border repeats outwards. */
+typedef struct {
+    double *values;
+    Extent size;
+} Field;
+
+Field reference_field(Extent size);
+double reference_at(Field field, int x, int y);
+
+/* Each gives one pixel of a stage. */
+double reference_gaussian(Field in, int x, int y);
+double reference_median(Field in, int x, int y);
+double reference_road(Field in, int x, int y);
+void reference_sobel(Field in, int x, int y, double slope[2]);
+void reference_sobel_laplacian(Field in, int x, int y, double slope[2]);
+void reference_gabor(Field in, int x, int y, double slope[2]);
+int reference_peak(const Field gradient[3], int x, int y, double weak, double strong, bool dual);
+bool reference_peak_near(Field peaks, int x, int y, int reach, int least);
+
+/* Replaces `u`, which starts as `noisy`. */
+void reference_total_variation(Field noisy, Field u, int iterations);
+
+/* The density of a pixel's samples, `stride` apart, at a level. `width` multiplies Silverman's bandwidth. */
+double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width, double level);
+
+/* NAN if every level is clipped. */
+double reference_radiance(const uint8_t *samples, size_t stride, int count, const double *times, const float *curve);
+
+void reference_motion(const uint8_t *peaks, const uint8_t *edges, Extent size, MotionCounts *counts);
+
+bool reference_window_passes(const HaarCascade *cascade, Field picture, int x, int y);
+
+void reference_covariance(const uint8_t *pixels, Extent size, int features, Box region, double matrix[MAX_FEATURES][MAX_FEATURES]);
