@@ -36,7 +36,8 @@ typedef struct {
 } Describer;
 
 static bool show(Describer *describer, Display *display, int side, Bitmap *picture, shotseg_error *error) {
-    return ss_display_frame(display, describer->reader.frame, &describer->reader.input.video, side, side, picture, error);
+    return ss_display_frame(display, describer->reader.frame, &describer->reader.input.video, side, side, picture,
+                            error);
 }
 
 /* Makes the picture the second of the pair, and the second the first. */
@@ -103,7 +104,8 @@ static bool note_faces(Describer *describer, bool middle, shotseg_error *error) 
         return false;
     app_make_gray(&picture);
     const Extent size = app_extent(&picture);
-    const bool found = ss_find_faces(&describer->engine, &describer->cascade, picture.pixels, size, &describer->boxes, error);
+    const bool found =
+        ss_find_faces(&describer->engine, &describer->cascade, picture.pixels, size, &describer->boxes, error);
     ss_bitmap_free(&picture);
     if (found && describer->boxes.count + middle > json_array_size(describer->notes.faces)) {
         json_decref(describer->notes.faces);
@@ -139,7 +141,8 @@ static void write_fields(Describer *describer, json_t *fields) {
 }
 
 /* The mixed frames of gradual transitions are left out, unless the shot has no others. */
-static bool describe_shot(Describer *describer, shotseg_result *result, size_t index, const Watch *watch, shotseg_error *error) {
+static bool describe_shot(Describer *describer, shotseg_result *result, size_t index, const Watch *watch,
+                          shotseg_error *error) {
     const shotseg_shot *shot = &result->shots.items[index];
     shotseg_span span = ss_shot_interior(result, index);
     if (span.end.frame <= span.start.frame)
@@ -148,7 +151,8 @@ static bool describe_shot(Describer *describer, shotseg_result *result, size_t i
     Reader *reader = &describer->reader;
     bool noted = true;
     while (noted && reader->timeline.frames < span.end.frame && ss_reader_next(reader))
-        noted = (!watch || ss_carry_on(watch, reader->position.frame, result->video.frames, error)) && note_frame(describer, error);
+        noted = (!watch || ss_carry_on(watch, reader->position.frame, result->video.frames, error)) &&
+                note_frame(describer, error);
     if (index == json_array_size(result->shot_fields))
         json_array_append_new(result->shot_fields, json_object());
     if (noted)

@@ -60,7 +60,8 @@ bool app_describe_check(const DescribeSettings *settings, const char *path, shot
     struct stat status;
     if (path && app_describing(settings) &&
         (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))))
-        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "%s: --describe reads the video twice, so it cannot be a pipe", path);
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "%s: --describe reads the video twice, so it cannot be a pipe",
+                       path);
     HaarCascade cascade = {0};
     const bool usable = !settings->faces || ss_haar_load(&cascade, settings->cascade, error);
     ss_haar_free(&cascade);
@@ -70,7 +71,8 @@ bool app_describe_check(const DescribeSettings *settings, const char *path, shot
 json_t *app_describe_settings(const DescribeSettings *settings) {
     if (!app_describing(settings))
         return json_null();
-    json_t *object = json_pack("{sb sb sb}", "motion", settings->motion, "faces", settings->faces, "groups", settings->groups);
+    json_t *object =
+        json_pack("{sb sb sb}", "motion", settings->motion, "faces", settings->faces, "groups", settings->groups);
     if (settings->motion)
         json_object_set_new(object, "motion_sensitivity", json_real(settings->motion_sensitivity));
     if (settings->cascade) {

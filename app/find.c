@@ -112,7 +112,8 @@ static bool print_answers(const Find *find, shotseg_error *error) {
     if (!ss_file_open(&out, NULL, error))
         return false;
     if (find->json)
-        return ss_print_json(out.stream, json_pack("{ss sO}", "format", "shotseg-find/1", "images", answers), JSON_INDENT(2), error) &&
+        return ss_print_json(out.stream, json_pack("{ss sO}", "format", "shotseg-find/1", "images", answers),
+                             JSON_INDENT(2), error) &&
                ss_file_commit(&out, error);
     for (size_t i = 0; i < json_array_size(answers); i++) {
         if (json_array_size(answers) > 1)
@@ -134,10 +135,11 @@ int find_command(int argc, char **argv) {
         json_array_append_new(search->answers, json_pack("{ss}", "image", name));
     }
     shotseg_error error;
-    const bool done = ss_engine_open(&search->engine, &find.options, false, &error) && list_files(search, &error) &&
-                      app_find_shots(search, &error) &&
-                      (json_object_get(json_array_get(search->answers, 0), "shots") || app_find_texture(search, &error)) &&
-                      print_answers(&find, &error);
+    const bool done =
+        ss_engine_open(&search->engine, &find.options, false, &error) && list_files(search, &error) &&
+        app_find_shots(search, &error) &&
+        (json_object_get(json_array_get(search->answers, 0), "shots") || app_find_texture(search, &error)) &&
+        print_answers(&find, &error);
     ss_engine_close(&search->engine);
     json_decref(search->answers);
     g_ptr_array_unref(search->files);

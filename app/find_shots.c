@@ -17,7 +17,8 @@ static double distance_of(const json_t *shots, size_t place) {
     return match ? json_real_value(json_object_get(match, "distance")) : INFINITY;
 }
 
-static json_t *match_json(const char *path, const shotseg_result *result, size_t index, int64_t frame, double distance) {
+static json_t *match_json(const char *path, const shotseg_result *result, size_t index, int64_t frame,
+                          double distance) {
     const shotseg_shot *shot = &result->shots.items[index];
     g_autofree char *video = ss_printable(result->video.path), *file = ss_printable(path);
     return json_pack("{sf ss ss sI sI sI sf sf sI}", "distance", distance, "video", video, "result", file, "shot",
@@ -26,13 +27,15 @@ static json_t *match_json(const char *path, const shotseg_result *result, size_t
                      round(shot->end.time * 1e6) / 1e6, "frame", (json_int_t)frame);
 }
 
-static void rank_shot(Ranking *ranking, const char *path, const shotseg_result *result, size_t index, const Signature *signature) {
+static void rank_shot(Ranking *ranking, const char *path, const shotseg_result *result, size_t index,
+                      const Signature *signature) {
     const size_t top = ranking->search->top;
     for (int i = 0; i < ranking->search->image_count; i++) {
         json_t *shots = json_object_get(json_array_get(ranking->search->answers, i), "shots");
         const double limit = distance_of(shots, top - 1);
         int nearest;
-        const double distance = round(ss_signature_distance(signature, &ranking->views[i], limit, &nearest) * 1e4) / 1e4;
+        const double distance =
+            round(ss_signature_distance(signature, &ranking->views[i], limit, &nearest) * 1e4) / 1e4;
         if (distance >= limit)
             continue;
         size_t place = json_array_size(shots);
@@ -52,7 +55,8 @@ static void rank_result(Ranking *ranking, const char *path, const shotseg_result
         return;
     ranking->described++;
     const shotseg_video *video = &result->video;
-    if (video->path && video->fingerprint && !g_hash_table_add(ranking->videos, g_strconcat(video->fingerprint, video->path, NULL)))
+    if (video->path && video->fingerprint &&
+        !g_hash_table_add(ranking->videos, g_strconcat(video->fingerprint, video->path, NULL)))
         return;
     for (size_t i = 0; i < result->shots.count; i++) {
         Signature signature;
@@ -110,7 +114,8 @@ bool app_find_shots(Search *search, shotseg_error *error) {
     for (int i = 0; !ranking.results && i < search->image_count; i++)
         json_object_del(json_array_get(search->answers, i), "shots");
     if (ranking.results && !ranking.described)
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: its results were made without --describe groups", search->folder);
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: its results were made without --describe groups",
+                       search->folder);
     if (ranking.described < ranking.results)
         app_say("warning: %s: %d of %d results were made without --describe groups, and are left out", search->folder,
                 ranking.results - ranking.described, ranking.results);

@@ -51,7 +51,8 @@ static json_t *ranked_labels(int *votes, const GPtrArray *labels, int top) {
             best = votes[i] > votes[best] ? i : best;
         if (!votes[best])
             break;
-        json_array_append_new(ranked, json_pack("{ss sf}", "label", labels->pdata[best], "share", (double)votes[best] / TEXTURE_SQUARES));
+        json_array_append_new(
+            ranked, json_pack("{ss sf}", "label", labels->pdata[best], "share", (double)votes[best] / TEXTURE_SQUARES));
         votes[best] = 0;
     }
     return ranked;
@@ -62,13 +63,15 @@ bool app_find_texture(Search *search, shotseg_error *error) {
     g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
     read_examples(search, examples, labels);
     if (labels->len < 2)
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: holds neither results nor two or more folders of example pictures", search->folder);
+        return ss_fail(error, SHOTSEG_ERROR_INPUT,
+                       "%s: holds neither results nor two or more folders of example pictures", search->folder);
     for (int i = 0; i < search->image_count; i++) {
         Texture texture;
         if (!read_texture(&search->engine, search->images[i], search->frame, &texture, error))
             return false;
         g_autofree int *votes = g_new0(int, labels->len);
-        ss_texture_votes(&texture, (const Texture *)examples->data, examples->len, search->engine.launch.threads, votes);
+        ss_texture_votes(&texture, (const Texture *)examples->data, examples->len, search->engine.launch.threads,
+                         votes);
         json_object_set_new(json_array_get(search->answers, i), "labels", ranked_labels(votes, labels, search->top));
     }
     return true;

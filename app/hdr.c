@@ -101,10 +101,12 @@ static bool check_outputs(const Hdr *hdr, shotseg_error *error) {
 
 static bool read_exposures(Hdr *hdr, shotseg_error *error) {
     for (int i = 0; i < hdr->input_count; i++) {
-        if (!app_stack_image(&hdr->stack, hdr->input_count, hdr->inputs[i], hdr->time_count ? NULL : &hdr->times[i], error))
+        if (!app_stack_image(&hdr->stack, hdr->input_count, hdr->inputs[i], hdr->time_count ? NULL : &hdr->times[i],
+                             error))
             return false;
         if (hdr->times[i] == 0)
-            return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: has no exposure time; give them all with --times", hdr->inputs[i]);
+            return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: has no exposure time; give them all with --times",
+                           hdr->inputs[i]);
     }
     return true;
 }
@@ -130,7 +132,8 @@ static bool check_times(const Hdr *hdr, shotseg_error *error) {
             if (hdr->times[i] > hdr->times[j] && levels[i] < levels[j] - 1)
                 return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: is darker than %s, yet its exposure time is longer",
                                hdr->inputs[i], hdr->inputs[j]);
-    return differ || ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: all the images have the same exposure time", hdr->inputs[0]);
+    return differ ||
+           ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: all the images have the same exposure time", hdr->inputs[0]);
 }
 
 static bool merge(Hdr *hdr, shotseg_error *error) {
@@ -154,7 +157,8 @@ static bool write_response(const Hdr *hdr, shotseg_error *error) {
     fputs("level,red,green,blue\n", file.stream);
     const __auto_type curves = hdr->response.log_exposure;
     for (int level = 0; level < BYTE_LEVELS; level++)
-        fprintf(file.stream, "%d,%.6g,%.6g,%.6g\n", level, expf(curves[0][level]), expf(curves[1][level]), expf(curves[2][level]));
+        fprintf(file.stream, "%d,%.6g,%.6g,%.6g\n", level, expf(curves[0][level]), expf(curves[1][level]),
+                expf(curves[2][level]));
     return ss_file_commit(&file, error);
 }
 

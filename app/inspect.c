@@ -10,11 +10,26 @@
 
 enum { EDGES = 0x100, PROFILE };
 
-typedef enum { FRAME, REDUCED, MEDIAN, REPAIRED, SMOOTH, GRADIENT, PEAKS, CONTOURS, TABLE, HISTOGRAM, COLUMNS, ROWS, SHEETS } Sheet;
+typedef enum {
+    FRAME,
+    REDUCED,
+    MEDIAN,
+    REPAIRED,
+    SMOOTH,
+    GRADIENT,
+    PEAKS,
+    CONTOURS,
+    TABLE,
+    HISTOGRAM,
+    COLUMNS,
+    ROWS,
+    SHEETS
+} Sheet;
 
-static const char *const NAMES[SHEETS] = {
-    "01-frame.png", "02-reduced.png", "03-median.png", "04-repaired.png", "05-smooth.png", "06-gradient.png",
-    "07-peaks.png", "08-contours.png", "09-orientation-table.png", "10-histogram.png", "11-displacement-x.png", "12-displacement-y.png"};
+static const char *const NAMES[SHEETS] = {"01-frame.png",     "02-reduced.png",        "03-median.png",
+                                          "04-repaired.png",  "05-smooth.png",         "06-gradient.png",
+                                          "07-peaks.png",     "08-contours.png",       "09-orientation-table.png",
+                                          "10-histogram.png", "11-displacement-x.png", "12-displacement-y.png"};
 
 static const float STEEP = 32; /* the gradient that is drawn white, in gray levels per pixel */
 
@@ -72,16 +87,16 @@ static const struct argp PARSER = {OPTIONS, parse, "VIDEO_OR_IMAGE -o DIR",
                                    CHILDREN};
 
 /* Fills inspect->values from an expression of `i`, for arrays of any type. */
-#define VALUES(inspect, count, expression)            \
-    ({                                                \
-        for (size_t i = 0; i < (size_t)(count); i++)  \
+#define VALUES(inspect, count, expression)              \
+    ({                                                  \
+        for (size_t i = 0; i < (size_t)(count); i++)    \
             (inspect)->values[i] = (float)(expression); \
-        (inspect)->values;                            \
+        (inspect)->values;                              \
     })
 
-#define DRAW_PLANE(inspect, sheet, expression, white)                                                          \
-    ss_draw_levels(VALUES(inspect, area_of((inspect)->size), expression), (inspect)->size.width, (inspect)->size.height, \
-                   white, &(inspect)->sheets[sheet])
+#define DRAW_PLANE(inspect, sheet, expression, white)                                            \
+    ss_draw_levels(VALUES(inspect, area_of((inspect)->size), expression), (inspect)->size.width, \
+                   (inspect)->size.height, white, &(inspect)->sheets[sheet])
 
 static bool draw_canny(Inspect *inspect, const Stages *stages) {
     return DRAW_PLANE(inspect, SMOOTH, stages->smooth[i] / 16.0, 255) &&
@@ -94,9 +109,11 @@ static bool draw_other_edges(Inspect *inspect, const uint8_t *luma) {
     const bool drawn =
         ss_engine_open(&engine, &(shotseg_options){.backend = SHOTSEG_BACKEND_OMP, .threads = 1}, false, NULL) &&
         ss_find_edges(&engine, inspect->method, luma, inspect->size, 1, &planes, NULL) &&
-        (!planes.median || (DRAW_PLANE(inspect, MEDIAN, planes.median[i], 255) && DRAW_PLANE(inspect, REPAIRED, planes.repaired[i], 255))) &&
+        (!planes.median || (DRAW_PLANE(inspect, MEDIAN, planes.median[i], 255) &&
+                            DRAW_PLANE(inspect, REPAIRED, planes.repaired[i], 255))) &&
         (inspect->method == EDGES_GABOR || DRAW_PLANE(inspect, SMOOTH, planes.smooth[i], 255)) &&
-        DRAW_PLANE(inspect, GRADIENT, planes.magnitude[i], STEEP) && DRAW_PLANE(inspect, PEAKS, planes.peaks[i], STRONG_PEAK);
+        DRAW_PLANE(inspect, GRADIENT, planes.magnitude[i], STEEP) &&
+        DRAW_PLANE(inspect, PEAKS, planes.peaks[i], STRONG_PEAK);
     ss_engine_close(&engine);
     return drawn;
 }
@@ -112,18 +129,21 @@ static bool draw_table(Inspect *inspect, const Description *description) {
 
 static bool draw_displacement(Inspect *inspect, const Description *description, int axis) {
     const int count = axis ? inspect->size.height : inspect->size.width;
-    return ss_draw_bars(VALUES(inspect, count, description->displacement[axis][i]), count, &inspect->sheets[COLUMNS + axis]);
+    return ss_draw_bars(VALUES(inspect, count, description->displacement[axis][i]), count,
+                        &inspect->sheets[COLUMNS + axis]);
 }
 
 static bool draw_stages(Inspect *inspect, const Inspection *found) {
     const Extent size = inspect->size = (Extent){found->size.width, found->size.height};
     const Description *description = &found->description;
     return DRAW_PLANE(inspect, REDUCED, found->picture[i], 255) &&
-           (inspect->method == EDGES_CANNY ? draw_canny(inspect, &found->stages) : draw_other_edges(inspect, found->picture)) &&
-           ss_draw_directions(VALUES(inspect, area_of(size), found->stages.directions[i]), size.width, size.height, DIRECTIONS,
-                              &inspect->sheets[CONTOURS]) &&
+           (inspect->method == EDGES_CANNY ? draw_canny(inspect, &found->stages)
+                                           : draw_other_edges(inspect, found->picture)) &&
+           ss_draw_directions(VALUES(inspect, area_of(size), found->stages.directions[i]), size.width, size.height,
+                              DIRECTIONS, &inspect->sheets[CONTOURS]) &&
            draw_table(inspect, description) &&
-           ss_draw_bars(VALUES(inspect, HISTOGRAM_BINS, description->histogram[i]), HISTOGRAM_BINS, &inspect->sheets[HISTOGRAM]) &&
+           ss_draw_bars(VALUES(inspect, HISTOGRAM_BINS, description->histogram[i]), HISTOGRAM_BINS,
+                        &inspect->sheets[HISTOGRAM]) &&
            (!ss_profile(inspect->profile)->displacement_distance ||
             (draw_displacement(inspect, description, 0) && draw_displacement(inspect, description, 1)));
 }

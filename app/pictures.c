@@ -24,7 +24,8 @@ const struct argp FRAME_OPTION = {OPTIONS, parse};
 bool app_no_such_frame(const char *path, int64_t frames, shotseg_error *error) {
     if (!frames)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: no picture could be decoded", path);
-    return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: --frame is past the last frame, which is %" PRId64, path, frames - 1);
+    return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: --frame is past the last frame, which is %" PRId64, path,
+                   frames - 1);
 }
 
 bool app_check_against_all(const char *output, char *const *inputs, int count, shotseg_error *error) {
@@ -84,7 +85,9 @@ static double exposure_of(const AVFrame *frame) {
     const AVDictionaryEntry *entry = av_dict_get(frame->metadata, "ExposureTime", NULL, 0);
     entry = entry ? entry : av_dict_get(frame->metadata, "ExifIFD/ExposureTime", NULL, 0);
     AVRational time;
-    return entry && av_parse_ratio_quiet(&time, entry->value, INT_MAX) >= 0 && time.num > 0 && time.den > 0 ? av_q2d(time) : 0;
+    return entry && av_parse_ratio_quiet(&time, entry->value, INT_MAX) >= 0 && time.num > 0 && time.den > 0
+               ? av_q2d(time)
+               : 0;
 }
 
 bool app_stack_image(Stack *stack, int capacity, const char *path, double *exposure, shotseg_error *error) {
@@ -130,7 +133,8 @@ static bool without_bars(const Bitmap *picture, Bitmap *inner, shotseg_error *er
     if (!ss_bitmap_new(inner, picture->width - 2 * left, picture->height - 2 * top, 3, error))
         return false;
     for (ptrdiff_t y = 0; y < inner->height; y++)
-        memcpy(inner->pixels + 3 * y * inner->width, picture->pixels + (top + y) * stride + 3 * left, 3 * (size_t)inner->width);
+        memcpy(inner->pixels + 3 * y * inner->width, picture->pixels + (top + y) * stride + 3 * left,
+               3 * (size_t)inner->width);
     return true;
 }
 

@@ -43,7 +43,8 @@ static double mismatch(const uint8_t *reference, const uint8_t *other, Extent si
     const Box box = overlap(size, shift);
     int64_t sum = 0, count = 0;
     for (ptrdiff_t y = box.y; y < box.y + box.height; y += 1 + size.height / COMPARED_ROWS, count += box.width) {
-        const uint8_t *a = reference + y * size.width + box.x, *b = other + (y + shift.y) * size.width + box.x + shift.x;
+        const uint8_t *a = reference + y * size.width + box.x,
+                      *b = other + (y + shift.y) * size.width + box.x + shift.x;
         uint32_t row = 0;
         for (int x = 0; x < box.width; x++)
             row += lesser_byte(greater_byte(a[x], b[x]) - lesser_byte(a[x], b[x]), LARGEST_COST);

@@ -43,7 +43,8 @@ static const Case CASES[] = {
     {"covariance", "256x256", COVARIANCE, {256, 256}},
 };
 
-static const Extent BLOCKS_TRIED[] = {{8, 8}, {16, 16}, {32, 1}, {32, 4}, {32, 8}, {32, 16}, {64, 4}, {128, 2}, {256, 1}, {1, 256}};
+static const Extent BLOCKS_TRIED[] = {{8, 8},   {16, 16}, {32, 1},  {32, 4},  {32, 8},
+                                      {32, 16}, {64, 4},  {128, 2}, {256, 1}, {1, 256}};
 
 typedef struct {
     Engine engine;
@@ -152,8 +153,9 @@ static bool add_row(Bench *bench, const Case *which, const char *setting, shotse
         least = fmin(least, ss_now() - before);
     }
     g_autofree char *variant = g_strconcat(which->variant, setting, NULL);
-    json_array_append_new(bench->rows, json_pack("{ss ss ss sf}", "method", which->method, "backend",
-                                                 bench->engine.kernels->name, "variant", variant, "ms", round(least * 1e7) / 1e4));
+    json_array_append_new(bench->rows,
+                          json_pack("{ss ss ss sf}", "method", which->method, "backend", bench->engine.kernels->name,
+                                    "variant", variant, "ms", round(least * 1e7) / 1e4));
     return true;
 }
 
@@ -163,7 +165,9 @@ static bool sweep_blocks(Bench *bench, const Case *which, shotseg_error *error) 
             bench->engine.launch.block = BLOCKS_TRIED[i];
             bench->engine.launch.global_memory = global;
             g_autofree char *setting = g_strdup_printf(", block %dx%d%s", BLOCKS_TRIED[i].width, BLOCKS_TRIED[i].height,
-                                                       which->kind != BANK ? "" : global ? ", global" : ", shared");
+                                                       which->kind != BANK ? ""
+                                                       : global            ? ", global"
+                                                                           : ", shared");
             if (!add_row(bench, which, setting, error))
                 return false;
         }
@@ -181,7 +185,8 @@ static bool sweep_threads(Bench *bench, const Case *which, shotseg_error *error)
     return true;
 }
 
-static bool bench_backend(Bench *bench, shotseg_options options, shotseg_backend backend, bool tune, shotseg_error *error) {
+static bool bench_backend(Bench *bench, shotseg_options options, shotseg_backend backend, bool tune,
+                          shotseg_error *error) {
     options.backend = backend;
     bool done = ss_engine_open(&bench->engine, &options, true, error);
     for (const Case *which = CASES; done && which < CASES + SS_COUNT(CASES); which++) {

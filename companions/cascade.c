@@ -103,14 +103,16 @@ bool ss_haar_load(HaarCascade *cascade, const char *path, shotseg_error *error) 
     size_t size;
     if (!g_file_get_contents(path, &text, &size, NULL))
         return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s: cannot be read", path);
-    xmlDoc *document = xmlReadMemory(text, (int)size, NULL, NULL, XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    const bool read = document && !document->intSubset && read_cascade(cascade, child(xmlDocGetRootElement(document), "cascade"));
+    xmlDoc *document =
+        xmlReadMemory(text, (int)size, NULL, NULL, XML_PARSE_NONET | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    const bool read =
+        document && !document->intSubset && read_cascade(cascade, child(xmlDocGetRootElement(document), "cascade"));
     xmlFreeDoc(document);
     if (read)
         return true;
     ss_haar_free(cascade);
-    return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s: not an OpenCV cascade of upright Haar features with one decision each",
-                   path);
+    return ss_fail(error, SHOTSEG_ERROR_MODEL,
+                   "%s: not an OpenCV cascade of upright Haar features with one decision each", path);
 }
 
 void ss_haar_free(HaarCascade *cascade) {

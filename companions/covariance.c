@@ -34,7 +34,8 @@ static Covariance from_sums(const uint32_t *sums, int n, double pixels) {
     double matrix[MAX_FEATURES * MAX_FEATURES];
     for (int i = 0; i < n; i++)
         for (int j = 0; j <= i; j++)
-            matrix[i * n + j] = (sums[n + triangle(i, j)] - (double)sums[i] * sums[j] / pixels) / (pixels - 1) + (i == j);
+            matrix[i * n + j] =
+                (sums[n + triangle(i, j)] - (double)sums[i] * sums[j] / pixels) / (pixels - 1) + (i == j);
     ss_cholesky(matrix, n);
     Covariance covariance = {0};
     for (int i = 0; i < n; i++)
@@ -53,7 +54,8 @@ bool ss_covariances(Engine *engine, const Regions *regions, Covariance *covarian
     uint32_t *sums = malloc(bytes);
     const bool summed = (sums || ss_out_of_memory(error)) && ss_engine_fetch(engine, sums, job.sums, bytes, error);
     for (int i = 0; summed && i < regions->count; i++)
-        covariances[i] = from_sums(sums + i * terms, regions->features, regions->regions[i].width * regions->regions[i].height);
+        covariances[i] =
+            from_sums(sums + i * terms, regions->features, regions->regions[i].width * regions->regions[i].height);
     free(sums);
     return summed;
 }

@@ -65,8 +65,9 @@ static bool list_windows(const FaceJob *job, const uint8_t *hits, Boxes *windows
         for (const uint8_t *hit = first; (hit = memchr(hit, 1, end - hit)); hit++) {
             const int x = (int)((hit - first) % job->stride), y = (int)((hit - first) / job->stride);
             const double scale = level->scale;
-            if (!SS_APPEND(*windows, (Box){(int)lrint(x * scale), (int)lrint(y * scale),
-                                           (int)lrint(job->window.width * scale), (int)lrint(job->window.height * scale)}))
+            if (!SS_APPEND(*windows,
+                           (Box){(int)lrint(x * scale), (int)lrint(y * scale), (int)lrint(job->window.width * scale),
+                                 (int)lrint(job->window.height * scale)}))
                 return false;
         }
     }
@@ -85,8 +86,9 @@ bool ss_find_faces(Engine *engine, const HaarCascade *cascade, const uint8_t *gr
     const size_t cells = (size_t)job.rows * job.stride;
     uint8_t *hits = malloc(cells);
     Boxes windows = {0};
-    const bool found = (hits || ss_out_of_memory(error)) && ss_engine_fetch(engine, hits, job.hits, cells, error) &&
-                       ((list_windows(&job, hits, &windows) && ss_cluster_windows(&windows, faces)) || ss_out_of_memory(error));
+    const bool found =
+        (hits || ss_out_of_memory(error)) && ss_engine_fetch(engine, hits, job.hits, cells, error) &&
+        ((list_windows(&job, hits, &windows) && ss_cluster_windows(&windows, faces)) || ss_out_of_memory(error));
     free(hits);
     free(windows.items);
     return found;

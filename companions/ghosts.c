@@ -20,7 +20,7 @@ static Box cell_box(const Scene *scene, int index) {
     return (Box){x, y, SS_MIN(scene->cell, size.width - x), SS_MIN(scene->cell, size.height - y)};
 }
 
-#define EACH_PIXEL(at, box, size)                                  \
+#define EACH_PIXEL(at, box, size)                                \
     for (ptrdiff_t y = (box).y; y < (box).y + (box).height; y++) \
         for (ptrdiff_t first = y * (size).width + (box).x, at = first; (at) < first + (box).width; (at)++)
 
@@ -107,8 +107,9 @@ static bool near_movement(const Scene *scene, const int *departures, int index) 
 
 bool ss_remove_ghosts(const Stack *stack, const uint8_t *soft, int reference, uint8_t *still, int threads) {
     const int side = SS_MAX(LEAST_CELL, stack->size.height / CELLS_DOWN);
-    Scene scene = {stack, soft, soft + reference * area_of(stack->size), reference, side,
-                   .grid = {(stack->size.width + side - 1) / side, (stack->size.height + side - 1) / side}};
+    Scene scene = {
+        stack,     soft, soft + reference * area_of(stack->size),
+        reference, side, .grid = {(stack->size.width + side - 1) / side, (stack->size.height + side - 1) / side}};
     const int cells = (int)area_of(scene.grid);
     uint8_t *soft_still = malloc(area_of(stack->size));
     int *departures = calloc(cells, sizeof *departures);

@@ -11,7 +11,7 @@
 
 enum { SAMPLES = 20000, MIDDLE = BYTE_LEVELS / 2 };
 
-static const double SMOOTHNESS = 2000; /* of a level's curvature, against the data's mean weight on a level */
+static const double SMOOTHNESS = 100;  /* of a level's curvature, against the data's mean weight on a level */
 static const double WIDEST_RANGE = 30; /* of the curve either side of the middle, in natural logarithms */
 
 typedef struct {

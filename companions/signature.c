@@ -45,7 +45,8 @@ static void make_room(Signature *signature) {
 }
 
 void ss_signature_add(Signature *signature, const View *view) {
-    const double gap = signature->count ? ss_view_distance(&signature->views[signature->count - 1], view, INFINITY) : INFINITY;
+    const double gap =
+        signature->count ? ss_view_distance(&signature->views[signature->count - 1], view, INFINITY) : INFINITY;
     if (gap < NEW_VIEW)
         return;
     if (signature->count == MAX_VIEWS)

@@ -28,7 +28,8 @@ bool ss_texture_of(Engine *engine, const uint8_t *gray, Extent size, Texture *te
     Random random = {1};
     Box squares[TEXTURE_SQUARES];
     for (int i = 0; i < TEXTURE_SQUARES; i++) {
-        const int side = ss_between(&random, LEAST_TEXTURE_SIDE, largest), x = ss_between(&random, 0, used.width - side);
+        const int side = ss_between(&random, LEAST_TEXTURE_SIDE, largest),
+                  x = ss_between(&random, 0, used.width - side);
         squares[i] = (Box){x, ss_between(&random, 0, used.height - side), side, side};
     }
     const Regions regions = {middle, used, TEXTURE_FEATURES, squares, TEXTURE_SQUARES};
@@ -66,8 +67,9 @@ static int label_of(const Covariance *square, const Texture *examples, size_t co
     for (int i = 0; i < TEXTURE_SQUARES; i++)
         for (const Texture *example = examples; example < examples + count; example++)
             if (ss_covariance_bound(square, &example->squares[i]) < nearest[NEIGHBOURS - 1].distance)
-                keep_if_near(nearest, (Neighbour){ss_covariance_distance(square, &example->squares[i], TEXTURE_FEATURES),
-                                                  example->label});
+                keep_if_near(nearest,
+                             (Neighbour){ss_covariance_distance(square, &example->squares[i], TEXTURE_FEATURES),
+                                         example->label});
     return commonest_label(nearest);
 }
 

@@ -21,7 +21,9 @@ static bool draw(const float *values, int width, int height, float limit, int ch
         for (int x = 0; x < picture->width; x++) {
             const float share = values[y / factor * width + x / factor] / limit;
             for (int channel = 0; channel < channels; channel++)
-                *out++ = byte_of(channels == 1 ? share : share < 1 ? 0.65f + 0.5f * cosf(2 * (float)M_PI * (share - (float)channel / 3)) : 0);
+                *out++ = byte_of(channels == 1 ? share
+                                 : share < 1   ? 0.65f + 0.5f * cosf(2 * (float)M_PI * (share - (float)channel / 3))
+                                               : 0);
         }
     return true;
 }

@@ -9,11 +9,11 @@ static __device__ __forceinline__ bool in_picture(Spot spot) {
     return spot.x < spot.size.width && spot.y < spot.size.height;
 }
 
-#define STAGE_KERNEL(name)                                    \
+#define STAGE_KERNEL(name)                                       \
     static __global__ void name##_kernel(const EdgePlanes job) { \
-        const Spot spot = thread_spot(job);                   \
-        if (in_picture(spot))                                 \
-            stage_##name(&job, spot);                         \
+        const Spot spot = thread_spot(job);                      \
+        if (in_picture(spot))                                    \
+            stage_##name(&job, spot);                            \
     }
 EDGE_STAGES(STAGE_KERNEL)
 

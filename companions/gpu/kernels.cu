@@ -26,7 +26,8 @@ static void copy(const Launch *launch, void *to, const void *from, size_t bytes)
 static bool wait_for_gpu(const Launch *launch, shotseg_error *error) {
     cudaStreamSynchronize(stream_of(launch));
     const cudaError_t status = cudaGetLastError();
-    return status == cudaSuccess || ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed: %s", cudaGetErrorString(status));
+    return status == cudaSuccess ||
+           ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed: %s", cudaGetErrorString(status));
 }
 
 const Kernels *ss_cuda_companions(void) {

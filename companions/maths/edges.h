@@ -265,8 +265,8 @@ PIXEL_MATHS uint8_t highest_peak_near(const uint8_t *peaks, Spot s, int reach) {
     uint8_t highest = NO_PEAK;
     UNROLLED for (int dy = -reach; dy <= reach; dy++) {
         UNROLLED for (int dx = -reach; dx <= reach; dx++) {
-            const bool inside = (s.inner || within(s.x + dx, s.size.width) == s.x + dx) &
-                                (within(s.y + dy, s.size.height) == s.y + dy);
+            const bool inside =
+                (s.inner || within(s.x + dx, s.size.width) == s.x + dx) & (within(s.y + dy, s.size.height) == s.y + dy);
             highest = greater_byte(highest, peaks[beside(s, dx, dy)] & (inside & (dx || dy) ? 255 : 0));
         }
     }
@@ -282,7 +282,8 @@ PIXEL_MATHS void stage_link(const EdgePlanes *job, Spot s) {
 
 PIXEL_MATHS void stage_drop_isolated(const EdgePlanes *job, Spot s) {
     const uint8_t peak = job->peaks[here(s)], angle = edge_angle(job->gx[here(s)], job->gy[here(s)]);
-    job->edges[here(s)] = (peak != NO_PEAK) & (highest_peak_near(job->peaks, s, 1) != NO_PEAK) ? angle : (uint8_t)NO_EDGE;
+    job->edges[here(s)] =
+        (peak != NO_PEAK) & (highest_peak_near(job->peaks, s, 1) != NO_PEAK) ? angle : (uint8_t)NO_EDGE;
 }
 
 PIXEL_MATHS void stage_quantise(const EdgePlanes *job, Spot s) {

@@ -72,8 +72,8 @@ PIXEL_MATHS void start_search(ModeSearch *search, const FusionJob *job, float *l
             most[lane] = greater_byte(most[lane], sample);
         }
     EACH_LANE {
-        const float variance = (float)(int)(squares[lane] * job->frames - sum[lane] * sum[lane]) /
-                               (float)(job->frames * job->frames);
+        const float variance =
+            (float)(int)(squares[lane] * job->frames - sum[lane] * sum[lane]) / (float)(job->frames * job->frames);
         search->sharpness[lane] = 1 / greater(variance * job->bandwidth * job->bandwidth, 0.01f);
         search->best[lane] = low[lane] = least[lane];
         search->best_density[lane] = 0;

@@ -38,7 +38,8 @@ void ss_omp_sum_regions(const Launch *launch, const CovarianceJob *job) {
             sum_row(job, y);
 #pragma omp for
         for (size_t first = 0; first < stride; first += STRIP)
-            sum_columns(job->integrals + first, stride - first < STRIP ? stride - first : STRIP, stride, job->size.height);
+            sum_columns(job->integrals + first, stride - first < STRIP ? stride - first : STRIP, stride,
+                        job->size.height);
     }
     for (int i = 0; i < job->region_count * terms; i++)
         job->sums[i] = region_sum(job, job->regions[i / terms], i % terms);

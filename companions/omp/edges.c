@@ -3,22 +3,22 @@
 enum { PIXELS_WORTH_THREADS = 1 << 17 };
 
 /* Runs `stage` along a row. Between the two ends, no neighbour needs clamping. */
-#define ALONG_ROW(stage, job, row)                                                                  \
-    do {                                                                                            \
-        const Extent size = (job)->size;                                                            \
-        const int y = (row) % size.height, first_row = (row)-y, end = size.width - STENCIL_REACH;   \
-        INDEPENDENT for (int x = STENCIL_REACH; x < end; x++) {                                     \
-            stage(job, (Spot){x, y, first_row, size, true});                                        \
-        }                                                                                           \
-        for (int x = 0; x < size.width; x = x + 1 == STENCIL_REACH && end > x ? end : x + 1)        \
-            stage(job, (Spot){x, y, first_row, size, false});                                       \
+#define ALONG_ROW(stage, job, row)                                                                \
+    do {                                                                                          \
+        const Extent size = (job)->size;                                                          \
+        const int y = (row) % size.height, first_row = (row)-y, end = size.width - STENCIL_REACH; \
+        INDEPENDENT for (int x = STENCIL_REACH; x < end; x++) {                                   \
+            stage(job, (Spot){x, y, first_row, size, true});                                      \
+        }                                                                                         \
+        for (int x = 0; x < size.width; x = x + 1 == STENCIL_REACH && end > x ? end : x + 1)      \
+            stage(job, (Spot){x, y, first_row, size, false});                                     \
     } while (0)
 
 /* The copy of the job tells the compiler that no store changes its pointers. */
-#define ROW_FUNCTION(name)                                              \
+#define ROW_FUNCTION(name)                                                 \
     VECTORISED static void name##_row(const EdgePlanes *shared, int row) { \
         const EdgePlanes job = *shared;                                    \
-        ALONG_ROW(stage_##name, &job, row);                             \
+        ALONG_ROW(stage_##name, &job, row);                                \
     }
 EDGE_STAGES(ROW_FUNCTION)
 

@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-enum { RUN = 16 };      /* neighbouring windows that go through a stage together, in vector registers */
-enum { FEW_LEFT = 2 };  /* so few of a run that they are quicker one by one */
+enum { RUN = 16 };     /* neighbouring windows that go through a stage together, in vector registers */
+enum { FEW_LEFT = 2 }; /* so few of a run that they are quicker one by one */
 
 static void integrate_level(const FaceJob *job, const PyramidLevel *level) {
     uint32_t *sums = job->sums + (size_t)level->first_row * job->stride;
@@ -28,13 +28,16 @@ static void integrate_level(const FaceJob *job, const PyramidLevel *level) {
 }
 
 /* Zeroes the gain of each window that fails, and returns how many are left. */
-PIXEL_MATHS int pass_stage_together(const FaceJob *job, const CascadeStage *stage, ptrdiff_t at, int step, float *gains) {
+PIXEL_MATHS int pass_stage_together(const FaceJob *job, const CascadeStage *stage, ptrdiff_t at, int step,
+                                    float *gains) {
     float scores[RUN] = {0};
     for (const Stump *stump = job->stumps + stage->first; stump < job->stumps + stage->end; stump++)
         if (stump->weights[2] != 0)
-            INDEPENDENT for (int i = 0; i < RUN; i++) scores[i] += stump_vote(stump, job->sums + at + i * step, gains[i], 3);
+            INDEPENDENT for (int i = 0; i < RUN; i++) scores[i] +=
+                stump_vote(stump, job->sums + at + i * step, gains[i], 3);
         else
-            INDEPENDENT for (int i = 0; i < RUN; i++) scores[i] += stump_vote(stump, job->sums + at + i * step, gains[i], 2);
+            INDEPENDENT for (int i = 0; i < RUN; i++) scores[i] +=
+                stump_vote(stump, job->sums + at + i * step, gains[i], 2);
     int left = 0;
     for (int i = 0; i < RUN; i++) {
         gains[i] = scores[i] < stage->threshold ? 0 : gains[i];

@@ -50,8 +50,8 @@ static inline uint8_t *random_pictures(Random *random, Extent size, int count) {
     return pixels;
 }
 
-#define assert_near(actual, expected, tolerance)                                                    \
-    do {                                                                                            \
-        if (!(fabs((double)(actual) - (expected)) <= (tolerance)))                                  \
+#define assert_near(actual, expected, tolerance)                                         \
+    do {                                                                                 \
+        if (!(fabs((double)(actual) - (expected)) <= (tolerance)))                       \
             fail_msg("%s is %g, not %g", #actual, (double)(actual), (double)(expected)); \
     } while (0)

@@ -13,7 +13,8 @@ static void every_method_has_a_row_and_tuning_sweeps(void **state) {
         json_array_foreach(rows, i, row) {
             const char *method, *backend, *variant;
             double ms;
-            require(json_unpack(row, "{ss ss ss sf !}", "method", &method, "backend", &backend, "variant", &variant, "ms", &ms) == 0);
+            require(json_unpack(row, "{ss ss ss sf !}", "method", &method, "backend", &backend, "variant", &variant,
+                                "ms", &ms) == 0);
             assert_string_equal(backend, tested.kernels->name);
             assert_true(ms > 0 && (strstr(variant, "block") != NULL) == tune);
             printf("%-18s %-50s %9.4f ms\n", method, variant, ms);

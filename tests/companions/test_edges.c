@@ -23,10 +23,14 @@ static Field last_frame(const void *plane, Extent size, bool floats) {
 }
 
 static Found fetch_planes(const EdgePlanes *p) {
-    return (Found){last_frame(p->gray, p->size, false), last_frame(p->median, p->size, false),
-                   last_frame(p->repaired, p->size, false), last_frame(p->smooth, p->size, true),
-                   {last_frame(p->gx, p->size, true), last_frame(p->gy, p->size, true), last_frame(p->magnitude, p->size, true)},
-                   last_frame(p->peaks, p->size, false), last_frame(p->edges, p->size, false)};
+    return (Found){
+        last_frame(p->gray, p->size, false),
+        last_frame(p->median, p->size, false),
+        last_frame(p->repaired, p->size, false),
+        last_frame(p->smooth, p->size, true),
+        {last_frame(p->gx, p->size, true), last_frame(p->gy, p->size, true), last_frame(p->magnitude, p->size, true)},
+        last_frame(p->peaks, p->size, false),
+        last_frame(p->edges, p->size, false)};
 }
 
 static void free_found(Found *found) {
@@ -55,7 +59,9 @@ static int check_pixel(const Found *found, const EdgePlanes *planes, EdgeMethod 
     if (method == EDGES_SOBEL)
         assert_near(found->smooth.values[at], reference_gaussian(found->gray, x, y), 0);
     double slope[2];
-    (gabor ? reference_gabor : method == EDGES_SOBEL ? reference_sobel : reference_sobel_laplacian)(gabor ? found->gray : found->smooth, x, y, slope);
+    (gabor                   ? reference_gabor
+     : method == EDGES_SOBEL ? reference_sobel
+                             : reference_sobel_laplacian)(gabor ? found->gray : found->smooth, x, y, slope);
     assert_near(found->gradient[0].values[at], slope[0], TOLERANCE);
     assert_near(found->gradient[1].values[at], slope[1], TOLERANCE);
     assert_near(found->gradient[2].values[at], hypot(slope[0], slope[1]), TOLERANCE);
@@ -65,7 +71,8 @@ static int check_pixel(const Found *found, const EdgePlanes *planes, EdgeMethod 
                                      : peak == STRONG_PEAK || reference_peak_near(found->peaks, x, y, 2, STRONG_PEAK));
     assert_int_equal(found->edges.values[at] != NO_EDGE, edge);
     if (edge)
-        assert_near(remainder(found->edges.values[at] - 0.5 - atan2(slope[1], slope[0]) / (2 * M_PI) * ANGLES, ANGLES), 0, 0.75);
+        assert_near(remainder(found->edges.values[at] - 0.5 - atan2(slope[1], slope[0]) / (2 * M_PI) * ANGLES, ANGLES),
+                    0, 0.75);
     return edge;
 }
 
@@ -131,13 +138,21 @@ static void directions_are_the_same_bits_everywhere(void **state) {
         g_autofree float *magnitude = fetched(planes.magnitude, FRAMES * area * sizeof(float));
         assert_memory_equal(magnitude, expected.magnitude, FRAMES * area * sizeof(float));
 
-        const EdgeJob job = {ss_engine_share(&tested, spaced, FRAMES * spacing), spacing,
-                             ss_engine_output(&tested, directions, FRAMES * area), size.width, size.height, FRAMES, tested.kernels->on_device};
+        const EdgeJob job = {ss_engine_share(&tested, spaced, FRAMES * spacing),
+                             spacing,
+                             ss_engine_output(&tested, directions, FRAMES * area),
+                             size.width,
+                             size.height,
+                             FRAMES,
+                             tested.kernels->on_device};
         EdgeFilter filter = ss_edge_filter_open(method, 0);
-        require(filter.find(filter.user, &job) && ss_engine_fetch(&tested, directions, job.directions, FRAMES * area, NULL));
+        require(filter.find(filter.user, &job) &&
+                ss_engine_fetch(&tested, directions, job.directions, FRAMES * area, NULL));
         ss_edge_filter_close(&filter);
         for (size_t at = 0; at < FRAMES * area; at++)
-            assert_int_equal(directions[at], expected.edges[at] ? lround((expected.edges[at] - 0.5) * DIRECTIONS / ANGLES) % DIRECTIONS : NO_CONTOUR);
+            assert_int_equal(directions[at], expected.edges[at]
+                                                 ? lround((expected.edges[at] - 0.5) * DIRECTIONS / ANGLES) % DIRECTIONS
+                                                 : NO_CONTOUR);
     }
 }
 

@@ -9,7 +9,10 @@ static HaarCascade random_cascade(Random *random) {
             const int x = ss_between(random, 0, 6), y = ss_between(random, 0, 5), height = ss_between(random, 1, 5);
             const bool three = ss_chance(random, 0.4f);
             require(SS_APPEND(cascade.tests, (HaarTest){{{x, y, 6, height}, {x, y, 2, height}, {x + 4, y, 2, height}},
-                                                        {-1, three ? 1.5f : 3, three ? 1.5f : 0}, ss_uniform(random, -0.02f, 0.04f), 1, 0}));
+                                                        {-1, three ? 1.5f : 3, three ? 1.5f : 0},
+                                                        ss_uniform(random, -0.02f, 0.04f),
+                                                        1,
+                                                        0}));
         }
         require(SS_APPEND(cascade.stages, (CascadeStage){3 * stage, 3 * stage + 3, stage % 2 ? 0.5f : 1.5f}));
     }
@@ -17,7 +20,8 @@ static HaarCascade random_cascade(Random *random) {
 }
 
 static double bilinear(Field picture, Extent level, int x, int y) {
-    const double u = (x + 0.5) * picture.size.width / level.width - 0.5, v = (y + 0.5) * picture.size.height / level.height - 0.5;
+    const double u = (x + 0.5) * picture.size.width / level.width - 0.5,
+                 v = (y + 0.5) * picture.size.height / level.height - 0.5;
     double sum = 0;
     for (int i = 0; i < 4; i++) {
         const int column = (int)floor(u) + i % 2, row = (int)floor(v) + i / 2;
@@ -78,8 +82,10 @@ static void clusters_need_four_windows_and_swallow_weaker_ones(void **state) {
     (void)state;
     Boxes windows = {0}, faces = {0};
     for (int i = 0; i < 5; i++)
-        require(SS_APPEND(windows, (Box){100 + i, 50, 60, 60}) && (i > 3 || SS_APPEND(windows, (Box){120, 60 + i, 20, 20})) &&
-                (i > 3 || SS_APPEND(windows, (Box){10, 10, 30, 30})) && (i > 2 || SS_APPEND(windows, (Box){300, 10, 30, 30})));
+        require(SS_APPEND(windows, (Box){100 + i, 50, 60, 60}) &&
+                (i > 3 || SS_APPEND(windows, (Box){120, 60 + i, 20, 20})) &&
+                (i > 3 || SS_APPEND(windows, (Box){10, 10, 30, 30})) &&
+                (i > 2 || SS_APPEND(windows, (Box){300, 10, 30, 30})));
     require(ss_cluster_windows(&windows, &faces) && faces.count == 2);
     const Box expected[] = {{102, 50, 60, 60}, {10, 10, 30, 30}};
     assert_memory_equal(faces.items, expected, sizeof expected);
@@ -91,7 +97,8 @@ static bool loads(const char *node, const char *rectangle) {
     g_autofree char *text = g_strdup_printf(
         "<opencv_storage><cascade><height>20</height><width>20</width><stages><_><stageThreshold>.5</stageThreshold>"
         "<weakClassifiers><_><internalNodes>%s</internalNodes><leafValues>0 1</leafValues></_></weakClassifiers></_>"
-        "</stages><features><_><rects><_>%s</_></rects></_></features></cascade></opencv_storage>", node, rectangle);
+        "</stages><features><_><rects><_>%s</_></rects></_></features></cascade></opencv_storage>",
+        node, rectangle);
     require(g_file_set_contents("cascade.xml", text, -1, NULL));
     HaarCascade cascade;
     shotseg_error error;
@@ -113,9 +120,10 @@ static void a_cascade_that_reaches_outside_its_window_or_tables_is_refused(void 
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(windows_match_the_reference),
-                                       cmocka_unit_test(clusters_need_four_windows_and_swallow_weaker_ones),
-                                       cmocka_unit_test(a_cascade_that_reaches_outside_its_window_or_tables_is_refused)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(windows_match_the_reference),
+        cmocka_unit_test(clusters_need_four_windows_and_swallow_weaker_ones),
+        cmocka_unit_test(a_cascade_that_reaches_outside_its_window_or_tables_is_refused)};
     open_engines(argc, argv);
     return close_engines(cmocka_run_group_tests(tests, NULL, NULL));
 }

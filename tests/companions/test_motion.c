@@ -12,7 +12,8 @@ static void counts_match_the_reference(void **state) {
         MotionWork work;
         require(ss_motion_prepare(&tested, pair, *size, &work, NULL));
         ss_motion_run(&tested, &work);
-        g_autofree uint8_t *peaks = fetched(work.job.peaks, 2 * area_of(*size)), *edges = fetched(work.job.edges, 2 * area_of(*size));
+        g_autofree uint8_t *peaks = fetched(work.job.peaks, 2 * area_of(*size)),
+                           *edges = fetched(work.job.edges, 2 * area_of(*size));
         g_autofree MotionCounts *counts = fetched(work.job.counts, sizeof expected);
         reference_motion(peaks, edges, *size, &expected);
         assert_memory_equal(counts, &expected, sizeof expected);
@@ -33,7 +34,8 @@ static void film(uint8_t picture[HEIGHT][WIDTH], CameraStep step, Random *noise)
         for (int x = 0; x < WIDTH; x++) {
             const double u = (x - WIDTH / 2.0 + step.along[AXIS_PAN] * WIDTH) * scale;
             const double v = (y - HEIGHT / 2.0 - step.along[AXIS_TILT] * HEIGHT) * scale;
-            const double wave = sin(u * 0.21 + 2 * sin(v * 0.057)) + sin(v * 0.23 + 3 * sin(u * 0.043)) + sin((u + v) * 0.083);
+            const double wave =
+                sin(u * 0.21 + 2 * sin(v * 0.057)) + sin(v * 0.23 + 3 * sin(u * 0.043)) + sin((u + v) * 0.083);
             picture[y][x] = (uint8_t)(128 + 70 * tanh(3 * wave) + ss_between(noise, -4, 4));
         }
 }
@@ -47,7 +49,8 @@ static void random_camera_steps_are_measured(void **state) {
         for (int axis = 0; axis < AXES; axis++)
             truth.along[axis] = round >> axis & 1 ? ss_uniform(&random, -0.03f, 0.03f) : 0;
         film(pair[1], truth, &random);
-        require(ss_count_motion(&tested, (const uint8_t *)pair, SIZE, &counts, NULL) && ss_camera_step(&counts, SIZE, &step));
+        require(ss_count_motion(&tested, (const uint8_t *)pair, SIZE, &counts, NULL) &&
+                ss_camera_step(&counts, SIZE, &step));
         for (int axis = 0; axis < AXES; axis++)
             assert_near(step.along[axis], truth.along[axis], 0.003);
     }
@@ -62,7 +65,8 @@ static void a_moving_thing_is_found_and_is_no_camera_move(void **state) {
             memset(&pair[frame][y][170 + 8 * frame], 255 * (y / 8 % 2), 30);
     }
     CameraStep step;
-    require(ss_count_motion(&tested, (const uint8_t *)pair, SIZE, &counts, NULL) && ss_camera_step(&counts, SIZE, &step));
+    require(ss_count_motion(&tested, (const uint8_t *)pair, SIZE, &counts, NULL) &&
+            ss_camera_step(&counts, SIZE, &step));
     assert_near(step.along[AXIS_PAN], 0, 0.001);
     Activity usual = {0}, dull = {0};
     ss_activity_add(&usual, &counts, SIZE, 0.5);
@@ -72,7 +76,8 @@ static void a_moving_thing_is_found_and_is_no_camera_move(void **state) {
     const int count = ss_activity_regions(&usual, regions);
     assert_in_range(count, 1, 2);
     for (int i = 0; i < count; i++)
-        assert_true(regions[i].x >= 10 && regions[i].x + regions[i].width <= 14 && regions[i].y >= 2 && regions[i].y + regions[i].height <= 7);
+        assert_true(regions[i].x >= 10 && regions[i].x + regions[i].width <= 14 && regions[i].y >= 2 &&
+                    regions[i].y + regions[i].height <= 7);
 
     memset(pair, 90, sizeof pair);
     require(ss_count_motion(&tested, (const uint8_t *)pair, SIZE, &counts, NULL));
@@ -99,7 +104,8 @@ static void shake_is_static_but_there_and_back_is_a_move(void **state) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(counts_match_the_reference), cmocka_unit_test(random_camera_steps_are_measured),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(counts_match_the_reference),
+                                       cmocka_unit_test(random_camera_steps_are_measured),
                                        cmocka_unit_test(a_moving_thing_is_found_and_is_no_camera_move),
                                        cmocka_unit_test(shake_is_static_but_there_and_back_is_a_move)};
     open_engines(argc, argv);

@@ -10,7 +10,8 @@ static uint8_t *fuse_on(Engine *engine, FusionSettings settings, const uint8_t *
     return fused;
 }
 
-static double highest_density(const uint8_t *samples, size_t stride, int count, FusionSettings settings, int low, int high) {
+static double highest_density(const uint8_t *samples, size_t stride, int count, FusionSettings settings, int low,
+                              int high) {
     const double width = settings.bandwidth * (settings.kernel == KERNEL_EPANECHNIKOV ? 2.214 : 1);
     double highest = 0;
     for (int quarter = 4 * low - 2; quarter <= 4 * high + 2; quarter++)
@@ -30,14 +31,16 @@ static void fusion_finds_the_peak_of_the_density(void **state) {
         for (int at = 0; at < values; at++) {
             const int level = ss_between(&random, 20, 235), noise = at % 20;
             for (int frame = 0; frame < count; frame++)
-                samples[frame * values + at] = (uint8_t)(at % 3 && ss_chance(&random, 0.1f) ? 255 : level + ss_between(&random, -noise, noise));
+                samples[frame * values + at] =
+                    (uint8_t)(at % 3 && ss_chance(&random, 0.1f) ? 255 : level + ss_between(&random, -noise, noise));
         }
         g_autofree uint8_t *fused = fuse_on(&tested, settings, samples, values, count);
         g_autofree uint8_t *expected = fuse_on(&serial, settings, samples, values, count);
         assert_memory_equal(fused, expected, values);
         for (int at = 0; at < values; at++)
             assert_near(highest_density(samples + at, values, count, settings, fused[at], fused[at]) /
-                            highest_density(samples + at, values, count, settings, 0, 255), 1, 0.02);
+                            highest_density(samples + at, values, count, settings, 0, 255),
+                        1, 0.02);
     }
 }
 
@@ -73,8 +76,11 @@ static void measure_gains(Take take, DensityKernel kernel, double gains[2]) {
     for (int i = 0; i < VALUES * COUNT; i += 3) {
         const bool dust = ss_chance(&random, take.dust);
         for (int channel = 0; channel < 3; channel++)
-            stack.pixels[i + channel] = (uint8_t)(dust ? 255 : scene_at(take, i / VALUES, i / 3 % WIDTH, i % VALUES / 3 / WIDTH) +
-                 ss_between(&random, -take.noise, take.noise) + ss_between(&random, -take.noise, take.noise));
+            stack.pixels[i + channel] =
+                (uint8_t)(dust ? 255
+                               : scene_at(take, i / VALUES, i / 3 % WIDTH, i % VALUES / 3 / WIDTH) +
+                                     ss_between(&random, -take.noise, take.noise) +
+                                     ss_between(&random, -take.noise, take.noise));
     }
     stack.count = COUNT;
     for (int i = 0; i < VALUES; i++) {
@@ -129,14 +135,18 @@ static void radiance_and_response_are_recovered(void **state) {
     for (int i = 0; i < VALUES; i++) {
         truth[i] = i == 0 ? 0 : i == 1 ? 1e6f : ss_log_uniform(&random, 0.02f, 40);
         for (stack.count = 0; stack.count < EXPOSURES; stack.count++)
-            ss_stack_picture(&stack, stack.count)[i] = (uint8_t)lround(255 * pow(fmin(truth[i] * times[stack.count], 1), 1 / gammas[i % 3]));
+            ss_stack_picture(&stack, stack.count)[i] =
+                (uint8_t)lround(255 * pow(fmin(truth[i] * times[stack.count], 1), 1 / gammas[i % 3]));
     }
     Response response;
-    require(ss_recover_response(&stack, times, &response, NULL) && ss_merge_exposures(&tested, &stack, times, &response, radiance, NULL));
+    require(ss_recover_response(&stack, times, &response, NULL) &&
+            ss_merge_exposures(&tested, &stack, times, &response, radiance, NULL));
     for (int i = 3 * 24; i < 3 * 250; i++)
         assert_near(response.log_exposure[i % 3][i / 3], gammas[i % 3] * log(floor(i / 3.0) / 128), 0.05);
     for (int i = 2; i < VALUES; i++) {
-        assert_near(radiance[i] / reference_radiance(stack.pixels + i, VALUES, EXPOSURES, times, response.log_exposure[i % 3]), 1, 1e-5);
+        assert_near(radiance[i] /
+                        reference_radiance(stack.pixels + i, VALUES, EXPOSURES, times, response.log_exposure[i % 3]),
+                    1, 1e-5);
         assert_near(radiance[i] * pow(128 / 255.0, gammas[i % 3]) / truth[i], 1, 0.1);
     }
     assert_true(radiance[0] > 0 && radiance[0] < 0.02 && radiance[1] > 100); /* clipped in every exposure */
@@ -147,11 +157,10 @@ static void radiance_and_response_are_recovered(void **state) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(fusion_finds_the_peak_of_the_density),
-                                       cmocka_unit_test(a_still_shot_gains_8_db_and_beats_the_mean),
-                                       cmocka_unit_test(a_moving_shot_does_not_ghost),
-                                       cmocka_unit_test(too_large_a_stack_is_refused),
-                                       cmocka_unit_test(radiance_and_response_are_recovered)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(fusion_finds_the_peak_of_the_density),
+        cmocka_unit_test(a_still_shot_gains_8_db_and_beats_the_mean), cmocka_unit_test(a_moving_shot_does_not_ghost),
+        cmocka_unit_test(too_large_a_stack_is_refused), cmocka_unit_test(radiance_and_response_are_recovered)};
     open_engines(argc, argv);
     return close_engines(cmocka_run_group_tests(tests, NULL, NULL));
 }

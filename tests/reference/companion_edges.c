@@ -85,7 +85,8 @@ int reference_peak(const Field gradient[3], int x, int y, double weak, double st
     for (int side = -1; side <= 1; side += 2) {
         const int nx = x + side * step[0], ny = y + side * step[1];
         const double other = reference_at(gradient[2], nx, ny);
-        const double cosine = (gx * reference_at(gradient[0], nx, ny) + gy * reference_at(gradient[1], nx, ny)) / own / other;
+        const double cosine =
+            (gx * reference_at(gradient[0], nx, ny) + gy * reference_at(gradient[1], nx, ny)) / own / other;
         if (own < other || (own == other && side == 1) || (dual && !(fabs(cosine) > COHERENCE)))
             return NO_PEAK;
     }
@@ -102,7 +103,8 @@ bool reference_peak_near(Field peaks, int x, int y, int reach, int least) {
 
 /* Term 0 is noisy - u; terms 1 and 2 are u's differences to the right and below. */
 static double term_at(Field noisy, Field u, int term, int x, int y) {
-    return (term ? reference_at(u, x + (term == 1), y + (term == 2)) : reference_at(noisy, x, y)) - reference_at(u, x, y);
+    return (term ? reference_at(u, x + (term == 1), y + (term == 2)) : reference_at(noisy, x, y)) -
+           reference_at(u, x, y);
 }
 
 void reference_total_variation(Field noisy, Field u, int iterations) {

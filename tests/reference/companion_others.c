@@ -2,7 +2,8 @@
 
 #include <glib.h>
 
-double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width, double level) {
+double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width,
+                         double level) {
     double mean = 0, variance = 0, density = 0;
     for (int i = 0; i < count; i++)
         mean += (double)samples[i * stride] / count;
@@ -48,9 +49,11 @@ void reference_motion(const uint8_t *peaks, const uint8_t *edges, Extent size, M
                 counts->changes[cell] += holds(density_cell(size, cell), x, y);
         for (int zone = 0; edges[at] != NO_EDGE && zone < ZONES; zone++)
             for (int i = 0; holds(zone_box(size, zone), x, y) && i < SHIFT_SIDE * SHIFT_SIDE; i++) {
-                const int other = edges[area + at + (i / SHIFT_SIDE - SHIFT_REACH) * size.width + i % SHIFT_SIDE - SHIFT_REACH];
+                const int other =
+                    edges[area + at + (i / SHIFT_SIDE - SHIFT_REACH) * size.width + i % SHIFT_SIDE - SHIFT_REACH];
                 const int apart = abs(other - edges[at]);
-                counts->votes[zone][i / SHIFT_SIDE][i % SHIFT_SIDE] += other != NO_EDGE && MIN(apart, 256 - apart) <= SAME_ANGLE;
+                counts->votes[zone][i / SHIFT_SIDE][i % SHIFT_SIDE] +=
+                    other != NO_EDGE && MIN(apart, 256 - apart) <= SAME_ANGLE;
             }
     }
 }
@@ -68,9 +71,11 @@ bool reference_window_passes(const HaarCascade *cascade, Field picture, int x, i
     const Box inner = {1, 1, cascade->window.width - 2, cascade->window.height - 2};
     const double area = inner.width * inner.height, mean = box_sum(picture, x, y, inner, false) / area;
     const double deviation = sqrt(fmax(box_sum(picture, x, y, inner, true) / area - mean * mean, 0));
-    for (const CascadeStage *stage = cascade->stages.items; stage < cascade->stages.items + cascade->stages.count; stage++) {
+    for (const CascadeStage *stage = cascade->stages.items; stage < cascade->stages.items + cascade->stages.count;
+         stage++) {
         double score = 0;
-        for (const HaarTest *test = cascade->tests.items + stage->first; test < cascade->tests.items + stage->end; test++) {
+        for (const HaarTest *test = cascade->tests.items + stage->first; test < cascade->tests.items + stage->end;
+             test++) {
             double feature = 0;
             for (int i = 0; i < HAAR_RECTANGLES; i++)
                 feature += test->weights[i] * box_sum(picture, x, y, test->boxes[i], false);
@@ -84,21 +89,31 @@ bool reference_window_passes(const HaarCascade *cascade, Field picture, int x, i
 
 static int brightness(const uint8_t *pixels, Extent size, int features, int x, int y) {
     const int at = CLAMP(y, 0, size.height - 1) * size.width + CLAMP(x, 0, size.width - 1);
-    return features == TEXTURE_FEATURES ? pixels[at] : (pixels[3 * at] + 2 * pixels[3 * at + 1] + pixels[3 * at + 2] + 2) / 4;
+    return features == TEXTURE_FEATURES ? pixels[at]
+                                        : (pixels[3 * at] + 2 * pixels[3 * at + 1] + pixels[3 * at + 2] + 2) / 4;
 }
 
 static void features_at(const uint8_t *pixels, Extent size, int features, int x, int y, double *values) {
     const int centre = brightness(pixels, size, features, x, y);
     const int left = brightness(pixels, size, features, x - 1, y), right = brightness(pixels, size, features, x + 1, y);
-    const int above = brightness(pixels, size, features, x, y - 1), below = brightness(pixels, size, features, x, y + 1);
+    const int above = brightness(pixels, size, features, x, y - 1),
+              below = brightness(pixels, size, features, x, y + 1);
     const uint8_t *rgb = features == LAYOUT_FEATURES ? pixels + 3 * (y * size.width + x) : (const uint8_t *)"\0\0";
-    const int all[MAX_FEATURES] = {centre, abs(right - left), abs(below - above), abs(left + right - 2 * centre),
-                                   abs(above + below - 2 * centre), rgb[0] - centre, rgb[2] - centre, x * 256 / size.width, y * 256 / size.height};
+    const int all[MAX_FEATURES] = {centre,
+                                   abs(right - left),
+                                   abs(below - above),
+                                   abs(left + right - 2 * centre),
+                                   abs(above + below - 2 * centre),
+                                   rgb[0] - centre,
+                                   rgb[2] - centre,
+                                   x * 256 / size.width,
+                                   y * 256 / size.height};
     for (int i = 0; i < MAX_FEATURES; i++)
         values[i] = all[i];
 }
 
-void reference_covariance(const uint8_t *pixels, Extent size, int features, Box region, double matrix[MAX_FEATURES][MAX_FEATURES]) {
+void reference_covariance(const uint8_t *pixels, Extent size, int features, Box region,
+                          double matrix[MAX_FEATURES][MAX_FEATURES]) {
     const int count = region.width * region.height;
     double means[MAX_FEATURES] = {0}, values[MAX_FEATURES];
     memset(matrix, 0, MAX_FEATURES * sizeof *matrix);

@@ -27,7 +27,8 @@ bool reference_peak_near(Field peaks, int x, int y, int reach, int least);
 void reference_total_variation(Field noisy, Field u, int iterations);
 
 /* The density of a pixel's samples, `stride` apart, at a level. `width` multiplies Silverman's bandwidth. */
-double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width, double level);
+double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width,
+                         double level);
 
 /* NAN if every level is clipped. */
 double reference_radiance(const uint8_t *samples, size_t stride, int count, const double *times, const float *curve);
@@ -36,4 +37,5 @@ void reference_motion(const uint8_t *peaks, const uint8_t *edges, Extent size, M
 
 bool reference_window_passes(const HaarCascade *cascade, Field picture, int x, int y);
 
-void reference_covariance(const uint8_t *pixels, Extent size, int features, Box region, double matrix[MAX_FEATURES][MAX_FEATURES]);
+void reference_covariance(const uint8_t *pixels, Extent size, int features, Box region,
+                          double matrix[MAX_FEATURES][MAX_FEATURES]);
