@@ -1,0 +1,89 @@
+#include "app/commands.h"
+#include "app/progress.h"
+#include "app/status.h"
+#include "batch/names.h"
+#include "batch/report_page.h"
+#include "batch/report_table.h"
+#include "core/error.h"
+#include "export/file.h"
+
+#include <argp.h>
+#include <inttypes.h>
+
+typedef struct {
+    const char *folder;
+    OutputFile table, page;
+    Summary summary;
+    ProgressBar bar;
+} Report;
+
+static error_t parse(int key, char *text, struct argp_state *state) {
+    Report *report = state->input;
+    if (key == ARGP_KEY_NO_ARGS || (key == ARGP_KEY_ARG && report->folder))
+        argp_error(state, "takes one folder that `shotseg batch` wrote");
+    if (key != ARGP_KEY_ARG)
+        return ARGP_ERR_UNKNOWN;
+    report->folder = text;
+    return 0;
+}
+
+static const struct argp PARSER = {NULL, parse, "DIR",
+                                   "Sums up a folder that `shotseg batch` wrote: DIR/" REPORT_TABLE
+                                   " lists every shot, and DIR/" REPORT_PAGE
+                                   " has totals, links to storyboards, and each failure with its cause.\v"
+                                   "Examples:\n"
+                                   "  shotseg batch archive -o results --storyboard\n"
+                                   "  shotseg report results"};
+
+static bool add_result(void *user, const char *name, const shotseg_result *result, shotseg_error *error) {
+    Report *report = user;
+    ss_report_table_add(report->table.stream, name, result);
+    app_progress_show(&report->bar, report->summary.videos->len, 0, "results");
+    return !app_stop_signal() || ss_fail(error, SHOTSEG_ERROR_CANCELLED, "stopped");
+}
+
+static bool check_folder(const char *folder, const char *page, const char *table, shotseg_error *error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, &failure);
+    if (!entries)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s", failure->message);
+    const char *taken = g_file_test(page, G_FILE_TEST_EXISTS) ? page : table;
+    return !g_file_test(taken, G_FILE_TEST_EXISTS) || ss_is_report_page(page) ||
+           ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: exists and is not part of a report; move it away", taken);
+}
+
+static bool write_report(Report *report, shotseg_error *error) {
+    g_autofree char *page = g_build_filename(report->folder, REPORT_PAGE, NULL);
+    g_autofree char *table = g_build_filename(report->folder, REPORT_TABLE, NULL);
+    g_autofree char *whole_path = g_canonicalize_filename(report->folder, NULL);
+    g_autofree char *title = g_path_get_basename(whole_path);
+    if (!check_folder(report->folder, page, table, error) || !ss_file_open(&report->table, table, error) ||
+        !ss_file_open(&report->page, page, error))
+        return false;
+    ss_report_table_start(report->table.stream);
+    const Summary *summary = &report->summary;
+    if (!ss_summary_gather(&report->summary, report->folder, add_result, report, error))
+        return false;
+    if (!summary->videos->len && !summary->others->len && !summary->shard_count)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: holds no results; `shotseg batch` makes them", report->folder);
+    ss_report_page(report->page.stream, title, summary);
+    if (!ss_file_commit(&report->page, error) || !ss_file_commit(&report->table, error))
+        return false;
+    app_say("%s: videos %u, shots %" PRId64 ", damaged %" PRId64 ", failed %" PRId64 "%s", page, summary->videos->len,
+            summary->shots, summary->outcomes[OUTCOME_DAMAGED], summary->outcomes[OUTCOME_FAILED],
+            summary->open_shards->len ? "; the batch has not ended" : "");
+    return true;
+}
+
+int report_command(int argc, char **argv) {
+    Report report = {.bar = app_progress_start()};
+    if (argp_parse(&PARSER, argc, argv, 0, NULL, &report))
+        return STATUS_FAILED;
+    app_catch_signals();
+    shotseg_error error;
+    const int status = write_report(&report, &error) ? STATUS_DONE : app_failure(&error);
+    ss_file_discard(&report.table);
+    ss_file_discard(&report.page);
+    ss_summary_free(&report.summary);
+    return status;
+}

@@ -1,0 +1,30 @@
+/* What a batch is asked to do. */
+#pragma once
+
+#include "batch/shard.h"
+#include "core/list.h"
+#include "export/format.h"
+#include "export/watch.h"
+
+/* Further work on each result before it is saved. */
+typedef struct {
+    bool (*apply)(const void *user, const shotseg_options *options, shotseg_result *result, const Watch *watch,
+                  shotseg_error *error);
+    const void *user;
+    const char *settings; /* a text that changes with whatever changes its outcome */
+} Addition;
+
+typedef struct {
+    SS_LIST(const char *) paths;
+    const char *list; /* a file of further paths, "-" for standard input, or NULL */
+    const char *folder;
+    Shard shard;
+
+    shotseg_options options; /* without callbacks; a device of -1 means all GPUs */
+    Addition addition;
+    SS_LIST(const Format *) formats;
+    bool storyboard, clips;
+
+    int jobs;       /* 0 to choose */
+    double timeout; /* seconds that a file may go without progress */
+} Plan;
