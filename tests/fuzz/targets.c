@@ -1,0 +1,126 @@
+#include "tests/fuzz/targets.h"
+
+#include "app/values.h"
+#include "batch/list.h"
+#include "batch/names.h"
+#include "batch/record.h"
+#include "batch/shard.h"
+#include "classifier/model.h"
+#include "export/format.h"
+#include "export/load.h"
+#include "training/labels.h"
+
+#include <glib.h>
+#include <libavutil/crc.h>
+#include <libavutil/intreadwrite.h>
+
+static GBytes *written(const char *format, const shotseg_result *result) {
+    char *text;
+    size_t size;
+    FILE *stream = open_memstream(&text, &size);
+    g_assert(stream);
+    ss_write_format(ss_format_named(format), stream, result, &(ExportSettings){0}, NULL);
+    fclose(stream);
+    return g_bytes_new_take(text, size);
+}
+
+static void check_tiling(const shotseg_result *result) {
+    g_assert(result->shots.count == result->transitions.count + 1);
+    for (size_t i = 0; i < result->shots.count; i++) {
+        const shotseg_shot *shot = &result->shots.items[i];
+        g_assert(shot->start.frame >= 0 && shot->start.frame < shot->end.frame && shot->start.pts < shot->end.pts);
+        g_assert(!i || (shot[-1].end.frame == shot->start.frame && shot[-1].end.pts == shot->start.pts));
+    }
+}
+
+/* Whatever is read can be written in every format, and its JSON can be read again. */
+static void fuzz_result(const uint8_t *bytes, size_t size) {
+    shotseg_result *result = ss_result_parse(bytes, size, NULL);
+    if (!result)
+        return;
+    check_tiling(result);
+    g_auto(GStrv) formats = g_strsplit_set(FORMAT_NAMES, ", ", -1);
+    for (char **format = formats; *format; format++)
+        if (ss_format_named(*format))
+            g_bytes_unref(written(*format, result));
+    g_autoptr(GBytes) json = written("json", result);
+    shotseg_error error;
+    shotseg_result *again = ss_result_parse(g_bytes_get_data(json, NULL), g_bytes_get_size(json), &error);
+    if (!again)
+        g_error("cannot read back what was written: %s", error.message);
+    g_assert(again->shots.count == result->shots.count);
+    shotseg_result_free(again);
+    shotseg_result_free(result);
+}
+
+static void fuzz_labels(const uint8_t *bytes, size_t size) {
+    g_autoptr(GArray) labels = ss_labels_parse(size ? (const char *)bytes : "", size, NULL);
+    for (guint i = 0; labels && i < labels->len; i++) {
+        const Label *label = ss_label(labels, i);
+        g_assert(label->last >= -1 && label->last < label->first && label->first <= SHOTSEG_MAX_FRAMES);
+        g_assert(!i || label[-1].last <= label->last);
+    }
+}
+
+static void fuzz_value(const uint8_t *bytes, size_t size) {
+    g_autofree char *text = g_strndup(size ? (const char *)bytes : "", size);
+    double number;
+    int64_t integer;
+    shotseg_ratio rate;
+    Shard shard;
+    g_assert(!app_parse_seconds(text, &number) || (number >= 0 && number <= 1e9));
+    g_assert(!app_parse_number(text, 0, 1, &number) || (number >= 0 && number <= 1));
+    g_assert(!app_parse_integer(text, -5, 5, &integer) || (integer >= -5 && integer <= 5));
+    g_assert(!app_parse_rate(text, &rate) || (rate.num > 0 && rate.den > 0));
+    g_assert(!ss_shard_parse(text, &shard) || (shard.index >= 0 && shard.index < shard.count));
+}
+
+static bool check_name(void *user, const char *path, shotseg_error *error) {
+    (void)user, (void)error;
+    g_autofree char *name = ss_name_of(path);
+    g_autofree char *output = g_strconcat("/out/", name, RESULT_SUFFIX, NULL);
+    g_autofree char *resolved = g_canonicalize_filename(output, NULL);
+    g_assert(strcmp(output, resolved) == 0 && !g_str_has_prefix(name, STATE_FOLDER "/"));
+    g_assert(strlen(strrchr(output, '/') + 1) <= NAME_MAX);
+    return true;
+}
+
+static void fuzz_list(const uint8_t *bytes, size_t size) {
+    FILE *stream = size ? fmemopen((void *)bytes, size, "r") : NULL;
+    if (!stream)
+        return;
+    ss_list_read(stream, "list", check_name, NULL, NULL);
+    fclose(stream);
+}
+
+static void fuzz_record(const uint8_t *bytes, size_t size) {
+    Record record, again;
+    if (!ss_record_parse((const char *)bytes, size, &record))
+        return;
+    g_autofree char *text = ss_record_text(&record);
+    g_assert(ss_record_parse(text, strlen(text), &again));
+    g_assert(again.outcome == record.outcome && strcmp(again.source, record.source) == 0);
+}
+
+/* The checksum is made right, or no mutation would get past it. */
+static void fuzz_model(const uint8_t *bytes, size_t size) {
+    g_autofree uint8_t *file = g_malloc(size + 4);
+    if (size)
+        memcpy(file, bytes, size);
+    AV_WL32(file + size, ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX, file, size));
+    Model model;
+    if (!ss_model_parse(&model, file, size + 4, NULL))
+        return;
+    size_t length;
+    g_autofree uint8_t *again = ss_model_bytes(&model, &length);
+    g_assert(length == size + 4 && memcmp(again, file, length) == 0);
+    ss_model_free(&model);
+}
+
+const FuzzTarget FUZZ_TARGETS[] = {{"result", fuzz_result},
+                                   {"labels", fuzz_labels},
+                                   {"value", fuzz_value},
+                                   {"list", fuzz_list},
+                                   {"record", fuzz_record},
+                                   {"model", fuzz_model},
+                                   {0}};
