@@ -11,6 +11,12 @@ option(SHOTSEG_SANITIZE "Build with ASan and UBSan" OFF)
 
 include(cmake/compilers.cmake)
 include(cmake/library.cmake)
+if(SKBUILD) # pip is building the Python module, which needs nothing more
+  add_subdirectory(bindings/python)
+  return()
+endif()
+include(GNUInstallDirs)
+include(cmake/libshotseg.cmake)
 include(cmake/program.cmake)
 
 # Parts that the program can do without, each in a file of its own.
@@ -18,6 +24,9 @@ file(GLOB parts CONFIGURE_DEPENDS cmake/parts/*.cmake)
 foreach(part IN LISTS parts)
   include(${part})
 endforeach()
+
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(SHOTSEG_TESTS)
   pkg_check_modules(CMOCKA IMPORTED_TARGET cmocka)
