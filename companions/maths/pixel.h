@@ -37,7 +37,8 @@ PIXEL_MATHS size_t area_of(Extent size) {
 }
 
 PIXEL_MATHS int within(int value, int count) {
-    return value < 0 ? 0 : value >= count ? count - 1 : value;
+    const int last = count - 1, not_below = value > 0 ? value : 0;
+    return not_below < last ? not_below : last;
 }
 
 /* The index of a neighbour. The picture's border repeats outwards. */
