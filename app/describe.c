@@ -168,7 +168,7 @@ bool app_describe(const DescribeSettings *settings, const shotseg_options *optio
     g_autofree Describer *describer = g_new0(Describer, 1);
     describer->settings = settings;
     describer->gap = SS_MAX(llround(SAMPLE_SECONDS * ss_ratio_value(result->video.frame_rate)), 1);
-    if (!ss_reader_open(&describer->reader, result->video.path, options, error))
+    if (!ss_reader_open_video(&describer->reader, &result->video, options->threads, error))
         return false;
     shotseg_options serial = *options;
     serial.threads = 1; /* the pictures are small, and the decoder has the cores */

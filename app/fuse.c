@@ -7,7 +7,7 @@
 #include "core/list.h"
 
 enum { COUNT = 0x100, KERNEL, BANDWIDTH };
-enum { DEFAULT_COUNT = 15, LEAST_COUNT = 3 };
+enum { DEFAULT_COUNT = 15 };
 
 typedef struct {
     shotseg_options options;
@@ -40,7 +40,7 @@ static error_t parse(int key, char *text, struct argp_state *state) {
         fuse->output = text;
         break;
     case COUNT:
-        fuse->count = (int)app_integer(state, "--count", text, LEAST_COUNT, MAX_FUSED_FRAMES);
+        fuse->count = (int)app_integer(state, "--count", text, LEAST_FUSED_FRAMES, MAX_FUSED_FRAMES);
         break;
     case KERNEL:
         fuse->settings.kernel = app_choice(state, "--kernel", text, DENSITY_KERNELS);
@@ -86,10 +86,7 @@ static bool read_video(Fuse *fuse, shotseg_error *error) {
     Reader reader;
     if (!app_read_up_to(&reader, fuse->inputs[0], &fuse->options, first, error))
         return false;
-    bool stacked;
-    do
-        stacked = !app_stop_signal() && app_stack_frame(&fuse->stack, count, &reader, error);
-    while (stacked && fuse->stack.count < count && ss_reader_next(&reader));
+    const bool stacked = app_stack_frames(&fuse->stack, count, &reader, 0, error);
     ss_reader_close(&reader);
     fuse->reference = fuse->frame < 0 ? fuse->stack.count / 2 : (int)(fuse->frame - first);
     return stacked && (fuse->reference < fuse->stack.count ||
@@ -106,18 +103,13 @@ static bool read_images(Fuse *fuse, shotseg_error *error) {
 
 static bool write_still(Fuse *fuse, shotseg_error *error) {
     Stack *stack = &fuse->stack;
-    if (stack->count < LEAST_COUNT)
+    if (stack->count < LEAST_FUSED_FRAMES)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: merging needs at least %d pictures, not %d", fuse->inputs[0],
-                       LEAST_COUNT, stack->count);
-    Engine engine;
+                       LEAST_FUSED_FRAMES, stack->count);
     Bitmap still = {0};
-    const bool heavy = area_of(stack->size) * stack->count > PIXELS_WORTH_A_GPU;
-    const bool written = ss_engine_open(&engine, &fuse->options, heavy, error) &&
-                         ss_bitmap_new(&still, stack->size.width, stack->size.height, 3, error) &&
-                         ss_clean_still(&engine, fuse->settings, stack, fuse->reference, still.pixels, error) &&
+    const bool written = app_clean_still(&fuse->options, fuse->settings, stack, fuse->reference, &still, error) &&
                          !app_stop_signal() && ss_write_image(fuse->output, &still, error);
     ss_bitmap_free(&still);
-    ss_engine_close(&engine);
     return written;
 }
 

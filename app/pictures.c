@@ -64,10 +64,18 @@ bool app_read_picture(const char *path, int64_t frame, int side, Bitmap *picture
     return shown;
 }
 
-bool app_stack_frame(Stack *stack, int capacity, const Reader *reader, shotseg_error *error) {
+static bool stack_frame(Stack *stack, int capacity, const Reader *reader, int side, shotseg_error *error) {
     Bitmap picture;
-    if (!app_reader_picture(reader, 0, &picture, error))
+    if (!app_reader_picture(reader, side, &picture, error))
         return false;
+    if (stack->pixels && reader->position.frame > 0 && picture.width * picture.height != (int)area_of(stack->size)) {
+        /* A broadcast capture may change size on the way. */
+        Bitmap original = picture;
+        const bool scaled = ss_bitmap_resize(&original, stack->size.width, stack->size.height, &picture, error);
+        ss_bitmap_free(&original);
+        if (!scaled)
+            return false;
+    }
     const bool fits = (stack->pixels || ss_stack_new(stack, app_extent(&picture), capacity, error)) &&
                       ((picture.width == stack->size.width && picture.height == stack->size.height) ||
                        ss_fail(error, SHOTSEG_ERROR_INPUT, "a picture of %dx%d cannot be merged with ones of %dx%d",
@@ -78,6 +86,31 @@ bool app_stack_frame(Stack *stack, int capacity, const Reader *reader, shotseg_e
         ss_name_file(error, reader->input.video.path);
     ss_bitmap_free(&picture);
     return fits;
+}
+
+bool app_stack_frames(Stack *stack, int count, Reader *reader, int side, shotseg_error *error) {
+    bool stacked;
+    do
+        stacked = (!app_stop_signal() || ss_fail(error, SHOTSEG_ERROR_CANCELLED, "cancelled")) &&
+                  stack_frame(stack, count, reader, side, error);
+    while (stacked && stack->count < count && ss_reader_next(reader));
+    return stacked;
+}
+
+bool app_clean_still(const shotseg_options *options, FusionSettings settings, Stack *stack, int reference,
+                     Bitmap *still, shotseg_error *error) {
+    if (!ss_bitmap_new(still, stack->size.width, stack->size.height, 3, error))
+        return false;
+    if (stack->count < LEAST_FUSED_FRAMES) {
+        memcpy(still->pixels, ss_stack_picture(stack, reference), area_of(stack->size) * 3);
+        return true;
+    }
+    Engine engine;
+    const bool heavy = area_of(stack->size) * stack->count > PIXELS_WORTH_A_GPU;
+    const bool cleaned = ss_engine_open(&engine, options, heavy, error) &&
+                         ss_clean_still(&engine, settings, stack, reference, still->pixels, error);
+    ss_engine_close(&engine);
+    return cleaned;
 }
 
 /* FFmpeg writes an Exif ratio as "1:60", padded with spaces. */
@@ -96,7 +129,7 @@ bool app_stack_image(Stack *stack, int capacity, const char *path, double *expos
         return false;
     if (exposure)
         *exposure = exposure_of(reader.frame);
-    const bool stacked = app_stack_frame(stack, capacity, &reader, error) &&
+    const bool stacked = stack_frame(stack, capacity, &reader, 0, error) &&
                          (reader.input.still || !ss_reader_next(&reader) ||
                           ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: is a video, where an image is needed", path));
     ss_reader_close(&reader);

@@ -24,10 +24,15 @@ bool app_reader_picture(const Reader *reader, int side, Bitmap *picture, shotseg
 /* Both of the above. */
 bool app_read_picture(const char *path, int64_t frame, int side, Bitmap *picture, shotseg_error *error);
 
-/* Adds the reader's frame. The first one makes the stack, and sets the size that the others must have. */
-bool app_stack_frame(Stack *stack, int capacity, const Reader *reader, shotseg_error *error);
+/* Fills a zeroed stack with up to `count` frames, from the reader's on, of at most `side` pixels a side. */
+bool app_stack_frames(Stack *stack, int count, Reader *reader, int side, shotseg_error *error);
 
-/* The same for a file that must hold one image. `exposure`, unless NULL, gets its Exif time in seconds, or 0. */
+/* ss_clean_still into a new picture, on the hardware that the options name. */
+bool app_clean_still(const shotseg_options *options, FusionSettings settings, Stack *stack, int reference,
+                     Bitmap *still, shotseg_error *error);
+
+/* Adds a file that must hold one image. The first makes the stack, and sets the size that the others must have.
+ * `exposure`, unless NULL, gets its Exif time in seconds, or 0. */
 bool app_stack_image(Stack *stack, int capacity, const char *path, double *exposure, shotseg_error *error);
 
 /* Fails, for a frame asked of a file that has only `frames`. */

@@ -2,6 +2,7 @@
 #include "core/cpus.h"
 #include "decode/reader.h"
 #include "export/board.h"
+#include "export/shots.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -59,6 +60,24 @@ static bool take_picture(const Board *board, Worker *worker, Still *still, Bitma
     return taken;
 }
 
+/* The frames around a still, short of the transitions and of those that the shot's other stills take. */
+static bool merge_picture(const Board *board, Worker *worker, Still *still, Bitmap *picture, shotseg_error *error) {
+    const StoryboardSettings *settings = board->settings;
+    const shotseg_span interior = ss_shot_interior(board->result, still->shot);
+    const int64_t frame = still->candidates[0];
+    int64_t start = SS_MIN(interior.start.frame, frame), end = SS_MAX(interior.end.frame, frame + 1);
+    if (still->number > 1)
+        start = SS_MIN((still[-1].candidates[0] + frame) / 2 + 1, frame);
+    if (still + 1 < board->stills.items + board->stills.count && still[1].shot == still->shot)
+        end = SS_MAX((frame + still[1].candidates[0]) / 2, frame) + 1;
+    const int count = (int)SS_MIN(settings->denoise, end - start);
+    const int64_t first = SS_CLAMP(frame - count / 2, start, end - count);
+    still->position = ss_log_position(board->log, &board->result->video, frame);
+    return go_to(board, &worker->reader, first, error) &&
+           settings->merge(settings->merge_user, &worker->reader, count, (int)(frame - first), settings->size, picture,
+                           error);
+}
+
 static uint32_t mean_colour(const Bitmap *picture) {
     const size_t count = (size_t)picture->width * picture->height;
     size_t sums[3] = {0};
@@ -79,10 +98,11 @@ static bool make_still(Job *job, Worker *worker, size_t index, shotseg_error *er
     Still *still = &board->stills.items[index];
     Bitmap picture = {0}, *tile = &job->tiles[index % TILES_PER_SHEET];
     g_autofree char *name = ss_still_name(board, still);
-    const bool made = (worker->reader.frame ||
-                       ss_reader_open_video(&worker->reader, &board->result->video, job->decoder_threads, error)) &&
-                      take_picture(board, worker, still, &picture, error) &&
-                      ss_board_write_image(board, name, &picture, error) && shrink_to_tile(&picture, tile, error);
+    const bool made =
+        (worker->reader.frame ||
+         ss_reader_open_video(&worker->reader, &board->result->video, job->decoder_threads, error)) &&
+        (board->settings->denoise ? merge_picture : take_picture)(board, worker, still, &picture, error) &&
+        ss_board_write_image(board, name, &picture, error) && shrink_to_tile(&picture, tile, error);
     still->width = picture.width;
     still->height = picture.height;
     still->colour = mean_colour(tile);

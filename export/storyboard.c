@@ -1,6 +1,7 @@
 #include "export/board.h"
 #include "export/json.h"
 #include "export/load.h"
+#include "export/storyboard_tags.h"
 #include "export/text.h"
 
 #include <unistd.h>
@@ -63,6 +64,12 @@ static bool plan(Board *board, FrameLog *own_log, shotseg_error *error) {
     }
     if (!ss_plan_stills(&board->stills, result, board->log, SS_CLAMP(board->settings->stills, 1, MAX_STILLS)))
         return ss_out_of_memory(error);
+    ss_prefer_faces(&board->stills, result);
+    for (size_t i = 0; board->settings->denoise && i < board->stills.count; i++) {
+        Still *still = &board->stills.items[i]; /* comparing candidates first would mean decoding them twice */
+        still->candidates[0] = still->candidates[still->candidate_count / 2];
+        still->candidate_count = 1;
+    }
     return board->stills.count ||
            ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: there is no shot to show", result->video.path);
 }

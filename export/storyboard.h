@@ -1,10 +1,16 @@
 /* A storyboard: index.html, stills/, sheets/ and shots.json in one folder. */
 #pragma once
 
+#include "decode/reader.h"
 #include "export/frame_log.h"
 #include "export/image.h"
 
 enum { MAX_STILLS = 99 };
+
+/* Makes one picture, of at most `size` pixels a side, from `count` frames that start at the reader's. It should show
+ * the one `reference` frames on. Several threads call it at once. */
+typedef bool MergeFrames(const void *user, Reader *reader, int count, int reference, int size, Bitmap *picture,
+                         shotseg_error *error);
 
 typedef struct {
     int stills;          /* for each shot */
@@ -15,6 +21,9 @@ typedef struct {
     int threads;         /* 0 for all that may be used */
     const FrameLog *log; /* from the detection, through ss_log_frame; without it, more frames are decoded */
     Watch watch;
+    int denoise;        /* how many frames to merge into each still; 0 for none */
+    MergeFrames *merge; /* needed for that */
+    const void *merge_user;
 } StoryboardSettings;
 
 #define STORYBOARD_SETTINGS_INIT \

@@ -2,6 +2,7 @@
 #include "export/board.h"
 #include "export/canvas.h"
 #include "export/shots.h"
+#include "export/storyboard_tags.h"
 #include "export/text.h"
 
 #include <inttypes.h>
@@ -109,14 +110,18 @@ static void write_timeline(FILE *page, const Board *board) {
         "</svg><div id=\"peek\" hidden><img alt=\"\"><span></span></div></div>\n<div class=\"scale\"><span>%s</span>",
         ss_board_time(board, span.start).text);
     write_legend(page, board->result);
-    fprintf(page, "<span>%s</span></div>\n</nav>\n", ss_board_time(board, span.end).text);
+    fprintf(page, "<span>%s</span></div>\n", ss_board_time(board, span.end).text);
+    ss_write_filters(page, board->result);
+    fputs("</nav>\n", page);
 }
 
 static void write_still(FILE *page, const Board *board, size_t index) {
     const Still *still = &board->stills.items[index];
     g_autofree char *name = ss_still_name(board, still), *url = ss_url_of_path(name);
-    fprintf(page, "<a href=\"%s\"><img src=\"%s\" alt=\"Shot %zu\" data-frame=\"%" PRId64 "\"%s></a>", url, url,
+    fprintf(page, "<a href=\"%s\"><img src=\"%s\" alt=\"Shot %zu\" data-frame=\"%" PRId64 "\"%s>", url, url,
             still->shot + 1, still->position.frame, index < STILLS_LOADED_AT_ONCE ? "" : " loading=\"lazy\"");
+    ss_write_face_boxes(page, board->result, still);
+    fputs("</a>", page);
 }
 
 static void write_caption(FILE *page, const Board *board, size_t index) {
@@ -130,6 +135,7 @@ static void write_caption(FILE *page, const Board *board, size_t index) {
     if (opening && opening->type != SHOTSEG_CUT)
         fprintf(page, "<span class=\"opening %s\">%s %s</span>", shotseg_transition_name(opening->type),
                 shotseg_transition_name(opening->type), ss_spoken_length(opening->end.time - opening->start.time).text);
+    ss_write_tags(page, board->result, index);
     fputs("</figcaption>", page);
 }
 
@@ -138,8 +144,10 @@ static void write_shots(FILE *page, const Board *board) {
     for (size_t i = 0; i < board->stills.count;) {
         const size_t index = board->stills.items[i].shot;
         const shotseg_shot *shot = &board->result->shots.items[index];
-        fprintf(page, "<figure id=\"shot-%zu\" data-start=\"%.6f\" data-end=\"%.6f\"><div>", index + 1,
-                shot->start.time, shot->end.time);
+        fprintf(page, "<figure id=\"shot-%zu\" data-start=\"%.6f\" data-end=\"%.6f\"", index + 1, shot->start.time,
+                shot->end.time);
+        ss_write_filter_keys(page, board->result, index);
+        fputs("><div>", page);
         while (i < board->stills.count && board->stills.items[i].shot == index)
             write_still(page, board, i++);
         fputs("</div>", page);

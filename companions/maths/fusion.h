@@ -11,7 +11,7 @@ enum { FUSION_LANES = 32 };
 #endif
 #define EACH_LANE for (int lane = 0; lane < FUSION_LANES; lane++)
 
-enum { COARSE_STEPS = 15, REFINEMENTS = 6, MAX_FUSED_FRAMES = 255 };
+enum { COARSE_STEPS = 15, REFINEMENTS = 6, LEAST_FUSED_FRAMES = 3, MAX_FUSED_FRAMES = 255 };
 
 typedef enum { KERNEL_GAUSSIAN, KERNEL_EPANECHNIKOV } DensityKernel;
 

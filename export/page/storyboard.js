@@ -51,7 +51,9 @@ function play(index, still = stillOf(index)) {
 }
 
 function step(by) {
-  if (shots[current + by]) play(current + by);
+  let next = current + by;
+  while (shots[next]?.hidden) next += by;
+  if (shots[next]) play(next);
 }
 
 document.querySelector("main").addEventListener("click", (event) => {
@@ -102,6 +104,17 @@ player.querySelector("input").addEventListener("change", (event) => {
   showVideo(true);
   play(current);
 });
+
+const filters = document.getElementById("filters");
+if (filters) {
+  filters.hidden = false;
+  filters.addEventListener("change", () => {
+    const chosen = [...filters.querySelectorAll("select")].filter((menu) => menu.value);
+    for (const shot of shots) shot.hidden = chosen.some((menu) => shot.dataset[menu.name] !== menu.value);
+    const shown = shots.filter((shot) => !shot.hidden).length;
+    filters.querySelector("output").value = chosen.length ? `${shown} of ${shots.length} shots` : "";
+  });
+}
 
 addEventListener("beforeprint", () => {
   for (const image of document.images) image.loading = "eager";
