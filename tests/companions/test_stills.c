@@ -126,7 +126,7 @@ static void too_large_a_stack_is_refused(void **state) {
 
 static void radiance_and_response_are_recovered(void **state) {
     (void)state;
-    static const double times[] = {1, 1 / 64.0, 1 / 8.0, 8}, gammas[3] = {2.2, 1.8, 1};
+    static const double times[] = {1, 1 / 60.0, 1 / 15.0, 1 / 4.0, 6}, gammas[3] = {2.2, 1.8, 1};
     enum { EXPOSURES = SS_COUNT(times) };
     static float truth[VALUES], radiance[VALUES];
     Random random = {3};
