@@ -1,11 +1,10 @@
 # shotseg_companions: edges for noisy footage, clean stills, motion, faces and likeness. Segmentation needs none of it.
-pkg_check_modules(COMPANION_LIBS REQUIRED IMPORTED_TARGET libxml-2.0)
 set(SHOTSEG_CASCADE /usr/share/opencv4/haarcascades/haarcascade_frontalface_alt.xml
     CACHE FILEPATH "The Haar cascade that finds faces unless --cascade names another")
 
 shotseg_sources(companion_sources companions companions/omp companions/gpu)
 add_library(shotseg_companions STATIC ${companion_sources})
-target_link_libraries(shotseg_companions PUBLIC shotseg_core PRIVATE PkgConfig::COMPANION_LIBS PkgConfig::TOOL_LIBS)
+target_link_libraries(shotseg_companions PUBLIC shotseg_core PRIVATE PkgConfig::TOOL_LIBS)
 target_compile_definitions(shotseg_companions PRIVATE DEFAULT_CASCADE="${SHOTSEG_CASCADE}")
 # Lets the compiler turn comparisons of floats into vector selects. No value changes.
 target_compile_options(shotseg_companions PRIVATE $<$<COMPILE_LANGUAGE:C>:-fno-trapping-math>)
