@@ -74,7 +74,7 @@ static char *reel_word(const char *name) {
 bool ss_write_edl(FILE *stream, const EditList *list, const ExportSettings *settings, shotseg_error *error) {
     (void)error;
     static const char *const TRACKS[] = {"V", "B", "AA/V"};
-    g_autofree char *reel = reel_word(settings->reel);
+    g_autofree char *reel = reel_word(settings->reel ? settings->reel : list->video->reel);
     Edl edl = {stream, list, reel, TRACKS[SS_MIN(list->video->audio_tracks, 2)]};
     fprintf(stream, "TITLE: %s\nFCM: %s FRAME\n", list->title, list->clock.dropped ? "DROP" : "NON-DROP");
     for (size_t i = 0; i < list->edits.count; i++) {

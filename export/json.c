@@ -44,6 +44,7 @@ json_t *ss_video_json(const shotseg_video *video) {
     json_object_set_new(object, "time_base", ratio(video->time_base));
     json_object_set_new(object, "first_pts", json_integer(video->first_pts));
     json_object_set_new(object, "timecode", ss_text_json(video->timecode));
+    json_object_set_new(object, "reel", ss_text_json(video->reel));
     json_object_set_new(object, "pixel_aspect", ratio(video->pixel_aspect));
     json_object_set_new(object, "rotation", json_integer(video->rotation));
     json_object_set_new(object, "codec", ss_text_json(video->codec));

@@ -96,6 +96,7 @@ static bool read_video(Reading *reading, const json_t *object) {
     shotseg_video video = {.path = unescaped ? unescaped : text(reading, object, "path")};
     video.codec = text(reading, object, "codec");
     video.timecode = text(reading, object, "timecode");
+    video.reel = text(reading, object, "reel");
     video.fingerprint = text(reading, object, "fingerprint");
     video.width = (int)whole(reading, object, "width", 0, SHOTSEG_MAX_SIDE, 0);
     video.height = (int)whole(reading, object, "height", 0, SHOTSEG_MAX_SIDE, 0);

@@ -1,0 +1,50 @@
+#include "app/viewer/curves.h"
+
+#include "export/shots.h"
+
+static void take_stats(void *user, const shotseg_frame_stats *stats) {
+    Curves *curves = user;
+    const int64_t index = stats->position.frame - curves->log->first;
+    if (index < 0 || index >= (int64_t)curves->log->notes.count)
+        return;
+    FrameNote *note = &curves->log->notes.items[index];
+    note->cbm = (float)stats->cbm;
+    note->lbm = (float)stats->lbm;
+    note->cut_score = (float)stats->cut_score;
+    note->gradual_score = (float)stats->gradual_score;
+    curves->reached = stats->position.frame + 1;
+}
+
+static bool is_wanted(void *user, const shotseg_progress *progress) {
+    (void)progress;
+    return !((Curves *)user)->stop;
+}
+
+static void *measure(void *user) {
+    Curves *curves = user;
+    shotseg_context *context = shotseg_open(&curves->options, &curves->error);
+    if (context)
+        shotseg_result_free(shotseg_detect(context, curves->path, &curves->error));
+    shotseg_close(context);
+    curves->done = true;
+    return NULL;
+}
+
+void curves_start(Curves *curves, FrameLog *log, const shotseg_result *result, const shotseg_options *options) {
+    const shotseg_span span = ss_result_span(result);
+    *curves = (Curves){log, result->video.path, *options, .reached = log->measured ? span.end.frame : 0,
+                       .done = log->measured};
+    curves->options.start_frame = span.start.frame;
+    curves->options.end_frame = span.end.frame;
+    curves->options.user = curves;
+    curves->options.on_frame = take_stats;
+    curves->options.on_progress = is_wanted;
+    if (!log->measured)
+        curves->thread = g_thread_new("curves", measure, curves);
+}
+
+void curves_stop(Curves *curves) {
+    curves->stop = true;
+    if (curves->thread)
+        g_thread_join(g_steal_pointer(&curves->thread));
+}

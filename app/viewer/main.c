@@ -1,0 +1,164 @@
+/* shotseg-view, which `shotseg view` runs. */
+#include "app/source.h"
+#include "app/status.h"
+#include "app/viewer/viewer.h"
+#include "export/file.h"
+#include "export/format.h"
+#include "export/load.h"
+#include "export/text.h"
+
+#include <libavutil/log.h>
+#include <sys/stat.h>
+
+enum { CURVE_FRAMES = 400 };
+
+typedef struct {
+    Source source;
+    char *save_path;
+} Request;
+
+static bool is_json_name(const char *path) {
+    return ss_format_of_path(path) == ss_format_named("json");
+}
+
+static error_t parse(int key, char *text, struct argp_state *state) {
+    Request *request = state->input;
+    if (key == ARGP_KEY_INIT) {
+        state->child_inputs[0] = &request->source;
+        return 0;
+    }
+    if (key != 'o')
+        return ARGP_ERR_UNKNOWN;
+    if (!is_json_name(text))
+        argp_error(state, "corrections are saved as .json; `shotseg export` converts that");
+    g_free(request->save_path);
+    request->save_path = g_strdup(text);
+    return 0;
+}
+
+static const struct argp_option OPTIONS[] = {
+    {"output", 'o', "FILE", 0, "Save here (default: the JSON of --shots, or NAME.json beside the video)"}, {0}};
+static const struct argp_child CHILDREN[] = {{&SOURCE_OPTIONS}, {0}};
+static const struct argp PARSER = {OPTIONS, parse, "VIDEO",
+                                   "Opens a window to review and correct transitions. It shows its keys, saves every "
+                                   "change, and resumes from earlier corrections.\v"
+                                   "Examples:\n"
+                                   "  shotseg view film.mp4\n"
+                                   "  shotseg view film.mp4 --shots film-Scenes.csv -o checked.json",
+                                   CHILDREN};
+
+static char *json_beside(const char *path) {
+    g_autofree char *plain = g_canonicalize_filename(path, NULL);
+    g_autofree char *folder = g_path_get_dirname(plain), *stem = ss_stem(plain);
+    return g_strconcat(folder, "/", stem, ".json", NULL);
+}
+
+static bool is_same_file(const char *a, const char *b) {
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* Settles where to save, before any work could be lost. Corrections found there are resumed, never replaced. */
+static bool choose_files(Request *request, shotseg_error *error) {
+    Source *source = &request->source;
+    if (!request->save_path)
+        request->save_path = source->shots && is_json_name(source->shots)
+                                 ? g_strdup(source->shots)
+                                 : json_beside(source->video ? source->video : source->shots);
+    const char *path = request->save_path;
+    if (g_file_test(path, G_FILE_TEST_EXISTS) && !(source->shots && is_same_file(path, source->shots))) {
+        shotseg_result *there = ss_result_load(path, NULL);
+        const bool foreign = !there, edited = there && there->edited;
+        shotseg_result_free(there);
+        if (foreign || (edited && source->shots))
+            return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: %s; name another file with -o", path,
+                           foreign ? "is not a result" : "holds other corrections");
+        if (edited)
+            app_say("resuming from the corrections in %s", source->shots = path);
+    }
+    OutputFile trial;
+    if (!ss_file_open(&trial, path, error)) {
+        g_strlcat(error->message, "; name another file with -o", sizeof error->message);
+        return false;
+    }
+    ss_file_discard(&trial);
+    return true;
+}
+
+/* If their place has become unwritable, corrections go to the temporary folder or, failing that, standard output. */
+static bool save_on_closing(Viewer *viewer) {
+    shotseg_error error;
+    if (!viewer->unsaved || viewer_save(viewer, viewer->save_path, &error)) {
+        if (viewer->saved || viewer->unsaved)
+            app_say("saved %s", viewer->save_path);
+        return true;
+    }
+    app_say("%s", error.message);
+    g_autofree char *folder = g_dir_make_tmp("shotseg-XXXXXX", NULL);
+    g_autofree char *rescue = folder ? g_build_filename(folder, "corrections.json", NULL) : NULL;
+    if (rescue && viewer_save(viewer, rescue, NULL))
+        app_say("the corrections are in %s instead", rescue);
+    else if (viewer_save(viewer, NULL, NULL))
+        app_say("the corrections are on standard output instead");
+    return false;
+}
+
+static bool open_viewer(Viewer *viewer, Source *source, shotseg_error *error) {
+    const shotseg_result *result = source->result;
+    const Watch watch = app_source_watch(source, "frames");
+    bool ready = ss_log_covers(&source->log, result);
+    ready = (ready || ss_log_result_times(&source->log, result, &watch, error)) &&
+            frames_open(&viewer->frames, &result->video, &source->log, source->options.threads, error) &&
+            frames_open(&viewer->side_frames, &result->video, &source->log, source->options.threads, error);
+    app_progress_clear(&source->bar);
+    if (!ready)
+        return false;
+    shotseg_options options = source->options;
+    options.stream = result->video.stream;
+    options.sequence = result->video.sequence;
+    options.frame_rate = viewer->frames.reader.options.frame_rate;
+    curves_start(&viewer->curves, &source->log, result, &options);
+    viewer->review = ss_review(result, &source->log);
+    viewer->frame = viewer->review.span.start.frame;
+    return true;
+}
+
+static void close_viewer(Viewer *viewer) {
+    curves_stop(&viewer->curves);
+    ss_inspection_free(viewer->inspection);
+    shown_free(&viewer->picture);
+    shown_free(&viewer->before);
+    shown_free(&viewer->after);
+    frames_close(&viewer->frames);
+    frames_close(&viewer->side_frames);
+    ss_review_free(&viewer->review);
+}
+
+static int run(Request *request) {
+    Source *source = &request->source;
+    shotseg_error error;
+    if (!choose_files(request, &error) || !window_possible(&error))
+        return app_failure(&error);
+    int status = app_source_read(source, true);
+    if (!source->result)
+        return status;
+    g_autofree char *file = g_path_get_basename(source->result->video.path), *name = ss_printable(file);
+    Viewer viewer = {source->result, name, request->save_path, source->options.profile, .curve_frames = CURVE_FRAMES};
+    if (!open_viewer(&viewer, source, &error) || !window_run(&viewer, &error))
+        status = app_failure(&error);
+    else if (!save_on_closing(&viewer))
+        status = STATUS_FAILED;
+    close_viewer(&viewer);
+    return app_stop_signal() ? STATUS_SIGNAL + app_stop_signal() : status;
+}
+
+int main(int argc, char **argv) {
+    argp_err_exit_status = STATUS_USAGE;
+    av_log_set_level(AV_LOG_QUIET);
+    Request request = {0};
+    const int status = argp_parse(&PARSER, argc, argv, 0, NULL, &request) ? STATUS_FAILED : run(&request);
+    app_source_free(&request.source);
+    g_free(request.save_path);
+    return status;
+}

@@ -1,0 +1,154 @@
+"""The review window under Xvfb, with real key presses."""
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+import unittest
+from pathlib import Path
+
+import numpy as np
+from PIL import ImageGrab
+from support import SLOWING, X264, number_in, numbered_video, result, save, shots_of, shotseg
+
+# Left, top, right and bottom in a window of 1280x800.
+PICTURE, BEFORE, AFTER, CURVES = (12, 12, 942, 520), (954, 84, 1268, 288), (954, 312, 1268, 516), (12, 576, 1268, 712)
+
+
+def setUpModule():
+    reading, writing = os.pipe()
+    server = subprocess.Popen(["Xvfb", "-displayfd", str(writing), "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"],
+                              pass_fds=[writing], stderr=subprocess.DEVNULL)
+    os.close(writing)
+    unittest.addModuleCleanup(lambda: (server.terminate(), server.wait()))
+    with open(reading) as number:
+        os.environ.update(DISPLAY=":" + number.readline().strip(), SDL_VIDEODRIVER="x11", SDL_FRAMEBUFFER_ACCELERATION="0",
+                          TMPDIR=os.getcwd())
+
+
+def xdotool(*arguments):
+    return subprocess.run(["xdotool", *map(str, arguments)], capture_output=True, text=True).stdout.strip()
+
+
+def eventually(condition, what):
+    deadline = time.monotonic() + 60
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return value
+
+
+def on_screen(box):
+    return np.asarray(ImageGrab.grab(box, xdisplay=os.environ["DISPLAY"]).convert("RGB"), int)
+
+
+def count_of(colour, box):
+    return (np.abs(on_screen(box) - colour).max(axis=2) < 30).sum()
+
+
+def transitions(path="shots.json"):
+    return [(t["type"], t["start_frame"], t["end_frame"]) for t in json.loads(Path(path).read_text())["transitions"]]
+
+
+class Window(unittest.TestCase):
+    def setUp(self):
+        numbered_video("film.mkv", flags=f"{SLOWING} {X264} -g 40 -sc_threshold 0")
+        shots = result([30, ("dissolve", 60, 71), 110], 150)
+        for transition, confidence in zip(shots["transitions"], (0.9, 0.7, 0.55)):
+            transition["confidence"] = confidence
+        shots["shots"][0]["note"] = "kept"
+        save(shots)
+
+    def open(self, *arguments):
+        self.viewer = subprocess.Popen([os.environ["SHOTSEG"], "view", "film.mkv", *arguments], stderr=subprocess.PIPE, text=True)
+        self.addCleanup(self.viewer.kill)
+        self.window = eventually(lambda: xdotool("search", "--name", "frame 0 - shotseg"), "the window")
+        xdotool("windowfocus", "--sync", self.window)
+
+    def frame(self):
+        return int(re.search(r"frame (\d+)", xdotool("getwindowname", self.window))[1])
+
+    def press(self, keys, frame=None):
+        xdotool("key", *keys.split())
+        if frame is not None:
+            eventually(lambda: self.frame() == frame == number_in(on_screen(PICTURE)[..., 1]), f"frame {frame} after {keys}")
+
+    def closed(self, status=0):
+        said = self.viewer.communicate(timeout=60)[1]
+        self.assertEqual(self.viewer.returncode, status, said)
+        self.assertNotIn("Sanitizer", said)
+        return said
+
+    def test_stepping_jumping_and_playing_show_the_right_frames(self):
+        self.open("--shots", "shots.json")
+        for keys, frame in [("Right Right", 2), ("Down", 30), ("Left", 29), ("shift+Right", 39), ("End", 149), ("Up", 110),
+                            ("Left Left", 108), ("Home", 0), ("u", 110), ("u", 65)]:
+            self.press(keys, frame)
+        eventually(lambda: [number_in(on_screen(box)[..., 1]) for box in (BEFORE, AFTER)] == [59, 71], "the frames either side")
+        xdotool("mousemove", 12 + 1256 * 145 // 150 + 4, 650, "click", 1)
+        eventually(lambda: self.frame() == 145, "the clicked frame")
+        self.press("space", 149)
+        before = Path("shots.json").read_text()
+        self.press("q")
+        self.closed()
+        self.assertEqual(Path("shots.json").read_text(), before)
+
+    def test_edits_are_saved_on_closing_and_feed_other_commands(self):
+        self.open("--shots", "shots.json")
+        self.press("End shift+Left a period period comma", 140)  # add and move
+        self.press("Up Delete z y Up t", 65)  # remove, undo, redo and retype
+        self.press("shift+Left i shift+Right shift+Right o", 75)
+        self.press("a Up Up Return t z q")  # a cut inside the fade is refused
+        self.closed()
+        saved = json.loads(Path("shots.json").read_text())
+        self.assertEqual(transitions(), [("cut", 30, 30), ("fade", 55, 76), ("cut", 140, 140)])
+        self.assertEqual((saved["edited"], saved["shots"][0]["note"], saved["transitions"][0]["confidence"]), (True, "kept", 1))
+        self.assertEqual(shots_of(saved), [(0, 30), (30, 65), (65, 140), (140, 150)])
+        self.assertAlmostEqual(saved["transitions"][2]["start_time"], (3 * 140 - 100) / 25)
+        self.assertEqual(shotseg("export", "shots.json", "-f", "scenes").stdout, "0 29\n30 54\n76 139\n140 149\n")
+        self.assertIn("holds corrections", shotseg("detect", "film.mkv", "-o", "shots.json", status=1).stderr)
+
+    def test_edits_outlive_a_kill_and_are_resumed(self):
+        self.open("--shots", "shots.json", "-o", "film.json")
+        self.press("Down Delete", 30)
+        eventually(Path("film.json").exists, "the automatic save")
+        self.viewer.kill()
+        self.closed(-9)
+        self.open()
+        self.press("Right a", 1)
+        self.viewer.terminate()
+        self.assertIn("resuming", self.closed(143))
+        self.assertEqual(transitions("film.json"), [("cut", 1, 1), ("dissolve", 60, 71), ("cut", 110, 110)])
+
+    def test_edits_that_cannot_be_saved_are_put_elsewhere(self):
+        Path("gone").mkdir()
+        self.open("--shots", "shots.json", "-o", "gone/film.json")
+        shutil.rmtree("gone")
+        self.press("Delete q")
+        self.assertEqual(len(transitions(re.search("are in (.*) instead", self.closed(1))[1])), 2)
+
+    def test_curves_and_overlays_are_drawn(self):
+        self.open("--shots", "shots.json")
+        for colour in ((0x7C, 0xC4, 0xFF), (0x9B, 0xE3, 0x7D), (0xFF, 0xD1, 0x66)):
+            eventually(lambda: count_of(colour, CURVES) > 50, "a curve")
+        self.press("Down", 30)
+        self.assertEqual(count_of((0x30, 0xFF, 0x90), PICTURE), 0)
+        self.press("e r h")
+        eventually(lambda: count_of((0x30, 0xFF, 0x90), PICTURE) > 100, "edges")
+        eventually(lambda: count_of((0x20, 0x22, 0x27), (28, 40, 163, 175)) > 10000, "the table")
+        eventually(lambda: count_of((0xEC, 0xEE, 0xF1), (187, 40, 322, 175)) > 100, "the histogram")
+        self.press("Escape")
+        self.closed()
+
+    def test_no_display_is_a_clear_error(self):
+        bare = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")}
+        self.assertIn("cannot open a window", shotseg("view", "film.mkv", "shots.json", status=1, env=bare).stderr)
+
+
+if __name__ == "__main__":
+    if not Path(os.environ["SHOTSEG"]).with_name("shotseg-view").exists():
+        print("skipped: the viewer is not built")
+        sys.exit(77)
+    unittest.main()
