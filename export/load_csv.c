@@ -98,21 +98,8 @@ static double time_tolerance(const SceneList *list) {
     return 0.5 * pow(10, -list->decimals) + 0.001; /* containers too may round to the millisecond */
 }
 
-/* By the latest time given; 0/0 if there is none. */
-static shotseg_ratio mean_rate(const SceneList *list) {
-    for (size_t i = 2 * list->scenes.count; i-- > 0;) {
-        const Scene *scene = &list->scenes.items[i / 2];
-        const double time = scene->times[i % 2], rate = (double)scene->frames[i % 2] / time;
-        if (!(rate >= 0.1 && rate <= 1000))
-            continue;
-        const double tolerance = time_tolerance(list) / time;
-        const shotseg_ratio standard = ss_standard_rate(rate, tolerance);
-        if (standard.num)
-            return standard;
-        const AVRational exact = av_d2q(fabs(round(rate) / rate - 1) <= tolerance ? round(rate) : rate, 100000);
-        return (shotseg_ratio){exact.num, exact.den};
-    }
-    return (shotseg_ratio){0};
+static bool is_usual(shotseg_ratio rate) {
+    return rate.den == 1 || rate.den == 1001;
 }
 
 /* Counts the times that are not frame ÷ rate, and gives the row of the first. */
@@ -127,6 +114,33 @@ static size_t count_misfits(const SceneList *list, shotseg_ratio rate, size_t *r
     return misfits;
 }
 
+/* The plainest rate that puts a frame at a time; 0/0 if none does. */
+static shotseg_ratio rate_through(int64_t frame, double time, double tolerance) {
+    const double rate = (double)frame / time;
+    if (!(rate >= 0.1 && rate <= 1000))
+        return (shotseg_ratio){0};
+    const shotseg_ratio standard = ss_standard_rate(rate, tolerance / time);
+    const AVRational other = av_d2q(fabs(round(rate) / rate - 1) <= tolerance / time ? round(rate) : rate, 100000);
+    return standard.num ? standard : (shotseg_ratio){other.num, other.den};
+}
+
+/* By the latest time given, unless one shortly before fits nearly all others: the last may have been changed by hand.
+ * 0/0 if there is no time. */
+static shotseg_ratio stated_rate(const SceneList *list) {
+    shotseg_ratio latest = {0};
+    for (size_t i = 2 * list->scenes.count, tried = 0, row; i-- > 0 && tried < 4;) {
+        const Scene *scene = &list->scenes.items[i / 2];
+        const shotseg_ratio rate = rate_through(scene->frames[i % 2], scene->times[i % 2], time_tolerance(list));
+        if (!rate.num)
+            continue;
+        const size_t misfits = count_misfits(list, rate, &row);
+        if (!misfits || (is_usual(rate) && misfits < list->scenes.count))
+            return rate;
+        latest = tried++ ? latest : rate;
+    }
+    return latest;
+}
+
 static shotseg_position place(const shotseg_video *video, const Scene *scene, int side, shotseg_position last) {
     const int64_t frame = scene->frames[side];
     if (!video->variable_rate)
@@ -138,13 +152,12 @@ static shotseg_position place(const shotseg_video *video, const Scene *scene, in
 }
 
 static bool fill_result(shotseg_result *result, const SceneList *list) {
-    const shotseg_ratio stated = mean_rate(list), rate = stated.num ? stated : ASSUMED_RATE;
+    const shotseg_ratio stated = stated_rate(list), rate = stated.num ? stated : ASSUMED_RATE;
     size_t row = 0;
     const size_t misfits = stated.num ? count_misfits(list, rate, &row) : 0;
-    const bool usual_rate = rate.den == 1 || rate.den == 1001;
     shotseg_video *video = &result->video;
     video->frame_rate = rate;
-    video->variable_rate = misfits && (!usual_rate || misfits > SS_MAX(list->scenes.count, 2));
+    video->variable_rate = misfits && (!is_usual(rate) || misfits > SS_MAX(list->scenes.count, 2));
     video->time_base = video->variable_rate ? MILLISECOND : (shotseg_ratio){rate.den, rate.num};
     video->pixel_aspect = (shotseg_ratio){1, 1};
     json_object_set_new(result->run, stated.num ? RUN_TIME_TOLERANCE : RUN_RATE_ASSUMED,

@@ -93,16 +93,16 @@ GArray *ss_sheet_rows(const char *text, const char *const *names, size_t count, 
 
 /* Reads digits with group marks among them; `mark` is the decimal mark or NULL. */
 static bool read_number(const char *cell, const char *mark, double *value) {
-    static const char GROUP_MARKS[] = " ,.'";
+    static const char GROUP_MARKS[] = " ,.'\u2019\ufffd"; /* the last is a hard space that was not saved as UTF-8 */
     char plain[LONGEST_CELL + 1], *end = plain;
-    if (!g_ascii_isdigit(*cell) || strlen(cell) > LONGEST_CELL || cell[strspn(cell, "0123456789 ,.'eE+-")])
+    if (!g_ascii_isdigit(*cell) || strlen(cell) > LONGEST_CELL)
         return false;
-    for (const char *c = cell; *c; c++)
+    for (const char *c = cell; *c; c = g_utf8_next_char(c))
         if (c == mark)
             *end++ = '.';
-        else if (!strchr(GROUP_MARKS, *c))
+        else if (strchr("0123456789eE+-", *c))
             *end++ = *c;
-        else if (strspn(c + 1, "0123456789") != 3)
+        else if (!g_utf8_strchr(GROUP_MARKS, -1, g_utf8_get_char(c)) || strspn(g_utf8_next_char(c), "0123456789") != 3)
             return false;
     *end = '\0';
     *value = g_ascii_strtod(plain, &end);
