@@ -68,7 +68,7 @@ static const struct argp_option OPTIONS[] = {
     {"output", 'o', "FILE", 0, "Write the still here, as .png or .jpg"},
     {"count", COUNT, "N", 0, "How many frames around --frame to merge, up to 255 (default 15)"},
     {"kernel", KERNEL, DENSITY_KERNELS, 0, "The shape that each sample adds to a pixel's density (default gaussian)"},
-    {"bandwidth", BANDWIDTH, "FACTOR", 0, "Wider removes more grain, narrower more dust (default 2)"},
+    {"bandwidth", BANDWIDTH, "FACTOR", 0, "Wider removes more grain, narrower more dust (default 3)"},
     {0}};
 static const struct argp_child CHILDREN[] = {{&FRAME_OPTION}, {&HARDWARE_OPTIONS, 0, "Hardware:", 1}, {0}};
 static const struct argp PARSER = {OPTIONS, parse, "VIDEO -o FILE\nIMAGE IMAGE IMAGE... -o FILE",

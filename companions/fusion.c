@@ -9,6 +9,28 @@
 /* An Epanechnikov kernel smooths as a Gaussian does if it is this much wider. */
 static const double EPANECHNIKOV_WIDTH = 2.214;
 
+/* Narrower than this, the coarse search could step over a peak. */
+static const double NARROWEST_CAP = 8;
+
+enum { NOISE_SAMPLES = 4096 };
+
+/* The median deviation of a value over the frames. Values that never change, as in black bars, do not count. */
+static double usual_deviation(const uint8_t *samples, size_t values, int frames) {
+    int histogram[BYTE_LEVELS] = {0}, counted = 0, deviation = 0;
+    for (size_t at = 0; at < values; at += values / NOISE_SAMPLES | 1) {
+        double sum = 0, squares = 0;
+        for (int frame = 0; frame < frames; frame++) {
+            const int sample = samples[frame * values + at];
+            sum += sample, squares += sample * sample;
+        }
+        const int bin = (int)ceil(sqrt(squares * frames - sum * sum) / frames);
+        histogram[bin] += bin > 0, counted += bin > 0;
+    }
+    for (int seen = 0; seen < counted / 2; seen += histogram[deviation])
+        deviation++;
+    return deviation;
+}
+
 bool ss_stack_new(Stack *stack, Extent size, int capacity, shotseg_error *error) {
     const size_t bytes = area_of(size) * 3;
     *stack = (Stack){.size = size};
@@ -20,9 +42,11 @@ bool ss_stack_new(Stack *stack, Extent size, int capacity, shotseg_error *error)
 
 bool ss_fusion_prepare(Engine *engine, FusionSettings settings, const uint8_t *samples, size_t values, int frames,
                        uint8_t *fused, FusionJob *job, shotseg_error *error) {
-    const double silverman = pow(4.0 / (3 * frames), 0.2);
+    const double bandwidth = settings.bandwidth * pow(4.0 / (3 * frames), 0.2);
     const double width = settings.kernel == KERNEL_EPANECHNIKOV ? EPANECHNIKOV_WIDTH : 1;
-    *job = (FusionJob){NULL, values, frames, settings.kernel, (float)(settings.bandwidth * silverman * width)};
+    /* Dust inflates a pixel's own deviation, and with it the bandwidth, until the dust counts. Hence the cap. */
+    const double cap = fmax(NARROWEST_CAP, bandwidth * usual_deviation(samples, values, frames));
+    *job = (FusionJob){NULL, values, frames, settings.kernel, (float)(bandwidth * width), (float)(cap * width)};
     ss_engine_begin(engine);
     job->samples = ss_engine_share(engine, samples, values * frames);
     job->fused = ss_engine_output(engine, fused, values);

@@ -12,7 +12,7 @@ typedef struct {
     double bandwidth; /* as a multiple of Silverman's rule */
 } FusionSettings;
 
-#define FUSION_DEFAULTS ((FusionSettings){KERNEL_GAUSSIAN, 2})
+#define FUSION_DEFAULTS ((FusionSettings){KERNEL_GAUSSIAN, 3})
 
 /* RGB pictures of one size, one after another. */
 typedef struct {
@@ -33,6 +33,6 @@ bool ss_fusion_prepare(Engine *engine, FusionSettings settings, const uint8_t *s
                        uint8_t *fused, FusionJob *job, shotseg_error *error);
 
 /* The picture `reference` without noise and dust. The others are first moved, in place, to lie on it, and where the
- * scene itself moves only those that agree with it count. */
+ * scene itself moves only those that agree with it count. It needs at least LEAST_FUSED_FRAMES. */
 bool ss_clean_still(Engine *engine, FusionSettings settings, Stack *stack, int reference, uint8_t *still,
                     shotseg_error *error);

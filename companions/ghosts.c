@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-enum { LEAST_CELL = 8, CELLS_DOWN = 60, NOISE_BINS = 256, BINS_PER_LEVEL = 8 };
+enum { LEAST_CELL = 8, CELLS_DOWN = 60, NOISE_BINS = 256, BINS_PER_LEVEL = 8, LASTING_WEIGHT = 4 };
 
 typedef struct {
     const Stack *stack;
@@ -62,9 +62,17 @@ static int tolerance_of(const Scene *scene) {
     return (int)lround(2 + 3.5 * fmin(noise, 0.6 * roughness(scene)));
 }
 
+/* Dust lasts one frame, so a departure that a neighbouring frame shares counts for more. */
 static int count_departures(const Scene *scene, const uint8_t *soft_still, Box box) {
+    const ptrdiff_t area = (ptrdiff_t)area_of(scene->stack->size);
+    const uint8_t *before = scene->own + (scene->reference > 0 ? -area : area);
+    const uint8_t *after = scene->own + (scene->reference + 1 < scene->stack->count ? area : -area);
     int count = 0;
-    EACH_PIXEL(at, box, scene->stack->size) count += abs(scene->own[at] - soft_still[at]) > scene->tolerance;
+    EACH_PIXEL(at, box, scene->stack->size) {
+        const bool lasts = SS_MAX(abs(before[at] - soft_still[at]), abs(after[at] - soft_still[at])) > scene->tolerance;
+        if (abs(scene->own[at] - soft_still[at]) > scene->tolerance)
+            count += lasts ? LASTING_WEIGHT : 1;
+    }
     return count;
 }
 
@@ -87,13 +95,13 @@ static void average_agreeing(const Scene *scene, Box box, uint8_t *still) {
     }
 }
 
-/* More than a cell's worth of departures among nine cells is too much for dust. */
+/* More than three cells' worth of departures among nine cells is too much for dust. */
 static bool moves(const Scene *scene, const int *departures, int index) {
     const Spot cell = {index % scene->grid.width, index / scene->grid.width, 0, scene->grid};
     int sum = 0;
     for (int i = 0; i < 9; i++)
         sum += departures[beside(cell, i % 3 - 1, i / 3 - 1)];
-    return sum > scene->cell * scene->cell;
+    return sum > 3 * scene->cell * scene->cell;
 }
 
 /* The margin takes in the corners and thin ends of what moves. */

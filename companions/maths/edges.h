@@ -9,10 +9,10 @@ enum { NO_EDGE = 0, ANGLES = 255 }; /* an edge holds 1 + its gradient's directio
 enum { GABOR_RADIUS = 2, GABOR_SIDE = 2 * GABOR_RADIUS + 1, GABOR_TAPS = GABOR_SIDE * GABOR_SIDE / 2 };
 enum { IMPULSE_ROAD = 70 };
 
-#define TV_LAMBDA 0.9f       /* the weight of variation against that of staying near the picture */
-#define TV_PENALTY 0.25f     /* of the picture's split variable, as a share of the differences' */
+#define TV_LAMBDA 1.2f       /* the weight of variation against that of staying near the picture */
+#define TV_PENALTY 0.15f     /* of the picture's split variable, as a share of the differences' */
 #define TV_SHRINK 16.0f      /* the differences' soft threshold */
-#define LAPLACIAN_SHARE 0.3f /* below 1/2, so Sobel keeps steps; above 1/4, so the Laplacian takes lines */
+#define LAPLACIAN_SHARE 0.3f /* above 1/4, so that a line outdoes Sobel's answer on its flanks */
 #define COHERENCE 0.7f       /* the least cosine between a Gabor peak's direction and its neighbours' */
 
 /* Two Gabor kernels at right angles. They are odd, so each keeps only the taps that follow its centre. */
@@ -175,14 +175,15 @@ PIXEL_MATHS void stage_sobel(const EdgePlanes *job, Spot s) {
     store_slope(job, here(s), sobel_slope(job->smooth, s));
 }
 
-/* The stronger of the two. On a line Sobel has no direction, so the Laplacian's larger term gives it. */
+/* The Laplacian takes over where it is twice as strong: on a line, but not on a slanted step. Sobel has no direction
+ * there, so the Laplacian's larger term gives it. */
 PIXEL_MATHS void stage_sobel_laplacian(const EdgePlanes *job, Spot s) {
     const float *in = job->smooth;
     const float xx = in[beside(s, -1, 0)] + in[beside(s, 1, 0)] - 2 * in[here(s)];
     const float yy = in[beside(s, 0, -1)] + in[beside(s, 0, 1)] - 2 * in[here(s)];
     const float line = (xx + yy) * LAPLACIAN_SHARE;
     const Slope step = sobel_slope(in, s);
-    const bool is_line = line * line > step.x * step.x + step.y * step.y;
+    const bool is_line = line * line > 4 * (step.x * step.x + step.y * step.y);
     const float line_x = fabsf(xx) > fabsf(yy) ? line : 0, line_y = line - line_x;
     const Slope slope = {is_line ? line_x : step.x, is_line ? line_y : step.y};
     store_slope(job, here(s), slope);

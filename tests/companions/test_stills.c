@@ -1,9 +1,10 @@
 #include "companions/hdr.h"
 #include "tests/companions/backend.h"
 
+static FusionJob job; /* the last one run */
+
 static uint8_t *fuse_on(Engine *engine, FusionSettings settings, const uint8_t *samples, size_t values, int frames) {
     uint8_t *fused = g_malloc(values);
-    FusionJob job;
     require(ss_fusion_prepare(engine, settings, samples, values, frames, fused, &job, NULL));
     engine->kernels->fuse(&engine->launch, &job);
     require(ss_engine_fetch(engine, fused, job.fused, values, NULL));
@@ -15,7 +16,7 @@ static double highest_density(const uint8_t *samples, size_t stride, int count, 
     const double width = settings.bandwidth * (settings.kernel == KERNEL_EPANECHNIKOV ? 2.214 : 1);
     double highest = 0;
     for (int quarter = 4 * low - 2; quarter <= 4 * high + 2; quarter++)
-        highest = fmax(highest, reference_density(samples, stride, count, settings.kernel, width, quarter / 4.0));
+        highest = fmax(highest, reference_density(samples, stride, count, settings.kernel, width, job.widest, quarter / 4.0));
     return highest;
 }
 

@@ -52,7 +52,7 @@ void reference_sobel_laplacian(Field in, int x, int y, double slope[2]) {
     const double xx = reference_at(in, x - 1, y) + reference_at(in, x + 1, y) - 2 * reference_at(in, x, y);
     const double yy = reference_at(in, x, y - 1) + reference_at(in, x, y + 1) - 2 * reference_at(in, x, y);
     reference_sobel(in, x, y, slope);
-    if (fabs(xx + yy) * LAPLACIAN_SHARE > hypot(slope[0], slope[1])) {
+    if (fabs(xx + yy) * LAPLACIAN_SHARE > 2 * hypot(slope[0], slope[1])) {
         slope[0] = slope[1] = 0;
         slope[fabs(xx) <= fabs(yy)] = (xx + yy) * LAPLACIAN_SHARE;
     }

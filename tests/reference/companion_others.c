@@ -2,14 +2,13 @@
 
 #include <glib.h>
 
-double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width,
-                         double level) {
+double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width, double widest, double level) {
     double mean = 0, variance = 0, density = 0;
     for (int i = 0; i < count; i++)
         mean += (double)samples[i * stride] / count;
     for (int i = 0; i < count; i++)
         variance += pow(samples[i * stride] - mean, 2) / count;
-    const double bandwidth = fmax(width * pow(4 * pow(variance, 2.5) / (3 * count), 0.2), 0.1);
+    const double bandwidth = CLAMP(width * pow(4 * pow(variance, 2.5) / (3 * count), 0.2), 0.1, widest);
     for (int i = 0; i < count; i++) {
         const double u = (samples[i * stride] - level) / bandwidth;
         density += kernel == KERNEL_GAUSSIAN ? exp(-u * u / 2) : fmax(1 - u * u, 0);
