@@ -136,7 +136,7 @@ def moves() -> None:
     for seed, (move, (pan, tilt, zoom)) in enumerate(cases):
         random = np.random.default_rng(seed)
         scenes.write_video("in.mp4", [scenes.spoiled(frame, random, 4) for frame in scenes.camera_move(seed, pan, tilt, zoom, 49)], "-pix_fmt yuv420p -preset veryfast")
-        camera = scenes.as_one_shot("in.mp4", "--describe", "motion")["camera"]
+        camera = scenes.described("in.mp4", "motion", 49)[0]["camera"]
         right += camera["move"] == move
         if move != "static":
             errors.append(abs(np.log(camera["zoom"]) / np.log(zoom) - 1) if move == "zoom" else abs(camera[move] / (pan + tilt) - 1))
@@ -149,7 +149,8 @@ def takes(table: str) -> None:
     found: dict[str, Counter[str]] = {tag: Counter() for tag in ("static", "pan", "zoom")}
     for clip in clips:
         for tag in found.keys() & clip["tags"].split(","):
-            found[tag][scenes.as_one_shot(Path(table).with_suffix("") / clip["file"], "--describe", "motion")["camera"]["move"]] += 1
+            shot = scenes.described(Path(table).with_suffix("") / clip["file"], "motion", int(clip["frames"]))[0]
+            found[tag][shot["camera"]["move"]] += 1
     for tag, counts in found.items():
         print(f"tagged {tag}:", dict(counts.most_common()))
     groups([clip for clip in clips if {"static", "face"} & set(clip["tags"].split(","))], Path(table).with_suffix(""))
@@ -163,9 +164,7 @@ def groups(clips: list[dict[str, str]], folder: Path) -> None:
         scene = [(clip, part) for clip in clips[first:first + 16] for frames in [scenes.read_video(folder / clip["file"])] for part in (frames[:12], frames[-12:])]
         pieces += [scene[i] for i in random.permutation(len(scene))]
     scenes.write_video("edit.mkv", [cv2.resize(frame, (320, 180), interpolation=cv2.INTER_AREA) for _, part in pieces for frame in part])
-    Path("edit.csv").write_text("Start Frame,End Frame\n" + "".join(f"{12 * i + 1},{12 * i + 12}\n" for i in range(len(pieces))))
-    shotseg("storyboard", "edit.mkv", "--shots", "edit.csv", "--describe", "groups", "-o", "board")
-    shots = json.loads(Path("board/shots.json").read_text())["shots"]
+    shots = scenes.described("edit.mkv", "groups", 12, len(pieces))
     scenes_of = [{clip["group"], *(tag for tag in clip["tags"].split(",") if tag.startswith("set:"))} for clip, _ in pieces]
     pairs = [(shots[a]["group"] == shots[b]["group"], pieces[a][0] is pieces[b][0], bool(scenes_of[a] & scenes_of[b])) for a, b in combinations(range(len(pieces)), 2)]
     print(f"{len(pieces)} shots: {np.mean([joined for joined, clip, _ in pairs if clip]):.1%} of the pairs from one clip share a group;",
@@ -185,9 +184,7 @@ def faces(*videos: str) -> None:
         scale = min(1, 480 / max(frames[0].shape))
         frames = [cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) for frame in frames]
         scenes.write_video("in.mkv", frames)
-        Path("in.csv").write_text("Start Frame,End Frame\n" + "".join(f"{i + 1},{i + 1}\n" for i in range(len(frames))))
-        shotseg("storyboard", "in.mkv", "--shots", "in.csv", "--describe", "faces", "-o", "board", "--size", 64)
-        for frame, shot in zip(frames, json.loads(Path("board/shots.json").read_text())["shots"], strict=True):
+        for frame, shot in zip(frames, scenes.described("in.mkv", "faces", 1, len(frames))[:len(frames)], strict=True):
             ours = [np.array([face[key] for key in ("x", "y", "width", "height")]) * np.tile(frame.shape[1::-1], 2) for face in shot["faces"]]
             theirs = oracle.detectMultiScale(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY))
             counts += [len(theirs), len(ours), sum(any(overlap(a, b) >= 0.5 for b in ours) for a in theirs)]

@@ -13,15 +13,18 @@ SHOTSEG = os.environ.get("SHOTSEG", str(Path(__file__).resolve().parents[2] / "b
 
 
 def shotseg(*arguments: object) -> str:
-    return subprocess.run([SHOTSEG, *map(str, arguments)], check=True, stdout=subprocess.PIPE, text=True).stdout
+    done = subprocess.run([SHOTSEG, *map(str, arguments)], capture_output=True, text=True, check=False)
+    if done.returncode not in (0, 3):
+        raise RuntimeError(done.stderr)
+    return done.stdout
 
 
-def shots_of(video: object, *options: object) -> Any:
-    return json.loads(shotseg("detect", video, "--format", "json", *options))["shots"]
-
-
-def as_one_shot(video: object, *options: object) -> Any:
-    return shots_of(video, "--min-shot", "1000000f", "--sensitivity", 0, *options)[0]
+def described(video: object, what: str, length: int, count: int = 1) -> Any:
+    """The fields of `count` shots of `length` frames each. Detection plays no part."""
+    rows = "".join(f"{i * length + 1},{(i + 1) * length}\n" for i in range(count))
+    Path("shots.csv").write_text("Start Frame,End Frame\n" + rows)
+    shotseg("storyboard", video, "--shots", "shots.csv", "--describe", what, "-o", "board", "--size", 64)
+    return json.loads(Path("board/shots.json").read_text())["shots"]
 
 
 def to_bytes(picture: Pixels) -> Pixels:
