@@ -117,10 +117,9 @@ bool app_clean_still(const shotseg_options *options, FusionSettings settings, St
 static double exposure_of(const AVFrame *frame) {
     const AVDictionaryEntry *entry = av_dict_get(frame->metadata, "ExposureTime", NULL, 0);
     entry = entry ? entry : av_dict_get(frame->metadata, "ExifIFD/ExposureTime", NULL, 0);
+    g_autofree char *text = g_strstrip(g_strdup(entry ? entry->value : ""));
     AVRational time;
-    return entry && av_parse_ratio_quiet(&time, entry->value, INT_MAX) >= 0 && time.num > 0 && time.den > 0
-               ? av_q2d(time)
-               : 0;
+    return av_parse_ratio_quiet(&time, text, INT_MAX) >= 0 && time.num > 0 && time.den > 0 ? av_q2d(time) : 0;
 }
 
 bool app_stack_image(Stack *stack, int capacity, const char *path, double *exposure, shotseg_error *error) {

@@ -54,12 +54,16 @@ static double roughness(const Scene *scene) {
     return (double)bin;
 }
 
-/* The difference in soft gray that noise does not explain. Two frames are tried, as one may repeat the reference. */
+/* The difference in soft gray that noise does not explain. One side may be another shot, and one frame may repeat the
+ * reference, hence the calmer side and the livelier of its two frames. */
 static int tolerance_of(const Scene *scene) {
-    const int count = scene->stack->count, side = scene->reference + 2 < count ? 1 : -1;
-    const double noise = fmax(noise_against(scene, within(scene->reference + side, count)),
-                              noise_against(scene, within(scene->reference + 2 * side, count)));
-    return (int)lround(2 + 3.5 * fmin(noise, 0.6 * roughness(scene)));
+    double noise = 0.6 * roughness(scene);
+    for (int side = -1; side <= 1; side += 2) {
+        const int far = scene->reference + 2 * side;
+        if (far >= 0 && far < scene->stack->count)
+            noise = fmin(noise, fmax(noise_against(scene, far - side), noise_against(scene, far)));
+    }
+    return (int)lround(2 + 3.5 * noise);
 }
 
 /* Dust lasts one frame, so a departure that a neighbouring frame shares counts for more. */

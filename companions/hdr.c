@@ -34,14 +34,21 @@ static uint8_t srgb(float linear) {
 }
 
 void ss_tone_map_radiance(const float *radiance, Extent size, uint8_t *rgb) {
-    const double middle_gray = 0.18;
-    double logs = 0;
-    for (size_t i = 0; i < area_of(size); i++)
-        logs += logf(luminance(radiance + 3 * i));
-    const float gain = (float)(middle_gray / exp(logs / (double)area_of(size)));
+    const float middle_gray = 0.18f;
+    const double count = (double)area_of(size);
+    double mean = 0, squares = 0;
+    for (size_t i = 0; i < area_of(size); i++) {
+        const double level = logf(luminance(radiance + 3 * i));
+        mean += level / count, squares += level * level / count;
+    }
+    /* The wider the scene's range, the flatter the curve. */
+    const float contrast = (float)(1 / sqrt(fmax(squares - mean * mean, 1))), key = (float)exp(mean);
     for (size_t i = 0; i < 3 * area_of(size); i += 3) {
-        const float scale = gain / (1 + gain * luminance(radiance + i));
+        const float *pixel = radiance + i, light = luminance(pixel);
+        const float response = middle_gray * powf(light / key, contrast);
+        const float keeps_hue = 1 / greater(greater(pixel[0], pixel[1]), pixel[2]);
+        const float scale = lesser(response / (1 + response) / light, keeps_hue);
         for (int channel = 0; channel < 3; channel++)
-            rgb[i + channel] = srgb(scale * radiance[i + channel]);
+            rgb[i + channel] = srgb(scale * pixel[channel]);
     }
 }

@@ -13,5 +13,5 @@ bool ss_hdr_prepare(Engine *engine, const Stack *stack, const double *times, con
 bool ss_merge_exposures(Engine *engine, const Stack *stack, const double *times, const Response *response,
                         float *radiance, shotseg_error *error);
 
-/* Reinhard's global operator, to sRGB. */
+/* To sRGB, by a curve like Reinhard's that is the same all over the picture. */
 void ss_tone_map_radiance(const float *radiance, Extent size, uint8_t *rgb);

@@ -133,3 +133,12 @@ def exposed(radiance: Pixels, seconds: float, random: np.random.Generator) -> Pi
 
 def psnr(picture: Pixels, truth: Pixels) -> float:
     return float(10 * np.log10(255**2 / np.mean((picture.astype(float) - truth) ** 2)))
+
+
+def dialogue() -> list[Pixels]:
+    """Seven shots of 20 frames: a pan, four of two faces in turn, a zoom and a tilt."""
+    turns = [[with_face(town(seed), x + turn + i // 2, 78, 36) for i in range(20)] for turn in (0, 6) for seed, x in ((11, 100), (14, 210))]
+    dusk = [to_bytes(frame * np.array([0.35, 0.5, 0.8])) for frame in camera_move(5, 0, 0, 1.3, 20)]
+    mist = [to_bytes(frame * 0.45 + 125) for frame in camera_move(9, 0, 0.3, 1, 20)]
+    shots = [camera_move(3, 0.25, 0, 1, 20), *turns, dusk, mist]
+    return [frame for shot in shots for frame in shot]

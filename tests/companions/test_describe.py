@@ -1,0 +1,111 @@
+"""--describe, --edges, find, and what they add to a storyboard."""
+import json
+import shutil
+import unittest
+from pathlib import Path
+
+import cv2
+import measure
+import numpy as np
+import scenes
+from commands import CommandTest
+from scenes import shotseg
+from selenium import webdriver
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.select import Select
+
+ALL = "motion,faces,groups"
+
+
+class Dialogue(CommandTest):
+    @classmethod
+    def setUpClass(cls):
+        cls.frames = scenes.dialogue()
+        scenes.write_video("film.mp4", cls.frames, "-pix_fmt yuv420p -crf 16 -preset veryfast")
+        cls.shots = scenes.described("film.mp4", ALL, 20, 7)
+
+    def test_groups_read_a_b_a_b(self):
+        self.assertEqual([shot["group"] for shot in self.shots], [1, 2, 3, 2, 3, 4, 5])
+
+    def test_camera_moves_are_named_and_measured(self):
+        cameras = [shot["camera"] for shot in self.shots]
+        self.assertEqual([camera["move"] for camera in cameras], ["pan", *["static"] * 4, "zoom", "tilt"])
+        np.testing.assert_allclose([cameras[0]["pan"], cameras[5]["zoom"], cameras[6]["tilt"]], [0.25, 1.3, 0.3], atol=0.03)
+        self.assertGreater(self.shots[0]["motion"]["amount"], 0.3)
+        self.assertLess(self.shots[1]["motion"]["amount"], 0.1)
+
+    def test_faces_are_where_opencv_finds_them_and_the_storyboard_shows_that_frame(self):
+        self.assertEqual([len(shot["faces"]) for shot in self.shots], [0, 1, 1, 1, 1, 0, 0])
+        for shot in self.shots[1:5]:
+            face = shot["faces"][0]
+            [theirs] = cv2.CascadeClassifier(measure.CASCADE).detectMultiScale(self.frames[face["frame"]])
+            ours = np.array([face["x"], face["y"], face["width"], face["height"]]) * [320, 180, 320, 180]
+            self.assertGreater(measure.overlap(ours, theirs), 0.8)
+            self.assertIn(f'data-frame="{face["frame"]}"><i class="face"', Path("board/index.html").read_text())
+
+    def test_the_page_filters(self):
+        options = webdriver.ChromeOptions()
+        for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--disable-background-networking"):
+            options.add_argument(flag)
+        browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        self.addCleanup(browser.quit)
+        browser.get(Path("board/index.html").absolute().as_uri())
+        for menu, value, expected in [("faces", "with", [2, 3, 4, 5]), ("group", "3", [3, 5]), ("camera", "pan", []),
+                                      ("group", "", []), ("faces", "", [1])]:
+            Select(browser.find_element(By.NAME, menu)).select_by_value(value)
+            self.assertEqual(browser.execute_script("return shots.flatMap((s, i) => s.offsetHeight ? [i + 1] : [])"), expected)
+        self.assertEqual(browser.find_element(By.CSS_SELECTOR, "#shot-1 .tags").text.split("\n"), ["A", "pan right"])
+
+    def test_fields_of_a_saved_result_never_become_markup(self):
+        result = json.loads(Path("board/shots.json").read_text())
+        result["shots"][0].update(group="<u>", camera={"move": "<u>"}, faces=[{"frame": 10**15, "x": "<u>"}])
+        Path("odd.json").write_text(json.dumps(result))
+        shotseg("storyboard", "film.mp4", "--shots", "odd.json", "-o", "odd", "--size", 64)
+        self.assertNotIn("<u>", Path("odd/index.html").read_text().split("<dialog")[0])
+
+    def test_a_small_jpeg_with_black_bars_finds_its_shot(self):
+        for frame in (1, 50, 110, 137):
+            small = cv2.resize(self.frames[frame], (200, 112), interpolation=cv2.INTER_AREA)
+            cv2.imwrite(f"{frame}.jpg", np.pad(small, ((24, 24), (0, 0), (0, 0))), [cv2.IMWRITE_JPEG_QUALITY, 60])
+        answers = json.loads(shotseg("find", "1.jpg", "50.jpg", "110.jpg", "137.jpg", "board", "--top", 2, "-f", "json"))
+        ranked = [[shot["shot"] for shot in answer["shots"]] for answer in answers["images"]]
+        self.assertEqual([ranked[0][0], sorted(ranked[1]), ranked[2][0], ranked[3][0]], [1, [3, 5], 6, 7])
+
+    def test_find_says_what_it_leaves_out(self):
+        Path("results/deep").mkdir(parents=True)
+        whole = json.loads(Path("board/shots.json").read_text())
+        Path("results/plain.json").write_text(json.dumps(whole).replace('"signature"', '"other"'))
+        self.says(1, "results: its results were made without --describe groups", "find", "film.mp4", "results")
+        shutil.copy("board/shots.json", "results/deep/film.mp4.json")
+        Path("results/cut.json").write_text(json.dumps(whole)[:500])
+        table = self.says(0, "cut.json", "find", "film.mp4", "--frame", 110, "results", "--top", 1)
+        self.assertRegex(table, r"\n +0\.\d+ +6 +00:00:04.000 +1[01]\d +film.mp4\n$")
+        self.says(1, "nowhere: No such file", "find", "film.mp4", "nowhere")
+
+    def test_wrong_usage_is_refused_before_any_work(self):
+        board = ["storyboard", "film.mp4", "-o", "none"]
+        self.says(2, "not 'cats'", *board, "--describe", "motion,cats")
+        self.says(2, "--cascade needs --describe faces", *board, "--cascade", "a.xml")
+        self.says(1, "film.mp4: not an OpenCV cascade", *board, "--describe", "faces", "--cascade", "film.mp4")
+
+
+class Textures(CommandTest):
+    def test_a_swatch_gets_its_label(self):
+        random = np.random.default_rng(1)
+        blurs = {"fine": (1, 1), "coarse": (2, 2), "grain & <knots>": (4, 0.6)}
+        for label, (across, down) in blurs.items():
+            Path("kinds", label).mkdir(parents=True)
+            for path in (f"kinds/{label}/a.png", f"kinds/{label}/b.png", f"{label}.png"):
+                blurred = cv2.GaussianBlur(random.normal(0, 1, (96, 96)), (0, 0), across, sigmaY=down)
+                cv2.imwrite(path, scenes.to_bytes(128 + 35 * blurred / blurred.std()))
+        Path("kinds/fine/notes.txt").write_text("no picture")
+        answers = json.loads(self.says(0, "notes.txt", "find", *(f"{label}.png" for label in blurs), "kinds/", "-f", "json"))
+        self.assertEqual([answer["labels"][0]["label"] for answer in answers["images"]], list(blurs))
+        self.says(1, "holds neither results nor", "find", "fine.png", "kinds/fine")
+        cv2.imwrite("tiny.png", np.zeros((8, 8), np.uint8))
+        self.says(1, "tiny.png: a texture needs at least 16", "find", "tiny.png", "kinds")
+
+
+if __name__ == "__main__":
+    unittest.main()
