@@ -16,7 +16,7 @@ typedef struct {
     size_t free_bytes;
 } GpuInfo;
 
-/* Starts CUDA on a device if need be, and makes it the calling thread's. */
+/* Starts CUDA on a device if need be, and makes it the calling thread's. `info` may be NULL. */
 bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error);
 
 /* A queue of work on a started device, for one thread at a time: a CUDA stream. NULL on failure. */

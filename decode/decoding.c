@@ -1,0 +1,228 @@
+#include "decode/decoding.h"
+
+#include "core/error.h"
+#include "decode/worker.h"
+
+#include <signal.h>
+
+enum {
+    SURVEY_PACKETS = 600, /* read ahead to learn how far apart keyframes are */
+    SURVEY_BYTES = 24 << 20,
+    LONGEST_SPAN = 480,
+    SPAN_PICTURE_BYTES = 12 << 20,
+    MOST_NVDEC_WORKERS = 14, /* two for each engine of an H100, so that none idles between frames */
+    NVDEC_SPEEDUP = 4,       /* of one such worker over one core */
+    MOST_FRAME_THREADS = 16,
+    SMALL_PICTURE = 720 * 576,
+};
+
+typedef struct {
+    Decoding *decoding;
+    EngineSettings settings;
+    Engine engine;
+    int slower;
+    bool open, running;
+    pthread_t thread;
+} Worker;
+
+struct Decoding {
+    PicturePool pool;
+    Chunks chunks;
+    Worker *workers;
+    int worker_count;
+};
+
+typedef struct {
+    int nvdec, software, frame_threads;
+} Crew;
+
+static int knob(const char *name, int usual) {
+    return getenv(name) ? atoi(getenv(name)) : usual;
+}
+
+bool ss_nvdec_is_exact(const Input *input) {
+    const enum AVCodecID codec = input->stream->codecpar->codec_id;
+    return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_VP9;
+}
+
+/* Codecs that carry nothing past a keyframe that comparing two frames would miss. */
+static bool splittable(const Input *input) {
+    const enum AVCodecID codec = input->stream->codecpar->codec_id;
+    const AVCodecDescriptor *descriptor = avcodec_descriptor_get(codec);
+    return !input->piped && (ss_nvdec_is_exact(input) || codec == AV_CODEC_ID_MPEG1VIDEO ||
+                             codec == AV_CODEC_ID_MPEG2VIDEO || codec == AV_CODEC_ID_VP8 || codec == AV_CODEC_ID_AV1 ||
+                             (descriptor && descriptor->props & AV_CODEC_PROP_INTRA_ONLY));
+}
+
+/* Reads the first packets, and estimates into how many pieces the file can be cut. */
+static int64_t survey(PacketList *packets) {
+    const bool split = splittable(packets->input);
+    int64_t starts = 0;
+    while (!packets->ended && packets->count < (split ? SURVEY_PACKETS : 1) && packets->bytes < SURVEY_BYTES) {
+        ss_packets_append(packets, ss_packets_read(packets));
+        starts += !packets->ended && packets->last->may_start;
+    }
+    if (!split || !packets->count || (starts < 2 && packets->count == SURVEY_PACKETS))
+        return 1;
+    const int64_t expected = packets->input->expected_frames ? packets->input->expected_frames : INT32_MAX;
+    const int64_t frames = packets->ended ? packets->count : SS_MIN(expected, INT32_MAX);
+    return SS_MAX(SS_MIN(frames * starts / packets->count, frames / 24), 1);
+}
+
+/* Whether NVDEC takes the stream shows only in decoding it. */
+static bool try_nvdec(Worker *worker, PacketList *packets) {
+    worker->open = true;
+    if (!ss_engine_open(&worker->engine, &worker->settings, NULL))
+        return false;
+    Decoder *decoder = &worker->engine.decoder;
+    for (const PacketNode *node = packets->first; node; node = node->next) {
+        ss_engine_send(&worker->engine, node->packet, node->number);
+        Stamp stamp;
+        const bool shown = ss_decoder_receive(decoder, worker->engine.frame, &stamp);
+        av_frame_unref(worker->engine.frame);
+        if (shown || decoder->codec->hw_frames_ctx)
+            break;
+        if (!node->next && !packets->ended && packets->count < SURVEY_PACKETS)
+            ss_packets_append(packets, ss_packets_read(packets));
+    }
+    const bool works = decoder->codec->hw_frames_ctx && decoder->codec->pix_fmt == AV_PIX_FMT_CUDA;
+    ss_decoder_reset(decoder);
+    return works;
+}
+
+static Crew choose_crew(const Input *input, const DecodingSettings *settings, int64_t pieces, bool nvdec) {
+    const int64_t pixels = (int64_t)input->video.width * input->video.height;
+    const int threads = settings->threads;
+    if (nvdec) {
+        const int64_t affordable = (int64_t)settings->nvdec_bytes / ((40 << 20) + 64 * pixels);
+        const int engines =
+            (int)SS_MIN(SS_MIN(pieces, SS_MAX(affordable, 1)), SS_MIN(4 * threads, knob("X_NV", MOST_NVDEC_WORKERS)));
+        /* Cores join in when there is enough to share, less those that feed NVDEC and classify. */
+        const bool shared = settings->options->decoder == SHOTSEG_DECODER_AUTO && pieces > 4 * engines;
+        return (Crew){engines, shared ? knob("X_SW", threads * 3 / 4) : 0, 1};
+    }
+    /* Separate decoders are the more efficient, and meet damage alike on any machine. FFmpeg's own threads are for
+     * large pictures with too few keyframes to go round. */
+    const bool one_thread_each =
+        pixels <= SMALL_PICTURE || (settings->options->fast && pieces > 1) || pieces >= 3 * threads;
+    const int workers = (int)SS_CLAMP(one_thread_each ? pieces : pieces / 3, 1, threads);
+    return (Crew){0, workers, one_thread_each ? 1 : SS_MIN((threads + workers - 1) / workers, MOST_FRAME_THREADS)};
+}
+
+static void *work(void *argument) {
+    Worker *worker = argument;
+    Decoding *decoding = worker->decoding;
+    shotseg_error error;
+    /* The first worker can do the whole file, so only its failure to open matters. */
+    if (worker->open || ss_engine_open(&worker->engine, &worker->settings, &error))
+        ss_work_on_chunks(&decoding->chunks, &worker->engine, worker->slower);
+    else if (worker == decoding->workers)
+        ss_chunks_stop(&decoding->chunks, &error);
+    ss_engine_close(&worker->engine);
+    worker->open = false;
+    return NULL;
+}
+
+/* Signals are left to the caller's threads. */
+static bool launch(Decoding *decoding) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before);
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, 4 << 20);
+    for (int i = 0; i < decoding->worker_count; i++)
+        decoding->workers[i].running =
+            pthread_create(&decoding->workers[i].thread, &attributes, work, &decoding->workers[i]) == 0;
+    pthread_attr_destroy(&attributes);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return decoding->workers[0].running;
+}
+
+static bool hire(Decoding *decoding, Input *input, const DecodingSettings *settings) {
+    if (!(decoding->workers = calloc(MOST_NVDEC_WORKERS * 2 + settings->threads, sizeof *decoding->workers)))
+        return false;
+    Chunks *chunks = &decoding->chunks;
+    const int64_t pieces = survey(&chunks->packets);
+    Worker *first = decoding->workers;
+    first->settings = (EngineSettings){input,
+                                       settings->options,
+                                       settings->size,
+                                       &decoding->pool,
+                                       .threads = 1,
+                                       .nvdec = true,
+                                       .keep_on_device = settings->keep_on_device};
+    const bool nvdec = settings->nvdec_bytes && try_nvdec(first, &chunks->packets);
+    if (first->open && !nvdec) {
+        ss_engine_close(&first->engine);
+        first->open = false;
+    }
+    const Crew crew = choose_crew(input, settings, pieces, nvdec);
+    chunks->workers = decoding->worker_count = crew.nvdec + crew.software;
+    chunks->longest_span =
+        (int)SS_MIN(SPAN_PICTURE_BYTES / decoding->pool.picture_bytes, (size_t)knob("X_SPAN", LONGEST_SPAN));
+    chunks->most_packet_bytes = (int64_t)chunks->workers * (24 << 20);
+    for (int i = 0; i < decoding->worker_count; i++) {
+        Worker *worker = &decoding->workers[i];
+        worker->decoding = decoding;
+        worker->settings = first->settings;
+        worker->settings.nvdec = i < crew.nvdec;
+        worker->settings.threads = crew.frame_threads;
+        worker->settings.fast = settings->options->fast && !nvdec;
+        worker->slower = nvdec && !worker->settings.nvdec ? NVDEC_SPEEDUP : 1;
+    }
+    return true;
+}
+
+Decoding *ss_decoding_start(Input *input, const DecodingSettings *settings, shotseg_error *error) {
+    Decoding *decoding = calloc(1, sizeof *decoding);
+    if (!decoding) {
+        ss_out_of_memory(error);
+        return NULL;
+    }
+    ss_pool_init(&decoding->pool, settings->size);
+    ss_chunks_init(&decoding->chunks);
+    decoding->chunks.packets.input = input;
+    decoding->chunks.pool = &decoding->pool;
+    if (hire(decoding, input, settings) && launch(decoding))
+        return decoding;
+    ss_decoding_end(decoding, &(DecodingReport){0}, NULL);
+    ss_out_of_memory(error);
+    return NULL;
+}
+
+int ss_decoding_take(Decoding *decoding, Decoded *frames, int most) {
+    return ss_chunks_take(&decoding->chunks, frames, most);
+}
+
+void ss_decoding_give_back(Decoding *decoding, const Decoded *frames, int count) {
+    for (int i = 0; i < count; i++)
+        ss_pool_give(&decoding->pool, frames[i].picture);
+}
+
+bool ss_decoding_end(Decoding *decoding, DecodingReport *report, shotseg_error *error) {
+    Chunks *chunks = &decoding->chunks;
+    ss_chunks_stop(chunks, NULL);
+    *report = (DecodingReport){0};
+    for (int i = 0; i < decoding->worker_count; i++) {
+        Worker *worker = &decoding->workers[i];
+        if (worker->running)
+            pthread_join(worker->thread, NULL);
+        if (worker->open)
+            ss_engine_close(&worker->engine);
+        report->nvdec_frames += worker->engine.nvdec_frames;
+        report->software_frames += worker->engine.software_frames;
+        report->skipped_frames += worker->engine.skipped_frames;
+    }
+    report->truncated = chunks->packets.truncated;
+    report->read_failure = chunks->packets.failure;
+    report->damaged_end = chunks->damaged_end;
+    report->chunks = chunks->started;
+    report->dropped_chunks = chunks->dropped;
+    const bool sound = !chunks->error.status || ss_fail(error, chunks->error.status, "%s", chunks->error.message);
+    ss_chunks_free(chunks);
+    ss_pool_free(&decoding->pool);
+    free(decoding->workers);
+    free(decoding);
+    return sound;
+}

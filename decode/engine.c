@@ -1,0 +1,132 @@
+#include "decode/engine.h"
+
+#include "core/error.h"
+#include "core/gpu.h"
+#include "decode/nvdec.h"
+#include "omp/reduce.h"
+
+#include <libavutil/crc.h>
+
+bool ss_engine_open(Engine *engine, const EngineSettings *settings, shotseg_error *error) {
+    *engine = (Engine){*settings, .frame = av_frame_alloc(), .scratch = malloc(settings->pool->picture_bytes)};
+    if (!engine->frame || !engine->scratch)
+        return ss_out_of_memory(error);
+    DecoderSettings decoder = {.threads = settings->threads, .skip_loop_filter = settings->fast};
+    const int device = settings->options->device;
+    if (settings->nvdec &&
+        (!(engine->queue = ss_gpu_queue_open(device)) || !(decoder.nvdec = ss_nvdec_open(device, engine->queue))))
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "FFmpeg cannot use the GPU");
+    const bool opened = ss_decoder_open(&engine->decoder, settings->input, decoder, error);
+    av_buffer_unref(&decoder.nvdec);
+    if (opened && settings->fast && settings->threads == 1 && ss_can_skip(engine->decoder.codec->codec_id))
+        return ss_skipper_attach(&engine->skipper, &engine->decoder) || ss_out_of_memory(error);
+    return opened;
+}
+
+void ss_engine_close(Engine *engine) {
+    av_frame_free(&engine->frame);
+    ss_decoder_close(&engine->decoder);
+    ss_skipper_free(&engine->skipper);
+    ss_converter_free(&engine->converter);
+    if (engine->queue)
+        ss_gpu_queue_close(engine->queue);
+    free(engine->scratch);
+    engine->queue = engine->scratch = NULL;
+}
+
+void ss_engine_restart(Engine *engine) {
+    if (engine->used && !(engine->queue && getenv("X_NOFLUSH")))
+        ss_decoder_reset(&engine->decoder);
+    else if (engine->used)
+        for (Stamp stamp; ss_decoder_receive(&engine->decoder, engine->frame, &stamp);)
+            ;
+    ss_skipper_reset(&engine->skipper);
+    ss_pool_give(engine->settings.pool, engine->waiting.picture);
+    engine->waiting.picture.pixels = NULL;
+    engine->used = engine->has_shown = false;
+}
+
+void ss_engine_send(Engine *engine, const AVPacket *packet, int64_t number) {
+    engine->used = true;
+    if (packet && engine->skipper.painted)
+        ss_skipper_send(&engine->skipper, &engine->decoder, packet, number);
+    else
+        ss_decoder_send(&engine->decoder, packet, number);
+}
+
+static bool reduce_on_device(Engine *engine, const Image *image, Picture *picture) {
+    const EngineSettings *settings = &engine->settings;
+    const Picture reduced = *picture = ss_pool_take(settings->pool, true);
+    if (!reduced.pixels || !ss_gpu_reduce(engine->queue, image, settings->size, reduced.pixels))
+        return false;
+    if (settings->keep_on_device)
+        return true;
+    *picture = ss_pool_take(settings->pool, false);
+    const bool copied =
+        picture->pixels && ss_gpu_copy(engine->queue, picture->pixels, reduced.pixels, settings->pool->picture_bytes);
+    ss_pool_give(settings->pool, reduced);
+    return copied;
+}
+
+static bool reduce(Engine *engine, Picture *picture, shotseg_error *error) {
+    const EngineSettings *settings = &engine->settings;
+    Image image;
+    if (!ss_frame_image(&engine->converter, engine->frame, settings->options->crop, settings->input->video.rotation,
+                        &image, error))
+        return false;
+    if (engine->frame->hw_frames_ctx) {
+        engine->nvdec_frames++;
+        return reduce_on_device(engine, &image, picture) ||
+               ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
+    }
+    engine->software_frames++;
+    if (!(*picture = ss_pool_take(settings->pool, false)).pixels)
+        return ss_out_of_memory(error);
+    ss_reduce(&image, settings->size, picture->pixels);
+    return true;
+}
+
+static bool decode(Engine *engine, Decoded *decoded, shotseg_error *error) {
+    const bool got = ss_decoder_receive(&engine->decoder, engine->frame, &decoded->stamp);
+    if (engine->decoder.too_large)
+        return ss_fail(error, SHOTSEG_ERROR_LIMIT, "its pictures are past the limit of %d pixels", SHOTSEG_MAX_PIXELS);
+    const bool reduced = !got || reduce(engine, &decoded->picture, error);
+    av_frame_unref(engine->frame);
+    return reduced;
+}
+
+bool ss_engine_receive(Engine *engine, Decoded *decoded, shotseg_error *error) {
+    const size_t bytes = engine->settings.pool->picture_bytes;
+    Decoded *waiting = &engine->waiting;
+    *decoded = (Decoded){0};
+    if (!waiting->picture.pixels && !decode(engine, waiting, error))
+        return false;
+    if (!waiting->picture.pixels)
+        return true;
+    if (ss_skipper_take(&engine->skipper, &waiting->stamp, &decoded->stamp)) {
+        if (!(decoded->picture = ss_pool_take(engine->settings.pool, false)).pixels)
+            return ss_out_of_memory(error);
+        memcpy(decoded->picture.pixels, engine->has_shown ? engine->scratch : waiting->picture.pixels, bytes);
+        engine->skipped_frames++;
+        return true;
+    }
+    *decoded = *waiting;
+    waiting->picture.pixels = NULL;
+    if ((engine->has_shown = engine->skipper.painted))
+        memcpy(engine->scratch, decoded->picture.pixels, bytes);
+    return true;
+}
+
+bool ss_engine_checksum(Engine *engine, const Decoded *decoded, uint32_t *checksum) {
+    const size_t bytes = engine->settings.pool->picture_bytes;
+    const Picture picture = decoded->picture;
+    if (picture.on_device && !ss_gpu_copy(engine->queue, engine->scratch, picture.pixels, bytes))
+        return false;
+    /* Frames are timed by dts only where they lack a pts. */
+    const Stamp *stamp = &decoded->stamp;
+    const int64_t identity[] = {stamp->packet, stamp->pts == SHOTSEG_NO_PTS ? stamp->dts : 0, stamp->damaged};
+    const AVCRC *table = av_crc_get_table(AV_CRC_32_IEEE_LE);
+    *checksum = av_crc(table, av_crc(table, 0, (const uint8_t *)identity, sizeof identity),
+                       picture.on_device ? engine->scratch : picture.pixels, bytes);
+    return true;
+}

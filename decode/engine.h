@@ -1,0 +1,51 @@
+/* A decoder on a CPU core or on NVDEC, which gives reduced pictures. For one thread. */
+#pragma once
+
+#include "decode/image.h"
+#include "decode/pool.h"
+#include "decode/skipper.h"
+
+typedef struct {
+    Picture picture; /* from the pool */
+    Stamp stamp;
+} Decoded;
+
+typedef struct {
+    const Input *input;
+    const shotseg_options *options;
+    PictureSize size;
+    PicturePool *pool;
+    int threads;
+    bool nvdec;
+    bool keep_on_device; /* otherwise NVDEC's pictures are copied to the host */
+    bool fast;
+} EngineSettings;
+
+typedef struct {
+    EngineSettings settings;
+    Decoder decoder;
+    Converter converter;
+    AVFrame *frame;
+    void *queue;
+    Skipper skipper;
+    Decoded waiting;  /* decoded, but skipped frames come first */
+    uint8_t *scratch; /* the picture that skipped frames repeat, or a copy of one from the device */
+    bool used, has_shown;
+    int64_t nvdec_frames, software_frames, skipped_frames;
+} Engine;
+
+/* Close it whatever the outcome. Messages do not name the file. */
+bool ss_engine_open(Engine *engine, const EngineSettings *settings, shotseg_error *error);
+void ss_engine_close(Engine *engine);
+
+/* Gets ready for a keyframe elsewhere in the file. */
+void ss_engine_restart(Engine *engine);
+
+/* As ss_decoder_send. */
+void ss_engine_send(Engine *engine, const AVPacket *packet, int64_t number);
+
+/* False on failure. The picture's pixels are NULL when another packet is needed. */
+bool ss_engine_receive(Engine *engine, Decoded *decoded, shotseg_error *error);
+
+/* Equal for the same frame from any engine. False if the GPU failed. */
+bool ss_engine_checksum(Engine *engine, const Decoded *decoded, uint32_t *checksum);

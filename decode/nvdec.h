@@ -1,0 +1,6 @@
+#pragma once
+
+#include <libavutil/buffer.h>
+
+/* FFmpeg's handle on a started GPU, whose frames are ready in the order of `queue`. NULL if there is no NVDEC. */
+AVBufferRef *ss_nvdec_open(int device, void *queue);

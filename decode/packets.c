@@ -1,0 +1,68 @@
+#include "decode/packets.h"
+
+/* A demuxer may report a bad stretch, and go on after it. */
+enum { MOST_FAILURES_IN_A_ROW = 100 };
+
+static void free_node(PacketNode *node) {
+    if (node)
+        av_packet_free(&node->packet);
+    free(node);
+}
+
+static int read_video_packet(PacketList *list, AVPacket *packet) {
+    const Input *input = list->input;
+    for (int failures = 0;;) {
+        const int status = av_read_frame(input->format, packet);
+        if (status == AVERROR_INVALIDDATA && failures++ < MOST_FAILURES_IN_A_ROW)
+            continue;
+        if (status < 0)
+            return failures ? AVERROR_INVALIDDATA : status;
+        ss_watch_packet(&list->watch, input, packet);
+        if (packet->stream_index == input->stream->index) {
+            /* MPEG-TS flags every break in its packet counter, as at a clean join; the decoder tells real loss. */
+            if (strcmp(input->format->iformat->name, "mpegts") == 0)
+                packet->flags &= ~AV_PKT_FLAG_CORRUPT;
+            packet->flags |= failures ? AV_PKT_FLAG_CORRUPT : 0;
+            return 0;
+        }
+        av_packet_unref(packet);
+    }
+}
+
+PacketNode *ss_packets_read(PacketList *list) {
+    PacketNode *node = calloc(1, sizeof *node);
+    const int status =
+        node && (node->packet = av_packet_alloc()) ? read_video_packet(list, node->packet) : AVERROR(ENOMEM);
+    if (status < 0) {
+        list->failure = status == AVERROR_EOF ? 0 : status;
+        list->truncated = ss_ends_early(&list->watch, list->input);
+        free_node(node);
+        return NULL;
+    }
+    /* A decoder that started later would never see the new parameters. */
+    list->parameters_changed |= av_packet_get_side_data(node->packet, AV_PKT_DATA_NEW_EXTRADATA, NULL) != NULL;
+    const int flags = node->packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_CORRUPT | AV_PKT_FLAG_DISCARD);
+    node->may_start = flags == AV_PKT_FLAG_KEY && !list->parameters_changed;
+    return node;
+}
+
+void ss_packets_append(PacketList *list, PacketNode *node) {
+    if (!node) {
+        list->ended = true;
+        return;
+    }
+    node->number = list->count++;
+    node->bytes_before = list->bytes;
+    list->bytes += node->packet->size + 512; /* with its bookkeeping */
+    *(list->last ? &list->last->next : &list->first) = node;
+    list->last = node;
+}
+
+void ss_packets_drop_before(PacketList *list, int64_t number) {
+    while (list->first && list->first->number < number) {
+        PacketNode *node = list->first;
+        if (!(list->first = node->next))
+            list->last = NULL;
+        free_node(node);
+    }
+}

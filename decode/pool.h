@@ -1,0 +1,24 @@
+/* Reduced pictures, reused so that nothing is allocated per frame. Safe across threads. */
+#pragma once
+
+#include "core/list.h"
+#include "core/picture.h"
+
+#include <pthread.h>
+
+typedef struct {
+    size_t picture_bytes;
+    pthread_mutex_t lock;
+    struct {
+        SS_LIST(uint8_t *) slabs, spare;
+    } places[2]; /* host, device */
+} PicturePool;
+
+void ss_pool_init(PicturePool *pool, PictureSize size);
+
+/* Its pixels are NULL if memory ran out. */
+Picture ss_pool_take(PicturePool *pool, bool on_device);
+void ss_pool_give(PicturePool *pool, Picture picture);
+
+/* Frees the pictures that are still out, too. */
+void ss_pool_free(PicturePool *pool);

@@ -1,0 +1,61 @@
+#include "gpu/stages.cuh"
+
+constexpr int THREADS = 256;
+
+static __device__ uint64_t correlate_histograms(const Description *earlier, const Description *later) {
+    return block_sum(threadIdx.x < HISTOGRAM_BINS ? ss_histogram_term(earlier->histogram, later->histogram, threadIdx.x)
+                                                  : uint64_t(0));
+}
+
+static __global__ void window(const Batch batch) {
+    Description *description = batch.description(blockIdx.x);
+    uint64_t norm = 0;
+    uint32_t pairings = 0;
+    for (int cell = threadIdx.x; cell < TABLE_CELLS; cell += THREADS) {
+        const int theta = cell / DIRECTIONS, alpha = cell % DIRECTIONS;
+        uint32_t sum = 0;
+        for (int down = DIRECTIONS - 1; down <= DIRECTIONS + 1; down++)
+            for (int across = DIRECTIONS - 1; across <= DIRECTIONS + 1; across++)
+                sum += description->table[(theta + down) % DIRECTIONS][(alpha + across) % DIRECTIONS];
+        description->windowed[theta][alpha] = sum;
+        norm += uint64_t(description->table[theta][alpha]) * sum;
+        pairings += description->table[theta][alpha];
+    }
+    norm = block_sum(norm);
+    pairings = block_sum(pairings);
+    const uint64_t histogram_norm = correlate_histograms(description, description);
+    if (threadIdx.x == 0) {
+        description->sums.table_norm = norm;
+        description->sums.pairings = pairings;
+        description->sums.histogram_norm = histogram_norm;
+        batch.rows[blockIdx.x].frame = description->sums;
+    }
+}
+
+static __global__ void correlate(const __grid_constant__ Batch batch) {
+    const int frame = blockIdx.x, pair = blockIdx.y;
+    const Description *earlier = batch.description(frame - batch.profile.distances[pair]),
+                      *later = batch.description(frame);
+    uint64_t best = 0;
+    for (int rotation = DIRECTIONS - 1; rotation <= DIRECTIONS + 1; rotation++) {
+        uint64_t sum = 0;
+        for (int cell = threadIdx.x; cell < TABLE_CELLS; cell += THREADS) {
+            const int theta = cell / DIRECTIONS, alpha = cell % DIRECTIONS;
+            sum += uint64_t(earlier->table[theta][alpha]) * later->windowed[(theta + rotation) % DIRECTIONS][alpha];
+        }
+        best = max(best, block_sum(sum));
+    }
+    const uint64_t histogram = correlate_histograms(earlier, later);
+    if (threadIdx.x == 0) {
+        batch.rows[frame].pairs[pair].table = best;
+        batch.rows[frame].pairs[pair].histogram = histogram;
+    }
+}
+
+void launch_window(const Batch &batch, cudaStream_t stream) {
+    window<<<batch.count, THREADS, 0, stream>>>(batch);
+}
+
+void launch_correlation(const Batch &batch, cudaStream_t stream) {
+    correlate<<<dim3(batch.count, batch.profile.distance_count), THREADS, 0, stream>>>(batch);
+}

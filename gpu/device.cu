@@ -1,0 +1,60 @@
+#include "core/error.h"
+#include "core/gpu.h"
+
+#include <cstdio>
+
+int ss_gpu_count(void) {
+    int count = 0;
+    return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
+}
+
+bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
+    int count = 0;
+    cudaError_t status = cudaGetDeviceCount(&count);
+    if (status == cudaErrorInsufficientDriver)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE,
+                       "no usable GPU: the NVIDIA driver is missing or too old for CUDA %d", CUDART_VERSION / 1000);
+    if (status == cudaSuccess && device >= count)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "there is no GPU %d: the last is %d", device, count - 1);
+    /* FFmpeg shares the context only if it has this flag, and waiting threads should leave the cores to decoders. */
+    if (status == cudaSuccess)
+        status = cudaInitDevice(device, cudaDeviceScheduleBlockingSync, cudaInitDeviceFlagsAreValid);
+    if (status == cudaSuccess)
+        status = cudaSetDevice(device);
+    size_t total;
+    cudaDeviceProp properties;
+    if (status == cudaSuccess && info && (status = cudaMemGetInfo(&info->free_bytes, &total)) == cudaSuccess &&
+        (status = cudaGetDeviceProperties(&properties, device)) == cudaSuccess)
+        snprintf(info->name, sizeof info->name, "%s", properties.name);
+    return status == cudaSuccess ||
+           ss_fail(error, SHOTSEG_ERROR_DEVICE, "no usable GPU: %s", cudaGetErrorString(status));
+}
+
+void *ss_gpu_queue_open(int device) {
+    cudaStream_t stream;
+    const bool made = cudaSetDevice(device) == cudaSuccess &&
+                      cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess;
+    return made ? stream : nullptr;
+}
+
+void ss_gpu_queue_close(void *queue) {
+    cudaStreamDestroy(static_cast<cudaStream_t>(queue));
+}
+
+void *ss_gpu_allocate(size_t bytes) {
+    void *memory;
+    if (cudaMalloc(&memory, bytes) == cudaSuccess)
+        return memory;
+    cudaGetLastError(); /* so that the next launch is not blamed */
+    return nullptr;
+}
+
+void ss_gpu_free(void *memory) {
+    cudaFree(memory);
+}
+
+bool ss_gpu_copy(void *queue, void *to, const void *from, size_t bytes) {
+    const auto stream = static_cast<cudaStream_t>(queue);
+    return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream) == cudaSuccess &&
+           cudaStreamSynchronize(stream) == cudaSuccess;
+}
