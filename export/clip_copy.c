@@ -127,7 +127,7 @@ static bool copy_clip(Copier *copier, Clip *clip, shotseg_error *error) {
     if (!ss_split_carry_on(copier->split, clip->wanted.start.frame, error) || !wind_back(copier, stretch, error))
         return false;
     const unsigned streams = copier->reader.input.format->nb_streams;
-    g_autofree AVStream **outputs = g_new0(AVStream *, streams);
+    AVStream **outputs = g_new0(AVStream *, streams);
     AVFormatContext *muxer = NULL;
     int status = ss_muxer_open(&muxer, copier->split, clip);
     if (status >= 0)
@@ -136,6 +136,7 @@ static bool copy_clip(Copier *copier, Clip *clip, shotseg_error *error) {
     if (status >= 0)
         status = copy_packets(copier, muxer, outputs, streams, stretch);
     status = ss_muxer_close(&muxer, status);
+    g_free(outputs);
     const char *cause =
         refused ? "this container cannot hold the video's codecs; try --container mkv or mov, or leave out --copy"
                 : av_err2str(status);

@@ -46,7 +46,9 @@ static bool note_frames(FrameLog *log, Reader *reader, const Watch *watch, shots
 
 static bool log_pass(FrameLog *log, shotseg_video *video, bool decode, const Watch *watch, shotseg_error *error) {
     Reader reader;
-    ss_log_free(log);
+    log->first = 0;
+    log->notes.count = 0;
+    log->measured = false;
     if (!ss_reader_open_video(&reader, video, !decode, error))
         return false;
     const bool done = (decode ? note_frames : note_packets)(log, &reader, watch, error);
