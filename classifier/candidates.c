@@ -1,7 +1,7 @@
 #include "classifier/candidates.h"
 
 /* Below these scores nothing is going on. */
-static const float LEAST_CUT = 0.02f, LEAST_GRADUAL = 0.15f;
+static const float LEAST_CUT = 0.02f, LEAST_PEAK = 0.08f, LEAST_GRADUAL = 0.15f;
 /* No transition lasts this long, and a stretch must end so that memory and delay stay bounded. */
 enum { LONGEST_STRETCH = 1200 };
 
@@ -13,13 +13,23 @@ static float cut_score(const CandidateSearch *search, int index) {
     return index >= 0 && index < (int)search->stretch.count ? search->stretch.items[index].cut : 0;
 }
 
-/* A cut with a blended frame shares its score between two frames. */
+static float gradual_score(const CandidateSearch *search, int index) {
+    return index >= 0 && index < (int)search->stretch.count ? search->stretch.items[index].gradual : 0;
+}
+
+/* By how much the frames at a cut seem more mixed than those around them. */
+static float brief_gradual_score(const CandidateSearch *search, int index) {
+    const float within = fmaxf(gradual_score(search, index - 1), gradual_score(search, index));
+    return fmaxf(within - fmaxf(gradual_score(search, index - 3), gradual_score(search, index + 2)), 0);
+}
+
+/* A cut with a blended frame shares its score between two frames, and with the reading as a very short dissolve. */
 static float cut_confidence(const CandidateSearch *search, int index) {
     const float own = cut_score(search, index), before = cut_score(search, index - 1),
                 after = cut_score(search, index + 1);
-    if (own <= before || own < after || search->first + index == 0)
+    if (own <= before || own < after || own < LEAST_PEAK || search->first + index == 0)
         return 0;
-    return calibrated(search->model->cut, own + fmaxf(before, after));
+    return calibrated(search->model->cut, own + fmaxf(before, after) + brief_gradual_score(search, index));
 }
 
 static bool add_cuts(const CandidateSearch *search, int from, int to, CandidateList *found) {
@@ -61,10 +71,12 @@ static bool outweighed_by_cut(const CandidateSearch *search, const Candidate *gr
     const int from = (int)(gradual->start - search->first), to = (int)(gradual->end - search->first);
     if (gradual->type == SHOTSEG_FADE && to - from > 2)
         return false;
-    for (int i = from; i <= to; i++)
-        if (cut_confidence(search, i) > gradual->confidence)
-            return true;
-    return to - from < 2 && gradual->type != SHOTSEG_FADE && cut_score(search, from) + cut_score(search, to) > 0.5f;
+    float strongest = 0, peak = 0;
+    for (int i = from; i <= to; i++) {
+        strongest = fmaxf(strongest, cut_score(search, i) + cut_score(search, i + 1));
+        peak = fmaxf(peak, gradual_score(search, i));
+    }
+    return strongest > (to - from < 2 ? 2 * LEAST_PEAK : peak);
 }
 
 static bool resolve(const CandidateSearch *search, CandidateList *found) {

@@ -64,8 +64,8 @@ static bool score_what_is_ready(Classifier *classifier) {
     for (Scores scores; classifier->scorer->next(classifier->scorer_state, &classifier->rows, &scores);) {
         if (classifier->shots.options->on_frame)
             report_frame(classifier, classifier->scored, &scores);
-        /* How long a blank may last within a fade is a matter of seconds, so the shot list decides it. */
-        if (classifier->shots.frames.items[classifier->scored++].blank)
+        /* The networks count frames, but how long a blank may last within a fade is a matter of seconds. */
+        if (ss_in_long_blank(&classifier->shots, classifier->scored++))
             scores.gradual = 0;
         if (!pass_on(classifier, &scores))
             return false;

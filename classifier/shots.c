@@ -20,6 +20,16 @@ static double seconds(const ShotList *list, int64_t from, int64_t to) {
     return position(list, to).time - position(list, from).time;
 }
 
+bool ss_in_long_blank(const ShotList *list, int64_t frame) {
+    const FrameNote *frames = list->frames.items;
+    int64_t from = frame, to = frame;
+    while (frames[to].blank && to + 1 < (int64_t)list->frames.count && to - frame < KEPT_ROWS)
+        to++;
+    while (to > frame && from > 0 && frames[from - 1].blank && frame - from < KEPT_ROWS)
+        from--;
+    return seconds(list, from, to) > LONGEST_FADE_BLANK;
+}
+
 static int64_t middle(const Candidate *candidate) {
     return (candidate->start + candidate->end) / 2;
 }
@@ -92,6 +102,13 @@ static bool close_open(ShotList *list) {
     return emitted;
 }
 
+static bool passes_blank(const ShotList *list, const Candidate *candidate) {
+    for (int64_t frame = SS_MAX(candidate->start - 1, 0); frame <= candidate->end; frame++)
+        if (list->frames.items[frame].blank)
+            return true;
+    return false;
+}
+
 static bool one_fade(const ShotList *list, const Candidate *out, const Candidate *in) {
     const int64_t gap = in->start - out->end, dim = count_dim(list, out->end, in->start);
     if (out->type == SHOTSEG_CUT && in->type == SHOTSEG_CUT)
@@ -100,6 +117,8 @@ static bool one_fade(const ShotList *list, const Candidate *out, const Candidate
 }
 
 bool ss_shots_add(ShotList *list, Candidate candidate) {
+    if (candidate.type == SHOTSEG_DISSOLVE && passes_blank(list, &candidate))
+        candidate.type = SHOTSEG_FADE;
     const Candidate open = list->open;
     if (open.confidence > 0 && seconds(list, open.end, candidate.start) <= LONGEST_FADE_BLANK &&
         one_fade(list, &open, &candidate)) {

@@ -21,6 +21,9 @@ typedef struct {
 
 FrameNote ss_frame_note(int64_t pts, Luminance luminance);
 
+/* Whether a frame lies in a blank too long for a fade, as far as `frames` tells. */
+bool ss_in_long_blank(const ShotList *list, int64_t frame);
+
 /* All are false if memory ran out. Candidates come in order and end within `frames`, which the caller appends to.
  * After ss_shots_settle, none starts before `settled`. */
 bool ss_shots_add(ShotList *list, Candidate candidate);

@@ -70,7 +70,7 @@ static bool draw_example(Example *example, const Recipe *recipe, const Material 
     const Profile *profile = ss_profile(recipe->profile);
     g_autofree uint8_t *pictures = g_try_malloc(EDIT_FRAMES * ss_picture_bytes(profile->size));
     *example = (Example){EDIT_FRAMES, ss_labels_new()};
-    return pictures && ss_draw_edit(&random, material, profile->size, pictures, example->labels) &&
+    return pictures && ss_draw_edit(&random, material, validation, profile->size, pictures, example->labels) &&
            measure(example, profile, pictures) && (validation || rows_to_inputs(example, recipe->profile));
 }
 

@@ -13,7 +13,7 @@ static PictureSize stored_size(shotseg_profile profile) {
 
 static bool report_on(const Recipe *recipe, const Material *material, const GArray *training, Model *model,
                       TrainingReport *report, shotseg_error *error) {
-    g_autoptr(GArray) edits = ss_draw_examples(recipe, material, CLAMP(recipe->edits / 4, 1, 160), true, error);
+    g_autoptr(GArray) edits = ss_draw_examples(recipe, material, CLAMP(recipe->edits / 4, 1, 200), true, error);
     g_autoptr(GArray) takes = edits ? ss_take_examples(recipe, material, error) : NULL;
     if (!takes)
         return false;

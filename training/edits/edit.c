@@ -5,7 +5,9 @@
 #include "training/edits/shot.h"
 
 enum { SHORTEST_SHOT = 3, MOST_SHOTS = EDIT_FRAMES / SHORTEST_SHOT + 2, LONGEST_FADE_BLANK = 28 };
-static const float FILM_SHARE = 0.1f;
+static const float FILM_SHARE = 0.12f;
+/* As in the labelled films. */
+static const float LIFELIKE_GRADUAL_SHARE = 0.15f;
 
 typedef struct {
     Shot shot;
@@ -31,7 +33,8 @@ static void add_label(GArray *labels, int64_t last, int64_t first, int kind) {
 static void label_entry(GArray *labels, const Clip *clip) {
     const Effect *effect = &clip->entry;
     const int last = clip->start - 1, first = clip->start + effect->length;
-    if (effect->type != SHOTSEG_FADE || effect->length - effect->fade_out - effect->fade_in <= LONGEST_FADE_BLANK) {
+    const int ramps = effect->fade_out + effect->fade_in;
+    if (effect->type != SHOTSEG_FADE || (ramps && effect->length - ramps <= LONGEST_FADE_BLANK)) {
         add_label(labels, last, first, effect->type);
         return;
     }
@@ -39,10 +42,11 @@ static void label_entry(GArray *labels, const Clip *clip) {
     add_label(labels, first - effect->fade_in - 1, first, effect->fade_in ? SHOTSEG_FADE : SHOTSEG_CUT);
 }
 
-static void plan_edit(Plan *plan, Random *random, const Material *material) {
+static void plan_edit(Plan *plan, Random *random, const Material *material, bool lifelike) {
     const Look look = ss_random_look(random);
     const float pace = powf(ss_uniform(random, 0, 1), 1.5f), usual_length = ss_log_uniform(random, 10, 90);
-    const float gradual_share = ss_chance(random, 0.4f) ? 0.15f : ss_uniform(random, 0.3f, 0.8f);
+    const float gradual_share =
+        lifelike || ss_chance(random, 0.4f) ? LIFELIKE_GRADUAL_SHARE : ss_uniform(random, 0.3f, 0.8f);
     const float related_share = ss_uniform(random, 0, 0.5f);
     for (int start = 0; start < EDIT_FRAMES; plan->count++) {
         Clip *clip = &plan->clips[plan->count];
@@ -151,13 +155,14 @@ static bool draw_plan(const Plan *plan, Medium *medium, PictureSize stored, Pict
     return recorded;
 }
 
-bool ss_draw_edit(Random *random, const Material *material, PictureSize size, uint8_t *pictures, GArray *labels) {
+bool ss_draw_edit(Random *random, const Material *material, bool lifelike, PictureSize size, uint8_t *pictures,
+                  GArray *labels) {
     g_autofree Plan *plan = g_new0(Plan, 1);
     g_autoptr(GArray) planned = plan->labels = ss_labels_new();
     if (material->films->len && ss_chance(random, FILM_SHARE))
         plan_film(plan, random, material);
     else
-        plan_edit(plan, random, material);
+        plan_edit(plan, random, material, lifelike);
     choose_frame_rate(plan, random);
     convert_labels(plan, labels);
     Medium medium;

@@ -7,5 +7,6 @@
 enum { EDIT_FRAMES = 512 };
 
 /* Fills EDIT_FRAMES pictures with takes joined anew, or with part of an edited video, and appends to `labels`.
- * False if FFmpeg failed. */
-bool ss_draw_edit(Random *random, const Material *material, PictureSize size, uint8_t *pictures, GArray *labels);
+ * Gradual transitions are as rare as in films if `lifelike`, and otherwise common. False if FFmpeg failed. */
+bool ss_draw_edit(Random *random, const Material *material, bool lifelike, PictureSize size, uint8_t *pictures,
+                  GArray *labels);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 typedef enum { EDGE, IRIS, BOX, DOORS, CLOCK, BLOCKS, BLINDS, BANNER, PUSH, SLIDE, WIPE_KINDS } WipeKind;
-typedef enum { ZOOM_THROUGH, BLUR_THROUGH, BURN, WHIP, OTHER_KINDS } OtherKind;
+typedef enum { ZOOM_THROUGH, BLUR_THROUGH, BURN, OTHER_KINDS } OtherKind;
 
 static int log_between(Random *random, int low, int high) {
     return (int)ss_log_uniform(random, (float)low, (float)high + 1);
@@ -12,16 +12,18 @@ static int log_between(Random *random, int low, int high) {
 static void plan_fade(Random *random, Effect *effect) {
     const int sides = ss_between(random, 0, 9),
               blank = ss_chance(random, 0.1f) ? ss_between(random, 32, 70) : log_between(random, 1, 25) - 1;
-    effect->fade_out = sides < 3 ? 0 : log_between(random, 3, 40);
-    effect->fade_in = sides > 7 ? 0 : log_between(random, 3, 40);
+    effect->fade_out = sides < 3 ? 0 : log_between(random, 2, 40);
+    effect->fade_in = sides > 7 ? 0 : log_between(random, 2, 40);
     effect->length = effect->fade_out + blank + effect->fade_in;
+    if (ss_chance(random, 0.08f)) /* a blank between two cuts */
+        *effect = (Effect){SHOTSEG_FADE, ss_between(random, 6, 50), .seed = effect->seed};
 }
 
 Effect ss_random_effect(Random *random, float gradual_share) {
     Effect effect = {SHOTSEG_CUT, .seed = (uint32_t)ss_random(random)};
     const int draw = ss_between(random, 0, 99);
     if (!ss_chance(random, gradual_share)) {
-        effect.length = draw < 9;
+        effect.length = draw < 11;
     } else if (draw < 44) {
         effect.type = SHOTSEG_DISSOLVE;
         effect.length = draw < 6    ? log_between(random, 2, 5)
@@ -30,10 +32,12 @@ Effect ss_random_effect(Random *random, float gradual_share) {
     } else if (draw < 72) {
         effect.type = SHOTSEG_FADE;
         plan_fade(random, &effect);
-    } else if (draw < 88) {
+    } else if (draw < 90) {
         effect.type = SHOTSEG_WIPE;
         effect.length = log_between(random, 6, 65);
-        effect.variant = ss_chance(random, 0.2f) ? EDGE : ss_between(random, 0, WIPE_KINDS - 1);
+        effect.variant = ss_chance(random, 0.25f) ? (draw % 2 ? EDGE : PUSH) : ss_between(random, 0, WIPE_KINDS - 1);
+        if (effect.variant == PUSH)
+            effect.length = log_between(random, 4, 30);
     } else {
         effect.type = SHOTSEG_OTHER;
         effect.length = log_between(random, 3, 22);
@@ -79,9 +83,10 @@ static void fade(const Effect *effect, int index, Canvas *from, const Canvas *to
     const bool going = index < effect->fade_out;
     const float ramp = going ? 1 - (float)(index + 1) / (float)(effect->fade_out + 1)
                              : ss_unit(1 - (float)left / (float)(effect->fade_in + 1));
-    const float shown = curved(effect, ramp), shade = trait(effect, 2) < 0.2f   ? 1
-                                                      : trait(effect, 2) < 0.3f ? 0.05f * trait(effect, 4)
-                                                                                : 0;
+    const float shown = powf(curved(effect, ramp), trait(effect, 5) < 0.25f ? 2 : 1),
+                shade = trait(effect, 2) < 0.2f   ? 1
+                        : trait(effect, 2) < 0.3f ? 0.06f * trait(effect, 4)
+                                                  : 0;
     /* Some fades shift the levels, so that shadows or highlights go first. */
     const float shift = trait(effect, 3) < 0.25f ? (shade == 1 ? 0.9f : -0.35f) * shown * (1 - shown) : 0;
     combine(from, to, going ? shown : 0, going ? 0 : shown, (Pixel){shade * (1 - shown) + shift});
@@ -118,7 +123,7 @@ static float arrival(const Effect *effect, Place way, int pieces, Place at) {
 static void wipe(const Effect *effect, float progress, Canvas *from, const Canvas *to) {
     const Place way = heading(effect, true);
     const int pieces = 2 + (int)(14 * trait(effect, 4) * trait(effect, 4));
-    const float soft = trait(effect, 5) < 0.6f ? 0.01f : 0.5f * trait(effect, 6);
+    const float soft = trait(effect, 5) < 0.55f ? 0.01f : 0.5f * trait(effect, 6);
     const float band = effect->variant == BANNER ? 0.05f + trait(effect, 7) : 0, front = progress * (1 + soft + band);
     const bool inwards = trait(effect, 8) < 0.4f;
     const Pixel banner = {trait(effect, 9), 0.4f * trait(effect, 10) - 0.2f, 0.4f * trait(effect, 11) - 0.2f};
@@ -164,12 +169,7 @@ static void zoom(Canvas *canvas, float power, Canvas *spare) {
 static void other(const Effect *effect, float progress, Canvas *from, Canvas *to, Canvas *spare) {
     const float peak = 1 - fabsf(2 * progress - 1), power = 0.4f + trait(effect, 4);
     const float share = ss_unit((progress - 0.5f) / (0.01f + trait(effect, 5) * trait(effect, 5)) + 0.5f);
-    if (effect->variant == WHIP) {
-        const Place way = heading(effect, false);
-        push(effect, ss_ease(progress), true, true, from, to, spare);
-        ss_canvas_blur(from, (Place){0.4f * power * peak * fabsf(way.x), 0.4f * power * peak * fabsf(way.y)});
-        return;
-    }
+
     if (effect->variant == ZOOM_THROUGH) {
         zoom(from, 2.5f * power * fminf(progress, 0.6f), spare);
         zoom(to, trait(effect, 6) < 0.6f ? 2.5f * power * fminf(1 - progress, 0.6f) : 0, spare);
@@ -198,5 +198,10 @@ void ss_effect_draw(const Effect *effect, int index, Canvas *from, Canvas *to, C
              effect->variant == PUSH || !uncovers, from, to, spare);
     } else {
         wipe(effect, curved(effect, progress), from, to);
+    }
+    if (effect->type == SHOTSEG_WIPE && effect->variant == PUSH && trait(effect, 12) < 0.5f) { /* with motion blur */
+        const Place way = heading(effect, false);
+        const float smear = 3 * trait(effect, 13) * sinf((float)M_PI * progress) / (float)effect->length;
+        ss_canvas_blur(from, (Place){smear * fabsf(way.x), smear * fabsf(way.y)});
     }
 }

@@ -12,29 +12,37 @@ static const struct {
     [EVENT_OCCLUDER] = {14, 4, 45, 0.3f, 1.5f},
     [EVENT_CROWD] = {7, 40, 200, 0.3f, 0.8f},
     [EVENT_CAPTION] = {14, 15, 120, 1, 16},
-    [EVENT_WHIP_PAN] = {10, 4, 30, 0.4f, 3},
+    [EVENT_WHIP_PAN] = {12, 4, 45, 0.4f, 3},
     [EVENT_ZOOM] = {6, 4, 40, 0.25f, 1},
     [EVENT_SHAKE] = {5, 5, 50, 0.03f, 0.25f},
     [EVENT_DEFOCUS] = {4, 10, 70, 0.01f, 0.06f},
     [EVENT_FREEZE] = {4, 1, 4, 1, 1},
+    [EVENT_REVEAL] = {12, 12, 80, 0.6f, 1.6f},
+    [EVENT_BLACKOUT] = {5, 1, 16, 0.02f, 0.4f},
 };
 
-Event ss_event(Random *random, int shot_length, const uint8_t *texture) {
+EventKind ss_random_event_kind(Random *random) {
     int total = 0;
     for (int kind = 0; kind < EVENT_KINDS; kind++)
         total += KINDS[kind].weight;
-    Event event = {.texture = texture, .seed = (uint32_t)ss_random(random)};
-    for (int draw = ss_between(random, 0, total - 1); draw >= KINDS[event.kind].weight; event.kind++)
-        draw -= KINDS[event.kind].weight;
+    EventKind kind = 0;
+    for (int draw = ss_between(random, 0, total - 1); draw >= KINDS[kind].weight; kind++)
+        draw -= KINDS[kind].weight;
+    return kind;
+}
+
+Event ss_event(Random *random, EventKind kind, int shot_length, const uint8_t *texture) {
+    Event event = {kind, .texture = texture, .seed = (uint32_t)ss_random(random)};
     event.length = (int)ss_log_uniform(random, (float)KINDS[event.kind].shortest, (float)KINDS[event.kind].longest + 1);
     event.start = ss_between(random, -event.length / 2, SS_MAX(shot_length - event.length / 2, 0));
     event.strength = ss_log_uniform(random, KINDS[event.kind].weakest, KINDS[event.kind].strongest);
     event.place = ss_random_place(random, 0.8f);
-    const float tilt = ss_chance(random, 0.7f) ? ss_uniform(random, -0.3f, 0.3f) : ss_uniform(random, -1.6f, 1.6f);
+    const float tilt = ss_chance(random, 0.6f) ? ss_uniform(random, -0.3f, 0.3f) : ss_uniform(random, -1.6f, 1.6f);
     const float side = ss_chance(random, 0.5f) ? 1 : -1;
     event.heading = (Place){side * cosf(tilt), sinf(tilt)};
     event.colour = ss_random_colour(random, 1, 1, ss_chance(random, 0.5f) ? 0.35f : 0.05f);
     event.panel = ss_caption_panel(random);
+    event.panel.centre.y *= ss_chance(random, 0.2f) ? -1 : 1;
     return event;
 }
 
@@ -55,6 +63,11 @@ static float swell(const Event *event, float time) {
     return sinf((float)M_PI * ss_unit(progress(event, time)));
 }
 
+/* How far, in half pictures, a reveal has still to go to its midpoint. Its seam is `strength` wide on either side. */
+static float reveal_distance(const Event *event, float time) {
+    return (1 - 2 * ss_ease(progress(event, time))) * (1.4f + event->strength);
+}
+
 void ss_event_move(const Event *event, float time, View *view) {
     const float travel = event->strength * ss_ease(progress(event, time));
     if (event->kind == EVENT_WHIP_PAN) {
@@ -62,6 +75,10 @@ void ss_event_move(const Event *event, float time, View *view) {
         view->centre.x += distance * event->heading.x;
         view->centre.y += distance * event->heading.y;
         view->roll += trait(event, 0) < 0.2f ? 0.4f * distance : 0;
+    } else if (event->kind == EVENT_REVEAL) {
+        const float distance = (1.4f + event->strength - reveal_distance(event, time)) / view->zoom;
+        view->centre.x += distance * event->heading.x * (view->mirrored ? -1.f : 1.f);
+        view->centre.y += distance * event->heading.y;
     } else if (event->kind == EVENT_ZOOM) {
         view->zoom *= expf(event->heading.x > 0 ? travel : event->strength - travel);
     } else if (event->kind == EVENT_SHAKE) {
@@ -173,11 +190,38 @@ static void paint_crowd(const Event *event, int time, Canvas *canvas, Canvas *sp
     paint_figure(event, centre, (Place){width, 0.7f + trait(event, 3)}, canvas, spare, stored);
 }
 
-void ss_event_paint(const Event *event, int time, Canvas *canvas, Canvas *spare, PictureSize stored) {
+/* The scene goes on as another picture, beyond a wide and ragged seam. */
+static void paint_reveal(const Event *event, int time, View view, Canvas *canvas, Canvas *spare, PictureSize stored) {
+    const float distance = reveal_distance(event, (float)time);
+    if (time < event->start)
+        return;
+    ss_canvas_shoot(spare, event->texture, stored, view, 1);
+    FOR_EACH_PIXEL(canvas, pixel, at) {
+        const Pixel beyond = spare->pixels[pixel - canvas->pixels];
+        const float depth = (at.x * event->heading.x + at.y * event->heading.y - distance) / event->strength;
+        *pixel = ss_mix(*pixel, beyond, ss_unit(0.5f + 2 * (depth + 0.7f * (beyond[0] - (*pixel)[0]))));
+    }
+}
+
+/* The lights go out, or flicker, and come back on the same scene. */
+static void paint_blackout(const Event *event, int time, Canvas *canvas) {
+    const bool edge = time == event->start || time == event->start + event->length - 1;
+    if (trait(event, 0) < 0.3f && ss_hash(event->seed, time / 2, 1) < 0.35f)
+        return;
+    const float gain = edge && trait(event, 1) < 0.6f ? sqrtf(event->strength) : event->strength;
+    for (int i = 0; i < canvas->width * canvas->height; i++)
+        canvas->pixels[i] *= gain;
+}
+
+void ss_event_paint(const Event *event, int time, View view, Canvas *canvas, Canvas *spare, PictureSize stored) {
     if (event->kind == EVENT_LIGHTING)
         paint_lighting(event, time, canvas);
+    else if (event->kind == EVENT_REVEAL)
+        paint_reveal(event, time, view, canvas, spare, stored);
     else if (!under_way(event, time))
         return;
+    else if (event->kind == EVENT_BLACKOUT)
+        paint_blackout(event, time, canvas);
     else if (event->kind == EVENT_FLASH || event->kind == EVENT_STROBE)
         paint_flash(event, time, canvas);
     else if (event->kind == EVENT_SPOTLIGHTS)

@@ -14,6 +14,8 @@ typedef enum {
     EVENT_CROWD,
     EVENT_CAPTION,
     EVENT_WHIP_PAN,
+    EVENT_REVEAL, /* a pan to another part of the scene */
+    EVENT_BLACKOUT,
     EVENT_ZOOM,
     EVENT_SHAKE,
     EVENT_DEFOCUS,
@@ -32,7 +34,8 @@ typedef struct {
     uint32_t seed;
 } Event;
 
-Event ss_event(Random *random, int shot_length, const uint8_t *texture);
+EventKind ss_random_event_kind(Random *random);
+Event ss_event(Random *random, EventKind kind, int shot_length, const uint8_t *texture);
 
 /* What it does to the camera, to the focus and to time. */
 void ss_event_move(const Event *event, float time, View *view);
@@ -40,7 +43,7 @@ float ss_event_defocus(const Event *event, int time);
 int ss_event_time(const Event *event, int time);
 
 /* What it does to the scene, before the camera's exposure. `spare` is scratch. */
-void ss_event_paint(const Event *event, int time, Canvas *canvas, Canvas *spare, PictureSize stored);
+void ss_event_paint(const Event *event, int time, View view, Canvas *canvas, Canvas *spare, PictureSize stored);
 
 /* What it lays over the finished picture. */
 void ss_event_overlay(const Event *event, int time, Canvas *canvas);

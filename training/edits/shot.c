@@ -37,13 +37,18 @@ static const uint8_t *picture_at(const Take *take, float position) {
 }
 
 static void add_events(Random *random, const Material *material, Shot *shot, float pace, int length) {
-    const float expected = (0.25f + 1.2f * pace) * fminf(0.3f + (float)length / 70, 2);
+    static const EventKind on_titles[] = {EVENT_CAPTION,  EVENT_CAPTION,    EVENT_CAPTION,
+                                          EVENT_LIGHTING, EVENT_SPOTLIGHTS, EVENT_FLASH};
+    const float expected = (0.3f + 1.2f * pace) * fminf(0.3f + (float)length / 70, 2);
     shot->event_count = 0;
     for (int i = 0; i < MOST_EVENTS; i++)
         if (ss_chance(random, expected / MOST_EVENTS)) {
-            const Take *texture = random_take(random, material, NULL);
+            const Take *texture = random_take(
+                random, material, shot->take && ss_chance(random, 0.3f) ? shot->take->footage->group : NULL);
+            const EventKind kind =
+                shot->titled ? on_titles[ss_between(random, 0, SS_COUNT(on_titles) - 1)] : ss_random_event_kind(random);
             shot->events[shot->event_count++] =
-                ss_event(random, length, picture_at(texture, ss_uniform(random, 0, 200)));
+                ss_event(random, kind, length, picture_at(texture, ss_uniform(random, 0, 200)));
         }
 }
 
@@ -78,7 +83,7 @@ static Shot blank_shot(Random *random, Look look) {
 }
 
 /* Lettering on black, on a colour or on a dimmed take. */
-static Shot title_card(Random *random, const Material *material) {
+static Shot title_card(Random *random, const Material *material, int length) {
     Shot shot = blank_shot(random, (Look){.gain = 1, .saturation = 1});
     shot.titled = true;
     shot.title = ss_title_panel(random);
@@ -91,12 +96,18 @@ static Shot title_card(Random *random, const Material *material) {
         shot.look.gain = ss_log_uniform(random, 0.05f, 0.5f);
         shot.look.softness = ss_uniform(random, 0, 0.08f);
     }
+    add_events(random, material, &shot, 0.6f, length);
+    for (int i = 0; i < shot.event_count; i++) { /* further lines join the title */
+        shot.events[i].panel.paper_opacity = 0;
+        shot.events[i].panel.ink = shot.title.ink;
+        shot.events[i].panel.half_size.x = fminf(shot.events[i].panel.half_size.x, shot.title.half_size.x);
+    }
     return shot;
 }
 
 Shot ss_random_shot(Random *random, const Material *material, Look look, float pace, int length) {
-    if (ss_chance(random, 0.09f))
-        return title_card(random, material);
+    if (ss_chance(random, 0.1f))
+        return title_card(random, material, length);
     Shot shot = blank_shot(random, ss_chance(random, 0.15f) ? ss_random_look(random) : look);
     shot.look.gain *= ss_uniform(random, 0.8f, 1.2f);
     shot.take = random_take(random, material, NULL);
@@ -197,7 +208,7 @@ void ss_shot_draw(const Shot *shot, int time, PictureSize stored, Canvas *canvas
     else
         ss_canvas_fill(canvas, shot->card);
     for (int i = 0; i < shot->event_count; i++)
-        ss_event_paint(&shot->events[i], time, canvas, spare, stored);
+        ss_event_paint(&shot->events[i], time, view, canvas, spare, stored);
     ss_canvas_blur(canvas, (Place){softness + fabsf(next.centre.x - view.centre.x) * view.zoom,
                                    1.7f * softness + fabsf(next.centre.y - view.centre.y) * view.zoom});
     grade(canvas, &shot->look);
