@@ -75,7 +75,8 @@ PIXEL_MATHS void start_search(ModeSearch *search, const FusionJob *job, float *l
     EACH_LANE {
         const float variance =
             (float)(int)(squares[lane] * job->frames - sum[lane] * sum[lane]) / (float)(job->frames * job->frames);
-        search->sharpness[lane] = 1 / greater(lesser(variance * job->bandwidth * job->bandwidth, job->widest * job->widest), 0.01f);
+        search->sharpness[lane] =
+            1 / greater(lesser(variance * job->bandwidth * job->bandwidth, job->widest * job->widest), 0.01f);
         search->best[lane] = low[lane] = least[lane];
         search->best_density[lane] = 0;
         step[lane] = (float)(most[lane] - least[lane]) / (float)COARSE_STEPS;

@@ -1,13 +1,14 @@
 #!/usr/bin/env python3
 """Measures the companion methods, for the figures in docs/. OpenCV is the oracle.
 
-    measure.py edges | fuse | hdr | moves | speed
-    measure.py noisy-f1 FILMS SCORER    labelled videos, and the program that scores results against the labels
-    measure.py takes TAKES.tsv          camera moves against the tags, and groups against the clips' origins
-    measure.py faces VIDEO...
-    measure.py find VIDEO...
-    measure.py textures DIR             a folder of pictures for each class
+measure.py edges | fuse | hdr | moves | speed
+measure.py noisy-f1 FILMS SCORER    labelled videos, and the program that scores results against the labels
+measure.py takes TAKES.tsv          camera moves against the tags, and groups against the clips' origins
+measure.py faces VIDEO...
+measure.py find VIDEO...
+measure.py textures DIR             a folder of pictures for each class
 """
+
 import json
 import os
 import subprocess
@@ -51,10 +52,25 @@ def contours(picture: Pixels, method: str) -> Pixels:
 def edges() -> None:
     row("noise", *METHODS, "OpenCV's Canny, best threshold")
     for sigma, impulses in [(0, 0), (10, 0), (20, 0), (30, 0), (0, 0.05), (0, 0.2), (0, 0.3), (10, 0.2)]:
-        pairs = [(scenes.spoiled(clean, np.random.default_rng(1), sigma, impulses), clean) for clean in map(scenes.shapes, range(3))]
-        ours = [float(np.mean([pratt(contours(noisy, method).any(axis=2), clean) for noisy, clean in pairs])) for method in METHODS]
-        best = max(float(np.mean([pratt(cv2.Canny(cv2.GaussianBlur(noisy, (5, 5), 0), high / 2, high, L2gradient=True) > 0, clean)
-                                  for noisy, clean in pairs])) for high in range(20, 300, 10))
+        pairs = [
+            (scenes.spoiled(clean, np.random.default_rng(1), sigma, impulses), clean)
+            for clean in map(scenes.shapes, range(3))
+        ]
+        ours = [
+            float(np.mean([pratt(contours(noisy, method).any(axis=2), clean) for noisy, clean in pairs]))
+            for method in METHODS
+        ]
+        best = max(
+            float(
+                np.mean(
+                    [
+                        pratt(cv2.Canny(cv2.GaussianBlur(noisy, (5, 5), 0), high / 2, high, L2gradient=True) > 0, clean)
+                        for noisy, clean in pairs
+                    ]
+                )
+            )
+            for high in range(20, 300, 10)
+        )
         row(f"σ {sigma}, {impulses:.0%} impulses", *ours, best)
 
 
@@ -65,7 +81,10 @@ def noisy_f1(films: str, scorer: str) -> None:
     for video in sorted(Path(films).glob("*.mp4")):
         if cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT) <= 1500:
             Path("labels", video.stem + ".txt").write_bytes(video.with_suffix(".txt").read_bytes())
-            clips[video.stem] = [cv2.cvtColor(cv2.resize(frame, (352, 288), interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2GRAY) for frame in scenes.read_video(video)]
+            clips[video.stem] = [
+                cv2.cvtColor(cv2.resize(frame, (352, 288), interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2GRAY)
+                for frame in scenes.read_video(video)
+            ]
     print(", ".join(clips))
     row("noise", "profile", *METHODS)
     for sigma, impulses in [(0, 0), (20, 0), (0, 0.2)]:
@@ -73,7 +92,9 @@ def noisy_f1(films: str, scorer: str) -> None:
         for name, frames in clips.items():
             with open(f"{name}.y4m", "wb") as file:
                 file.write(b"YUV4MPEG2 W352 H288 F25:1 Ip Cmono\n")
-                file.writelines(b"FRAME\n" + scenes.spoiled(frame, random, sigma, impulses).tobytes() for frame in frames)
+                file.writelines(
+                    b"FRAME\n" + scenes.spoiled(frame, random, sigma, impulses).tobytes() for frame in frames
+                )
         for profile in os.environ.get("PROFILES", "default paper").split():
             scores = []
             for method in METHODS:
@@ -89,8 +110,14 @@ def crossing(count: int) -> list[Pixels]:
 
 def fuse() -> None:
     row("shot", "frames", "one frame, dB", "mean", "gaussian", "epanechnikov")
-    for name, clean, specks in [("still", [scenes.town(1)] * 15, 12), ("still", [scenes.town(1)] * 49, 12), ("still, no dust", [scenes.town(1)] * 15, 0),
-                                ("pan", scenes.camera_move(1, 0.1, 0, 1, 15), 12), ("zoom", scenes.camera_move(1, 0, 0, 1.2, 15), 12), ("a figure crosses", crossing(15), 12)]:
+    for name, clean, specks in [
+        ("still", [scenes.town(1)] * 15, 12),
+        ("still", [scenes.town(1)] * 49, 12),
+        ("still, no dust", [scenes.town(1)] * 15, 0),
+        ("pan", scenes.camera_move(1, 0.1, 0, 1, 15), 12),
+        ("zoom", scenes.camera_move(1, 0, 0, 1.2, 15), 12),
+        ("a figure crosses", crossing(15), 12),
+    ]:
         random = np.random.default_rng(1)
         frames, middle = [scenes.spoiled(frame, random, 10, 0, specks) for frame in clean], len(clean) // 2
         scenes.write_video("in.mkv", frames)
@@ -112,7 +139,16 @@ def bracket(seed: int) -> tuple[Pixels, list[Pixels]]:
     pictures = [scenes.exposed(truth, seconds, random) for seconds in TIMES]
     for i, picture in enumerate(pictures):
         cv2.imwrite(f"{i}.png", picture)
-    shotseg("hdr", *(f"{i}.png" for i in range(len(TIMES))), "--times", ",".join(map(str, TIMES)), "-o", "out.hdr", "-o", "out.png")
+    shotseg(
+        "hdr",
+        *(f"{i}.png" for i in range(len(TIMES))),
+        "--times",
+        ",".join(map(str, TIMES)),
+        "-o",
+        "out.hdr",
+        "-o",
+        "out.png",
+    )
     return truth, pictures
 
 
@@ -132,15 +168,29 @@ def hdr() -> None:
 def moves() -> None:
     right, errors = 0, []
     amounts = [0.08, -0.15, 0.3, -0.6, 0.9]
-    cases = [("static", [0, 0, 1.0])] * 5 + [case for a in amounts for case in [("pan", [a, 0, 1]), ("tilt", [0, 1.5 * a, 1]), ("zoom", [0, 0, float(np.exp(1.5 * a))])]]
+    cases = [("static", [0, 0, 1.0])] * 5 + [
+        case
+        for a in amounts
+        for case in [("pan", [a, 0, 1]), ("tilt", [0, 1.5 * a, 1]), ("zoom", [0, 0, float(np.exp(1.5 * a))])]
+    ]
     for seed, (move, (pan, tilt, zoom)) in enumerate(cases):
         random = np.random.default_rng(seed)
-        scenes.write_video("in.mp4", [scenes.spoiled(frame, random, 4) for frame in scenes.camera_move(seed, pan, tilt, zoom, 49)], "-pix_fmt yuv420p -preset veryfast")
+        scenes.write_video(
+            "in.mp4",
+            [scenes.spoiled(frame, random, 4) for frame in scenes.camera_move(seed, pan, tilt, zoom, 49)],
+            "-pix_fmt yuv420p -preset veryfast",
+        )
         camera = scenes.described("in.mp4", "motion", 49)[0]["camera"]
         right += camera["move"] == move
         if move != "static":
-            errors.append(abs(np.log(camera["zoom"]) / np.log(zoom) - 1) if move == "zoom" else abs(camera[move] / (pan + tilt) - 1))
-    print(f"{right} of {len(cases)} moves named rightly; their size is off by {np.median(errors):.1%} (median), {max(errors):.1%} (worst)")
+            errors.append(
+                abs(np.log(camera["zoom"]) / np.log(zoom) - 1)
+                if move == "zoom"
+                else abs(camera[move] / (pan + tilt) - 1)
+            )
+    print(
+        f"{right} of {len(cases)} moves named rightly; their size is off by {np.median(errors):.1%} (median), {max(errors):.1%} (worst)"
+    )
 
 
 def takes(table: str) -> None:
@@ -161,14 +211,29 @@ def groups(clips: list[dict[str, str]], folder: Path) -> None:
     random = np.random.default_rng(1)
     pieces: list[tuple[dict[str, str], list[Pixels]]] = []
     for first in range(0, len(clips), 16):
-        scene = [(clip, part) for clip in clips[first:first + 16] for frames in [scenes.read_video(folder / clip["file"])] for part in (frames[:12], frames[-12:])]
+        scene = [
+            (clip, part)
+            for clip in clips[first : first + 16]
+            for frames in [scenes.read_video(folder / clip["file"])]
+            for part in (frames[:12], frames[-12:])
+        ]
         pieces += [scene[i] for i in random.permutation(len(scene))]
-    scenes.write_video("edit.mkv", [cv2.resize(frame, (320, 180), interpolation=cv2.INTER_AREA) for _, part in pieces for frame in part])
+    scenes.write_video(
+        "edit.mkv",
+        [cv2.resize(frame, (320, 180), interpolation=cv2.INTER_AREA) for _, part in pieces for frame in part],
+    )
     shots = scenes.described("edit.mkv", "groups", 12, len(pieces))
-    scenes_of = [{clip["group"], *(tag for tag in clip["tags"].split(",") if tag.startswith("set:"))} for clip, _ in pieces]
-    pairs = [(shots[a]["group"] == shots[b]["group"], pieces[a][0] is pieces[b][0], bool(scenes_of[a] & scenes_of[b])) for a, b in combinations(range(len(pieces)), 2)]
-    print(f"{len(pieces)} shots: {np.mean([joined for joined, clip, _ in pairs if clip]):.1%} of the pairs from one clip share a group;",
-          f"{np.mean([scene for joined, _, scene in pairs if joined]):.1%} of the pairs that share one show the same scene")
+    scenes_of = [
+        {clip["group"], *(tag for tag in clip["tags"].split(",") if tag.startswith("set:"))} for clip, _ in pieces
+    ]
+    pairs = [
+        (shots[a]["group"] == shots[b]["group"], pieces[a][0] is pieces[b][0], bool(scenes_of[a] & scenes_of[b]))
+        for a, b in combinations(range(len(pieces)), 2)
+    ]
+    print(
+        f"{len(pieces)} shots: {np.mean([joined for joined, clip, _ in pairs if clip]):.1%} of the pairs from one clip share a group;",
+        f"{np.mean([scene for joined, _, scene in pairs if joined]):.1%} of the pairs that share one show the same scene",
+    )
 
 
 def overlap(a: Any, b: Any) -> float:
@@ -184,8 +249,11 @@ def faces(*videos: str) -> None:
         scale = min(1, 480 / max(frames[0].shape))
         frames = [cv2.resize(frame, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA) for frame in frames]
         scenes.write_video("in.mkv", frames)
-        for frame, shot in zip(frames, scenes.described("in.mkv", "faces", 1, len(frames))[:len(frames)], strict=True):
-            ours = [np.array([face[key] for key in ("x", "y", "width", "height")]) * np.tile(frame.shape[1::-1], 2) for face in shot["faces"]]
+        for frame, shot in zip(frames, scenes.described("in.mkv", "faces", 1, len(frames))[: len(frames)], strict=True):
+            ours = [
+                np.array([face[key] for key in ("x", "y", "width", "height")]) * np.tile(frame.shape[1::-1], 2)
+                for face in shot["faces"]
+            ]
             theirs = oracle.detectMultiScale(cv2.cvtColor(frame, cv2.COLOR_BGR2GRAY))
             counts += [len(theirs), len(ours), sum(any(overlap(a, b) >= 0.5 for b in ours) for a in theirs)]
     print(f"OpenCV finds {counts[0]}, shotseg {counts[1]}, both {counts[2]}: {counts[2] / counts[0]:.1%} of OpenCV's")
@@ -207,8 +275,12 @@ def find(*videos: str) -> None:
                 cv2.imwrite(name, small, [cv2.IMWRITE_JPEG_QUALITY, 50])
                 queries[name] = (video, index + 1)
     answers = json.loads(shotseg("find", *queries, "results", "--top", 5, "--format", "json"))["images"]
-    ranked = [[(shot["video"], shot["shot"]) == queries[answer["image"]] for shot in answer["shots"]] for answer in answers]
-    print(f"{len(queries)} shots: first {np.mean([r[0] for r in ranked]):.1%}, among the first five {np.mean([any(r) for r in ranked]):.1%}")
+    ranked = [
+        [(shot["video"], shot["shot"]) == queries[answer["image"]] for shot in answer["shots"]] for answer in answers
+    ]
+    print(
+        f"{len(queries)} shots: first {np.mean([r[0] for r in ranked]):.1%}, among the first five {np.mean([any(r) for r in ranked]):.1%}"
+    )
 
 
 def textures(folder: str) -> None:
@@ -223,7 +295,9 @@ def textures(folder: str) -> None:
             else:
                 queries.append(pictures[index])
     answers = json.loads(shotseg("find", *queries, "examples", "--format", "json"))["images"]
-    print(f"{len(queries)} pictures: {np.mean([a['labels'][0]['label'] == Path(a['image']).parent.name for a in answers]):.1%} right")
+    print(
+        f"{len(queries)} pictures: {np.mean([a['labels'][0]['label'] == Path(a['image']).parent.name for a in answers]):.1%} right"
+    )
 
 
 def least_ms(work: Callable[[], object]) -> float:
@@ -240,16 +314,26 @@ def speed() -> None:
     cv2.setNumThreads(1)
     y, x = np.mgrid[:480, :640]
     noise = np.random.default_rng(1).integers(-10, 11, (15, 480, 640))
-    frames = scenes.to_bytes((100 + 50 * np.sin(x * 0.11) * np.cos(y * 0.07)).astype(int) + (x // 37 + y // 23) % 2 * 60 + noise)
+    frames = scenes.to_bytes(
+        (100 + 50 * np.sin(x * 0.11) * np.cos(y * 0.07)).astype(int) + (x // 37 + y // 23) % 2 * 60 + noise
+    )
     gray, smooth, binomial = frames[0], frames[0].astype(np.float32), cv2.getGaussianKernel(5, 0)
     kernel = cv2.getGaborKernel((5, 5), 1.6, 0.3, 7, 0.8, np.pi / 2, cv2.CV_32F)
     exposures, times = list(frames.reshape(5, 480, 640, 3)), np.array([1, 2, 4, 8, 16], np.float32)
     cascade, merge = cv2.CascadeClassifier(CASCADE), cv2.createMergeDebevec()
     gx, gy, out = (np.empty_like(smooth) for _ in range(3))
     row("gaussian", least_ms(lambda: cv2.sepFilter2D(gray, cv2.CV_32F, binomial, binomial, out)))
-    row("sobel gradient", least_ms(lambda: cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0, gx), cv2.Sobel(smooth, -1, 0, 1, gy), out)))
+    row(
+        "sobel gradient",
+        least_ms(lambda: cv2.magnitude(cv2.Sobel(smooth, -1, 1, 0, gx), cv2.Sobel(smooth, -1, 0, 1, gy), out)),
+    )
     row("median", f"{least_ms(lambda: cv2.medianBlur(gray, 3, frames[1])):.3f}")
-    row("gabor convolution, one pair", least_ms(lambda: cv2.magnitude(cv2.filter2D(smooth, -1, kernel, gx), cv2.filter2D(smooth, -1, kernel.T, gy), out)))
+    row(
+        "gabor convolution, one pair",
+        least_ms(
+            lambda: cv2.magnitude(cv2.filter2D(smooth, -1, kernel, gx), cv2.filter2D(smooth, -1, kernel.T, gy), out)
+        ),
+    )
     row("hdr merge", least_ms(lambda: merge.process(exposures, times)))
     row("faces", least_ms(lambda: cascade.detectMultiScale(gray)))
 

@@ -1,4 +1,5 @@
 """Drawn test material for the companion methods, and running shotseg on it."""
+
 import json
 import os
 import subprocess
@@ -83,13 +84,23 @@ def with_face(picture: Pixels, x: int, y: int, radius: int) -> Pixels:
     """A drawn face, shaded enough for a cascade trained on photographs."""
     face = picture.copy()
     for across, down, wide, tall, colour in [
-        (0, 1.9, 1.3, 0.8, (90, 60, 50)), (0, -0.15, 0.95, 1.15, (35, 45, 60)), (0, 0.08, 0.82, 1.05, (150, 180, 225)),
-        (-0.35, -0.15, 0.24, 0.14, (105, 125, 165)), (0.35, -0.15, 0.24, 0.14, (105, 125, 165)),
-        (-0.35, -0.15, 0.12, 0.07, (40, 35, 35)), (0.35, -0.15, 0.12, 0.07, (40, 35, 35)),
-        (-0.36, -0.33, 0.22, 0.04, (45, 55, 75)), (0.36, -0.33, 0.22, 0.04, (45, 55, 75)),
-        (0, 0.05, 0.08, 0.25, (170, 200, 240)), (0, 0.32, 0.16, 0.05, (95, 115, 160)), (0, 0.6, 0.3, 0.07, (75, 80, 150)),
+        (0, 1.9, 1.3, 0.8, (90, 60, 50)),
+        (0, -0.15, 0.95, 1.15, (35, 45, 60)),
+        (0, 0.08, 0.82, 1.05, (150, 180, 225)),
+        (-0.35, -0.15, 0.24, 0.14, (105, 125, 165)),
+        (0.35, -0.15, 0.24, 0.14, (105, 125, 165)),
+        (-0.35, -0.15, 0.12, 0.07, (40, 35, 35)),
+        (0.35, -0.15, 0.12, 0.07, (40, 35, 35)),
+        (-0.36, -0.33, 0.22, 0.04, (45, 55, 75)),
+        (0.36, -0.33, 0.22, 0.04, (45, 55, 75)),
+        (0, 0.05, 0.08, 0.25, (170, 200, 240)),
+        (0, 0.32, 0.16, 0.05, (95, 115, 160)),
+        (0, 0.6, 0.3, 0.07, (75, 80, 150)),
     ]:
-        centre, axes = (round(x + across * radius), round(y + down * radius)), (round(wide * radius), round(tall * radius))
+        centre, axes = (
+            (round(x + across * radius), round(y + down * radius)),
+            (round(wide * radius), round(tall * radius)),
+        )
         cv2.ellipse(face, centre, axes, 0, 0, 360, colour, -1, cv2.LINE_AA)
     drawn = (face != picture).any(axis=2, keepdims=True)
     return np.where(drawn, cv2.GaussianBlur(face, (0, 0), radius / 30), picture)
@@ -107,7 +118,9 @@ def camera_move(seed: int, pan: float, tilt: float, zoom: float, count: int = 50
     return frames
 
 
-def spoiled(picture: Pixels, random: np.random.Generator, sigma: float = 0, impulses: float = 0, specks: int = 0) -> Pixels:
+def spoiled(
+    picture: Pixels, random: np.random.Generator, sigma: float = 0, impulses: float = 0, specks: int = 0
+) -> Pixels:
     """With Gaussian noise, a share of black or white pixels, and specks of dust."""
     noisy = to_bytes(picture + random.normal(0, sigma, picture.shape)) if sigma else picture.copy()
     chance = random.random(picture.shape[:2])
@@ -128,7 +141,10 @@ def room_with_window(seed: int) -> Pixels:
 
 
 def exposed(radiance: Pixels, seconds: float, random: np.random.Generator) -> Pixels:
-    return to_bytes(255 * np.clip(radiance * seconds, 0, 1) ** (1 / 2.2) + random.normal(0, 0.7, radiance.shape) * (radiance * seconds < 1))
+    return to_bytes(
+        255 * np.clip(radiance * seconds, 0, 1) ** (1 / 2.2)
+        + random.normal(0, 0.7, radiance.shape) * (radiance * seconds < 1)
+    )
 
 
 def psnr(picture: Pixels, truth: Pixels) -> float:
@@ -137,7 +153,11 @@ def psnr(picture: Pixels, truth: Pixels) -> float:
 
 def dialogue() -> list[Pixels]:
     """Seven shots of 20 frames: a pan, four of two faces in turn, a zoom and a tilt."""
-    turns = [[with_face(town(seed), x + turn + i // 2, 78, 36) for i in range(20)] for turn in (0, 6) for seed, x in ((11, 100), (14, 210))]
+    turns = [
+        [with_face(town(seed), x + turn + i // 2, 78, 36) for i in range(20)]
+        for turn in (0, 6)
+        for seed, x in ((11, 100), (14, 210))
+    ]
     dusk = [to_bytes(frame * np.array([0.35, 0.5, 0.8])) for frame in camera_move(5, 0, 0, 1.3, 20)]
     mist = [to_bytes(frame * 0.45 + 125) for frame in camera_move(9, 0, 0.3, 1, 20)]
     shots = [camera_move(3, 0.25, 0, 1, 20), *turns, dusk, mist]

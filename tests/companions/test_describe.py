@@ -1,4 +1,5 @@
 """--describe, --edges, find, and what they add to a storyboard."""
+
 import json
 import shutil
 import unittest
@@ -31,7 +32,9 @@ class Dialogue(CommandTest):
     def test_camera_moves_are_named_and_measured(self):
         cameras = [shot["camera"] for shot in self.shots]
         self.assertEqual([camera["move"] for camera in cameras], ["pan", *["static"] * 4, "zoom", "tilt"])
-        np.testing.assert_allclose([cameras[0]["pan"], cameras[5]["zoom"], cameras[6]["tilt"]], [0.25, 1.3, 0.3], atol=0.03)
+        np.testing.assert_allclose(
+            [cameras[0]["pan"], cameras[5]["zoom"], cameras[6]["tilt"]], [0.25, 1.3, 0.3], atol=0.03
+        )
         self.assertGreater(self.shots[0]["motion"]["amount"], 0.3)
         self.assertLess(self.shots[1]["motion"]["amount"], 0.1)
 
@@ -46,15 +49,28 @@ class Dialogue(CommandTest):
 
     def test_the_page_filters(self):
         options = webdriver.ChromeOptions()
-        for flag in ("--headless", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage", "--disable-background-networking"):
+        for flag in (
+            "--headless",
+            "--no-sandbox",
+            "--disable-gpu",
+            "--disable-dev-shm-usage",
+            "--disable-background-networking",
+        ):
             options.add_argument(flag)
         browser = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
         self.addCleanup(browser.quit)
         browser.get(Path("board/index.html").absolute().as_uri())
-        for menu, value, expected in [("faces", "with", [2, 3, 4, 5]), ("group", "3", [3, 5]), ("camera", "pan", []),
-                                      ("group", "", []), ("faces", "", [1])]:
+        for menu, value, expected in [
+            ("faces", "with", [2, 3, 4, 5]),
+            ("group", "3", [3, 5]),
+            ("camera", "pan", []),
+            ("group", "", []),
+            ("faces", "", [1]),
+        ]:
             Select(browser.find_element(By.NAME, menu)).select_by_value(value)
-            self.assertEqual(browser.execute_script("return shots.flatMap((s, i) => s.offsetHeight ? [i + 1] : [])"), expected)
+            self.assertEqual(
+                browser.execute_script("return shots.flatMap((s, i) => s.offsetHeight ? [i + 1] : [])"), expected
+            )
         self.assertEqual(browser.find_element(By.CSS_SELECTOR, "#shot-1 .tags").text.split("\n"), ["A", "pan right"])
 
     def test_fields_of_a_saved_result_never_become_markup(self):
@@ -68,7 +84,9 @@ class Dialogue(CommandTest):
         for frame in (1, 50, 110, 137):
             small = cv2.resize(self.frames[frame], (200, 112), interpolation=cv2.INTER_AREA)
             cv2.imwrite(f"{frame}.jpg", np.pad(small, ((24, 24), (0, 0), (0, 0))), [cv2.IMWRITE_JPEG_QUALITY, 60])
-        answers = json.loads(shotseg("find", "1.jpg", "50.jpg", "110.jpg", "137.jpg", "board", "--top", 2, "-f", "json"))
+        answers = json.loads(
+            shotseg("find", "1.jpg", "50.jpg", "110.jpg", "137.jpg", "board", "--top", 2, "-f", "json")
+        )
         ranked = [[shot["shot"] for shot in answer["shots"]] for answer in answers["images"]]
         self.assertEqual([ranked[0][0], sorted(ranked[1]), ranked[2][0], ranked[3][0]], [1, [3, 5], 6, 7])
 
@@ -100,7 +118,9 @@ class Textures(CommandTest):
                 blurred = cv2.GaussianBlur(random.normal(0, 1, (96, 96)), (0, 0), across, sigmaY=down)
                 cv2.imwrite(path, scenes.to_bytes(128 + 35 * blurred / blurred.std()))
         Path("kinds/fine/notes.txt").write_text("no picture")
-        answers = json.loads(self.says(0, "notes.txt", "find", *(f"{label}.png" for label in blurs), "kinds/", "-f", "json"))
+        answers = json.loads(
+            self.says(0, "notes.txt", "find", *(f"{label}.png" for label in blurs), "kinds/", "-f", "json")
+        )
         self.assertEqual([answer["labels"][0]["label"] for answer in answers["images"]], list(blurs))
         self.says(1, "holds neither results nor", "find", "fine.png", "kinds/fine")
         cv2.imwrite("tiny.png", np.zeros((8, 8), np.uint8))

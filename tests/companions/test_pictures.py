@@ -1,4 +1,5 @@
 """inspect, fuse and hdr."""
+
 import os
 import struct
 import subprocess
@@ -30,7 +31,9 @@ class Inspect(CommandTest):
         scenes.write_video("three.mkv", [scenes.town(seed) for seed in range(3)])
         shotseg("inspect", "three.mkv", "--frame", 2, "-o", "a/b")
         np.testing.assert_array_equal(cv2.imread("a/b/01-frame.png"), scenes.town(2))
-        self.says(1, "three.mkv: --frame is past the last frame, which is 2", "inspect", "three.mkv", "--frame", 3, "-o", "c")
+        self.says(
+            1, "three.mkv: --frame is past the last frame, which is 2", "inspect", "three.mkv", "--frame", 3, "-o", "c"
+        )
         self.assertFalse(Path("c").exists())
         self.says(1, "would replace the input", "inspect", "a/b/02-reduced.png", "-o", "a/b")
 
@@ -79,7 +82,9 @@ class Fuse(CommandTest):
 
 
 def with_exposure(jpeg, seconds):
-    tiff = b"II*\0" + struct.pack("<I HHHIII HHHIII II", 8, 1, 0x8769, 4, 1, 26, 0, 1, 0x829A, 5, 1, 44, 0, round(seconds * 64), 64)
+    tiff = b"II*\0" + struct.pack(
+        "<I HHHIII HHHIII II", 8, 1, 0x8769, 4, 1, 26, 0, 1, 0x829A, 5, 1, 44, 0, round(seconds * 64), 64
+    )
     return jpeg[:2] + b"\xff\xe1" + struct.pack(">H", len(tiff) + 8) + b"Exif\0\0" + tiff + jpeg[2:]
 
 

@@ -16,7 +16,8 @@ static double highest_density(const uint8_t *samples, size_t stride, int count, 
     const double width = settings.bandwidth * (settings.kernel == KERNEL_EPANECHNIKOV ? 2.214 : 1);
     double highest = 0;
     for (int quarter = 4 * low - 2; quarter <= 4 * high + 2; quarter++)
-        highest = fmax(highest, reference_density(samples, stride, count, settings.kernel, width, job.widest, quarter / 4.0));
+        highest =
+            fmax(highest, reference_density(samples, stride, count, settings.kernel, width, job.widest, quarter / 4.0));
     return highest;
 }
 

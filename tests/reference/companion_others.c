@@ -2,7 +2,8 @@
 
 #include <glib.h>
 
-double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width, double widest, double level) {
+double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width,
+                         double widest, double level) {
     double mean = 0, variance = 0, density = 0;
     for (int i = 0; i < count; i++)
         mean += (double)samples[i * stride] / count;

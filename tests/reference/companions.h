@@ -26,8 +26,10 @@ bool reference_peak_near(Field peaks, int x, int y, int reach, int least);
 /* Replaces `u`, which starts as `noisy`. */
 void reference_total_variation(Field noisy, Field u, int iterations);
 
-/* The density of a pixel's samples, `stride` apart, at a level. `width` multiplies Silverman's bandwidth, up to `widest`. */
-double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width, double widest, double level);
+/* The density of a pixel's samples, `stride` apart, at a level. `width` multiplies Silverman's bandwidth, up to
+ * `widest`. */
+double reference_density(const uint8_t *samples, size_t stride, int count, DensityKernel kernel, double width,
+                         double widest, double level);
 
 /* NAN if every level is clipped. */
 double reference_radiance(const uint8_t *samples, size_t stride, int count, const double *times, const float *curve);
