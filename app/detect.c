@@ -1,6 +1,8 @@
 #include "app/commands.h"
+#include "app/describe.h"
 #include "app/options.h"
 #include "app/outputs.h"
+#include "app/progress.h"
 #include "app/segment.h"
 #include "app/status.h"
 #include "export/file.h"
@@ -12,6 +14,8 @@ enum { STATS = 0x100 };
 
 typedef struct {
     shotseg_options options;
+    EdgeMethod edges;
+    DescribeSettings describe;
     Outputs outputs;
     const char *video, *stats_path;
     OutputFile stats;
@@ -23,6 +27,8 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &detect->outputs;
         state->child_inputs[1] = &detect->options;
+        state->child_inputs[2] = &detect->edges;
+        state->child_inputs[3] = &detect->describe;
         break;
     case STATS:
         detect->stats_path = text;
@@ -35,6 +41,10 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_NO_ARGS:
         argp_error(state, "name a video");
         break;
+    case ARGP_KEY_END:
+        if (app_describing(&detect->describe) && detect->outputs.format == ss_format_named("jsonl"))
+            argp_error(state, "jsonl holds no shots to describe; use --format json");
+        break;
     default:
         return ARGP_ERR_UNKNOWN;
     }
@@ -43,12 +53,17 @@ static error_t parse(int key, char *text, struct argp_state *state) {
 
 static const struct argp_option OPTIONS[] = {
     {"stats", STATS, "FILE", 0, "Write each frame's metrics and scores as CSV"}, {0}};
-static const struct argp_child CHILDREN[] = {{&OUTPUT_OPTIONS}, {&DETECTION_OPTIONS, 0, "", 1}, {0}};
+static const struct argp_child CHILDREN[] = {{&OUTPUT_OPTIONS},
+                                             {&DETECTION_OPTIONS, 0, "", 1},
+                                             {&EDGES_OPTION, 0, "Noisy footage:", 2},
+                                             {&DESCRIBE_OPTIONS, 0, "", 3},
+                                             {0}};
 static const struct argp PARSER = {OPTIONS, parse, "VIDEO",
                                    "Lists the shots of a video, or of standard input if VIDEO is -.\v"
                                    "Examples:\n"
                                    "  shotseg detect film.mp4\n"
                                    "  shotseg detect film.mp4 -o film.json --start 1:30 --end 5:00\n"
+                                   "  shotseg detect film.mp4 -o film.json --describe motion,faces,groups\n"
                                    "  shotseg detect scans --sequence --frame-rate 24\n"
                                    "  cat live.ts | shotseg detect - --format jsonl\n\n"
                                    "Exit status: 0 done, 1 failed, 2 wrong usage, 3 done but the video is damaged.",
@@ -75,9 +90,23 @@ static void print_at_once(void *user, const shotseg_transition *transition) {
     fflush(stdout);
 }
 
+static bool show_progress(void *bar, int64_t done, int64_t total) {
+    app_progress_show(bar, done, total, "frames described");
+    return !app_stop_signal();
+}
+
+static bool describe(const Detect *detect, shotseg_result *result, shotseg_error *error) {
+    ProgressBar bar = app_progress_start();
+    const bool described =
+        app_describe(&detect->describe, &detect->options, result, &(Watch){show_progress, &bar}, error);
+    app_progress_clear(&bar);
+    return described;
+}
+
 static int run(Detect *detect) {
     shotseg_error error;
     if (!app_outputs_check(&detect->outputs, detect->video, &error) ||
+        !app_describe_check(&detect->describe, detect->video, &error) ||
         (detect->stats_path && !start_stats(detect, &error)))
         return app_failure(&error);
     const bool live = !detect->outputs.paths.count && detect->outputs.format == ss_format_named("jsonl");
@@ -85,11 +114,12 @@ static int run(Detect *detect) {
     detect->options.on_transition = live ? print_at_once : NULL;
 
     shotseg_result *result;
-    const int status = app_segment(&detect->options, detect->video, &result);
+    const int status = app_segment_with_edges(&detect->options, detect->edges, detect->video, &result);
     if (!result)
         return status;
     OutputFile printed;
-    const bool written = (!detect->stats_path || ss_file_commit(&detect->stats, &error)) &&
+    const bool written = describe(detect, result, &error) &&
+                         (!detect->stats_path || ss_file_commit(&detect->stats, &error)) &&
                          (live ? ss_file_open(&printed, NULL, &error) && ss_file_commit(&printed, &error)
                                : app_outputs_write(&detect->outputs, result, &error));
     shotseg_result_free(result);

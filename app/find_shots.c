@@ -103,14 +103,16 @@ static bool view_images(Search *search, View *views, shotseg_error *error) {
 }
 
 bool app_find_shots(Search *search, shotseg_error *error) {
-    g_autofree View *views = g_new(View, search->image_count);
-    g_autoptr(GHashTable) videos = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Ranking ranking = {search, views, videos};
-    if (!view_images(search, views, error))
-        return false;
-    for (guint i = 0; i < search->files->len; i++)
+    Ranking ranking = {search, g_new(View, search->image_count),
+                       g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+    const bool viewed = view_images(search, ranking.views, error);
+    for (guint i = 0; viewed && i < search->files->len; i++)
         if (g_str_has_suffix(search->files->pdata[i], ".json"))
             rank_file(&ranking, search->files->pdata[i]);
+    g_free(ranking.views);
+    g_hash_table_unref(ranking.videos);
+    if (!viewed)
+        return false;
     for (int i = 0; !ranking.results && i < search->image_count; i++)
         json_object_del(json_array_get(search->answers, i), "shots");
     if (ranking.results && !ranking.described)

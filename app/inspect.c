@@ -2,13 +2,14 @@
 #include "app/commands.h"
 #include "app/outputs.h"
 #include "app/pictures.h"
+#include "app/segment.h"
 #include "app/status.h"
 #include "app/values.h"
 #include "companions/edge_filter.h"
 #include "core/error.h"
 #include "export/diagrams.h"
 
-enum { EDGES = 0x100, PROFILE };
+enum { PROFILE = 0x100 };
 
 typedef enum {
     FRAME,
@@ -48,12 +49,10 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     switch (key) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &inspect->frame;
+        state->child_inputs[1] = &inspect->method;
         break;
     case 'o':
         inspect->folder = text;
-        break;
-    case EDGES:
-        inspect->method = app_choice(state, "--edges", text, EDGE_METHODS);
         break;
     case PROFILE:
         inspect->profile = app_choice(state, "--profile", text, "default|paper");
@@ -75,10 +74,9 @@ static error_t parse(int key, char *text, struct argp_state *state) {
 
 static const struct argp_option OPTIONS[] = {
     {"output", 'o', "DIR", 0, "Write the pictures in this folder"},
-    {"edges", EDGES, EDGE_METHODS, 0, "The edge detector (default canny)"},
     {"profile", PROFILE, "default|paper", 0, "Whose analysis size and tables to show"},
     {0}};
-static const struct argp_child CHILDREN[] = {{&FRAME_OPTION}, {0}};
+static const struct argp_child CHILDREN[] = {{&FRAME_OPTION}, {&EDGES_OPTION}, {0}};
 static const struct argp PARSER = {OPTIONS, parse, "VIDEO_OR_IMAGE -o DIR",
                                    "Draws each stage that one frame goes through, and lists the pictures.\v"
                                    "Examples:\n"
@@ -120,7 +118,8 @@ static bool draw_other_edges(Inspect *inspect, const uint8_t *luma) {
 
 /* The root of each count keeps the table's few high peaks from hiding the rest. */
 static bool draw_table(Inspect *inspect, const Description *description) {
-    const float *roots = VALUES(inspect, TABLE_CELLS, sqrt(description->table[i / DIRECTIONS][i % DIRECTIONS]));
+    const uint32_t *counts = (const uint32_t *)description->table;
+    const float *roots = VALUES(inspect, TABLE_CELLS, sqrt(counts[i]));
     float highest = 1;
     for (int i = 0; i < TABLE_CELLS; i++)
         highest = fmaxf(highest, roots[i]);

@@ -2,6 +2,23 @@
 
 #include "app/progress.h"
 #include "app/status.h"
+#include "app/values.h"
+#include "companions/edge_filter.h"
+#include "core/context.h"
+
+enum { EDGES = 0x3200 };
+
+static error_t parse(int key, char *text, struct argp_state *state) {
+    if (key != EDGES)
+        return ARGP_ERR_UNKNOWN;
+    *(EdgeMethod *)state->input = app_choice(state, "--edges", text, EDGE_METHODS);
+    return 0;
+}
+
+static const struct argp_option OPTIONS[] = {
+    {"edges", EDGES, EDGE_METHODS, 0, "The edge detector (default canny); hybrid withstands dust and dropouts"}, {0}};
+
+const struct argp EDGES_OPTION = {OPTIONS, parse};
 
 typedef struct {
     const shotseg_options *caller;
@@ -30,6 +47,11 @@ static void pass_frame(void *user, const shotseg_frame_stats *stats) {
 }
 
 int app_segment(const shotseg_options *options, const char *path, shotseg_result **result) {
+    return app_segment_with_edges(options, EDGES_CANNY, path, result);
+}
+
+int app_segment_with_edges(const shotseg_options *options, EdgeMethod edges, const char *path,
+                           shotseg_result **result) {
     Watcher watcher = {options, app_progress_start()};
     shotseg_options watched = *options;
     watched.user = &watcher;
@@ -41,8 +63,12 @@ int app_segment(const shotseg_options *options, const char *path, shotseg_result
 
     shotseg_error error;
     shotseg_context *context = shotseg_open(&watched, &error);
+    EdgeFilter filter = ss_edge_filter_open(edges, options->device);
+    if (context)
+        context->edges = filter;
     *result = context ? shotseg_detect(context, path, &error) : NULL;
     shotseg_close(context);
+    ss_edge_filter_close(&filter);
     app_progress_clear(&watcher.bar);
     if (!*result)
         return app_failure(&error);

@@ -6,11 +6,13 @@
 #include "companions/hdr.h"
 #include "companions/motion.h"
 #include "core/clock.h"
+#include "core/gpu.h"
 #include "core/random.h"
 
 #include <glib.h>
 
 enum { WIDTH = 640, HEIGHT = 480, FRAMES = 50, EXPOSURES = 5, LEAST_RUNS = 3, MOST_RUNS = 200 };
+enum { QUEUED_RUNS = 10 }; /* on a GPU, so that the time for a waiting thread to wake counts little */
 
 static const double SECONDS_PER_ROW = 0.1;
 
@@ -144,13 +146,15 @@ static void run(const Bench *bench, const Case *which) {
 
 static bool add_row(Bench *bench, const Case *which, const char *setting, shotseg_error *error) {
     const double start = ss_now();
+    const int runs = bench->engine.kernels->on_device ? QUEUED_RUNS : 1;
     double least = INFINITY;
     for (int i = 0; i < LEAST_RUNS || (i < MOST_RUNS && ss_now() < start + SECONDS_PER_ROW); i++) {
         const double before = ss_now();
-        run(bench, which);
+        for (int queued = 0; queued < runs; queued++)
+            run(bench, which);
         if (!bench->engine.kernels->wait(&bench->engine.launch, error))
             return false;
-        least = fmin(least, ss_now() - before);
+        least = fmin(least, (ss_now() - before) / runs);
     }
     g_autofree char *variant = g_strconcat(which->variant, setting, NULL);
     json_array_append_new(bench->rows,
@@ -209,7 +213,7 @@ json_t *ss_bench_companions(const shotseg_options *options, bool tune, shotseg_e
         bench.response.log_exposure[i / BYTE_LEVELS][i % BYTE_LEVELS] = logf((float)(i % BYTE_LEVELS + 1) / 129);
     ss_haar_load(&bench.cascade, NULL, NULL); /* without it, there is no row for faces */
     const bool cpu = options->backend != SHOTSEG_BACKEND_CUDA;
-    const bool gpu = !cpu || (options->backend == SHOTSEG_BACKEND_AUTO && ss_engine_has_gpu(options->device));
+    const bool gpu = !cpu || (options->backend == SHOTSEG_BACKEND_AUTO && ss_gpu_count() > 0);
     const bool done = (!cpu || bench_backend(&bench, *options, SHOTSEG_BACKEND_OMP, tune, error)) &&
                       (!gpu || bench_backend(&bench, *options, SHOTSEG_BACKEND_CUDA, tune, error));
     ss_haar_free(&bench.cascade);

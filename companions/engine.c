@@ -2,16 +2,14 @@
 
 #include "core/cpus.h"
 #include "core/error.h"
+#include "core/gpu.h"
 
 #include <assert.h>
 
 static bool open_gpu(Engine *engine, shotseg_error *error) {
-    const Kernels *cuda = ss_cuda_companions();
-    if (!cuda)
-        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "this shotseg was built without CUDA");
-    if (!cuda->select(&engine->launch, error))
+    if (!ss_gpu_start(engine->launch.device, NULL, error))
         return false;
-    engine->kernels = cuda;
+    engine->kernels = ss_cuda_companions();
     return true;
 }
 
@@ -23,10 +21,6 @@ bool ss_engine_open(Engine *engine, const shotseg_options *options, bool heavy, 
     if (options->backend == SHOTSEG_BACKEND_AUTO && heavy)
         open_gpu(engine, NULL);
     return true;
-}
-
-bool ss_engine_has_gpu(int device) {
-    return open_gpu(&(Engine){.launch.device = device}, NULL);
 }
 
 void ss_engine_close(Engine *engine) {

@@ -21,8 +21,6 @@ typedef struct {
 bool ss_engine_open(Engine *engine, const shotseg_options *options, bool heavy, shotseg_error *error);
 void ss_engine_close(Engine *engine);
 
-bool ss_engine_has_gpu(int device);
-
 /* Starts a job, which takes over the memory of the one before. */
 void ss_engine_begin(Engine *engine);
 

@@ -20,9 +20,10 @@ static Box cell_box(const Scene *scene, int index) {
     return (Box){x, y, SS_MIN(scene->cell, size.width - x), SS_MIN(scene->cell, size.height - y)};
 }
 
-#define EACH_PIXEL(at, box, size)                                \
+/* Runs `at` over the indices of a box. */
+#define EACH_PIXEL(box, size)                                    \
     for (ptrdiff_t y = (box).y; y < (box).y + (box).height; y++) \
-        for (ptrdiff_t first = y * (size).width + (box).x, at = first; (at) < first + (box).width; (at)++)
+        for (ptrdiff_t first = y * (size).width + (box).x, at = first; at < first + (box).width; at++)
 
 /* The mean difference from another frame in the calmer cells. Cells without any, as in black bars, do not count. */
 static double noise_against(const Scene *scene, int frame) {
@@ -31,7 +32,7 @@ static double noise_against(const Scene *scene, int frame) {
     for (size_t i = 0; i < area_of(scene->grid); i++) {
         const Box box = cell_box(scene, (int)i);
         int sum = 0;
-        EACH_PIXEL(at, box, scene->stack->size) sum += abs(scene->own[at] - other[at]);
+        EACH_PIXEL(box, scene->stack->size) sum += abs(scene->own[at] - other[at]);
         histogram[SS_MIN(sum * BINS_PER_LEVEL / (box.width * box.height), NOISE_BINS - 1)] += sum > 0;
         cells += sum > 0;
     }
@@ -72,7 +73,7 @@ static int count_departures(const Scene *scene, const uint8_t *soft_still, Box b
     const uint8_t *before = scene->own + (scene->reference > 0 ? -area : area);
     const uint8_t *after = scene->own + (scene->reference + 1 < scene->stack->count ? area : -area);
     int count = 0;
-    EACH_PIXEL(at, box, scene->stack->size) {
+    EACH_PIXEL(box, scene->stack->size) {
         const bool lasts = SS_MAX(abs(before[at] - soft_still[at]), abs(after[at] - soft_still[at])) > scene->tolerance;
         if (abs(scene->own[at] - soft_still[at]) > scene->tolerance)
             count += lasts ? LASTING_WEIGHT : 1;
@@ -82,7 +83,7 @@ static int count_departures(const Scene *scene, const uint8_t *soft_still, Box b
 
 static void average_agreeing(const Scene *scene, Box box, uint8_t *still) {
     const size_t area = area_of(scene->stack->size);
-    EACH_PIXEL(at, box, scene->stack->size) {
+    EACH_PIXEL(box, scene->stack->size) {
         const uint8_t *own = ss_stack_picture(scene->stack, scene->reference) + 3 * at;
         int sums[3] = {own[0], own[1], own[2]}, count = 1;
         for (int frame = 0; frame < scene->stack->count; frame++) {

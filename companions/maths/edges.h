@@ -230,8 +230,9 @@ PIXEL_MATHS float along_gradient(const float *plane, Spot s, float gx, float gy,
 
 PIXEL_MATHS void stage_suppress(const EdgePlanes *job, Spot s) {
     const float gx = job->gx[here(s)], gy = job->gy[here(s)], magnitude = job->magnitude[here(s)];
-    const int peak = (magnitude > along_gradient(job->magnitude, s, gx, gy, 1)) &
-                     (magnitude >= along_gradient(job->magnitude, s, gx, gy, -1));
+    const float ahead = along_gradient(job->magnitude, s, gx, gy, 1);
+    const float behind = along_gradient(job->magnitude, s, gx, gy, -1);
+    const int peak = (magnitude > ahead) & (magnitude >= behind);
     job->peaks[here(s)] = (uint8_t)((peak & (magnitude >= job->weak)) + (peak & (magnitude >= job->strong)));
 }
 
@@ -266,9 +267,9 @@ PIXEL_MATHS uint8_t highest_peak_near(const uint8_t *peaks, Spot s, int reach) {
     uint8_t highest = NO_PEAK;
     UNROLLED for (int dy = -reach; dy <= reach; dy++) {
         UNROLLED for (int dx = -reach; dx <= reach; dx++) {
-            const bool inside =
-                (s.inner || within(s.x + dx, s.size.width) == s.x + dx) & (within(s.y + dy, s.size.height) == s.y + dy);
-            highest = greater_byte(highest, peaks[beside(s, dx, dy)] & (inside & (dx || dy) ? 255 : 0));
+            const int in_row = s.inner || within(s.x + dx, s.size.width) == s.x + dx;
+            const int counts = in_row & (within(s.y + dy, s.size.height) == s.y + dy) & (dx || dy);
+            highest = greater_byte(highest, peaks[beside(s, dx, dy)] & (counts ? 255 : 0));
         }
     }
     return highest;
@@ -278,13 +279,12 @@ PIXEL_MATHS uint8_t highest_peak_near(const uint8_t *peaks, Spot s, int reach) {
 PIXEL_MATHS void stage_link(const EdgePlanes *job, Spot s) {
     const uint8_t peak = job->peaks[here(s)], angle = edge_angle(job->gx[here(s)], job->gy[here(s)]);
     const uint8_t near = greater_byte(peak, highest_peak_near(job->peaks, s, STENCIL_REACH));
-    job->edges[here(s)] = (peak != NO_PEAK) & (near == STRONG_PEAK) ? angle : (uint8_t)NO_EDGE;
+    job->edges[here(s)] = ((peak != NO_PEAK) & (near == STRONG_PEAK)) ? angle : (uint8_t)NO_EDGE;
 }
 
 PIXEL_MATHS void stage_drop_isolated(const EdgePlanes *job, Spot s) {
     const uint8_t peak = job->peaks[here(s)], angle = edge_angle(job->gx[here(s)], job->gy[here(s)]);
-    job->edges[here(s)] =
-        (peak != NO_PEAK) & (highest_peak_near(job->peaks, s, 1) != NO_PEAK) ? angle : (uint8_t)NO_EDGE;
+    job->edges[here(s)] = lesser_byte(peak, highest_peak_near(job->peaks, s, 1)) != NO_PEAK ? angle : (uint8_t)NO_EDGE;
 }
 
 PIXEL_MATHS void stage_quantise(const EdgePlanes *job, Spot s) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "companions/engine.h"
+#include "core/gpu.h"
 #include "core/list.h"
 #include "core/random.h"
 #include "tests/reference/companions.h"
@@ -15,7 +16,7 @@ static Engine tested, serial;
 
 static inline void open_engines(int argc, char **argv) {
     const bool cuda = argc > 1 && strcmp(argv[1], "cuda") == 0;
-    if (cuda && !ss_engine_has_gpu(0)) {
+    if (cuda && ss_gpu_count() == 0) {
         puts("skipped: no GPU");
         exit(TEST_SKIPPED);
     }

@@ -101,6 +101,20 @@ class Dialogue(CommandTest):
         self.assertRegex(table, r"\n +0\.\d+ +6 +00:00:04.000 +1[01]\d +film.mp4\n$")
         self.says(1, "nowhere: No such file", "find", "film.mp4", "nowhere")
 
+    def test_detect_describes_its_own_shots_with_any_edges(self):
+        for edges in measure.METHODS:
+            result = json.loads(
+                shotseg("detect", "film.mp4", "--edges", edges, "--stats", f"{edges}.csv", "-f", "json")
+            )
+            self.assertEqual(result["settings"]["edges"], edges)
+            self.assertNotIn("camera", result["shots"][0])
+        self.assertEqual(len({Path(f"{edges}.csv").read_text() for edges in measure.METHODS}), 4)
+        [shot] = json.loads(
+            shotseg("detect", "film.mp4", "--start-frame", 100, "--end-frame", 120, "--describe", ALL, "-f", "json")
+        )["shots"]
+        self.assertEqual((shot["camera"], shot["signature"]), (self.shots[5]["camera"], self.shots[5]["signature"]))
+        self.says(2, "cannot be a pipe", "detect", "-", "--describe", "motion")
+
     def test_wrong_usage_is_refused_before_any_work(self):
         board = ["storyboard", "film.mp4", "-o", "none"]
         self.says(2, "not 'cats'", *board, "--describe", "motion,cats")

@@ -111,10 +111,10 @@ void reference_total_variation(Field noisy, Field u, int iterations) {
     const int width = u.size.width, count = (int)area_of(u.size);
     const double penalties[3] = {TV_PENALTY, 1, 1};
     const double thresholds[3] = {TV_SHRINK / (TV_LAMBDA * TV_PENALTY), TV_SHRINK, TV_SHRINK};
-    g_autofree double *bregman = g_new0(double, 3 * count);
+    double *bregman = g_new0(double, 3 * count), *gradient = g_new(double, count);
     for (int iteration = 0; iteration < iterations; iteration++) {
-        g_autofree double *gradient = g_new0(double, count);
-        for (int i = 0; i < 3 * count; i++) {
+        memset(gradient, 0, count * sizeof *gradient);
+        for (int i = 0; count && i < 3 * count; i++) {
             const int term = i / count, at = i % count, x = at % width, y = at / width;
             const double value = term_at(noisy, u, term, x, y), sum = value + bregman[i];
             const double split = copysign(fmax(fabs(sum) - thresholds[term], 0), sum);
@@ -127,4 +127,6 @@ void reference_total_variation(Field noisy, Field u, int iterations) {
         for (int at = 0; at < count; at++)
             u.values[at] -= gradient[at] / (TV_PENALTY + 8);
     }
+    g_free(bregman);
+    g_free(gradient);
 }
