@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     const DescribeSettings *settings;
-    Engine engine;
+    Runner runner;
     Reader reader;
     Display small, large;
     int64_t gap; /* in frames */
@@ -71,7 +71,7 @@ static bool note_motion(Describer *describer, Bitmap *picture, shotseg_error *er
         return false;
     if (first)
         return true;
-    if (!ss_count_motion(&describer->engine, describer->pair, notes->size, &describer->counts, error))
+    if (!ss_count_motion(&describer->runner, describer->pair, notes->size, &describer->counts, error))
         return false;
     ss_activity_add(&notes->activity, &describer->counts, notes->size, describer->settings->motion_sensitivity);
     CameraStep step;
@@ -82,7 +82,7 @@ static bool note_motion(Describer *describer, Bitmap *picture, shotseg_error *er
 
 static bool note_looks(Describer *describer, const Bitmap *picture, shotseg_error *error) {
     View view;
-    if (!app_view_picture(&describer->engine, picture, describer->reader.position.frame, &view, error))
+    if (!app_view_picture(&describer->runner, picture, describer->reader.position.frame, &view, error))
         return false;
     ss_signature_add(&describer->notes.signature, &view);
     return true;
@@ -105,7 +105,7 @@ static bool note_faces(Describer *describer, bool middle, shotseg_error *error) 
     app_make_gray(&picture);
     const Extent size = app_extent(&picture);
     const bool found =
-        ss_find_faces(&describer->engine, &describer->cascade, picture.pixels, size, &describer->boxes, error);
+        ss_find_faces(&describer->runner, &describer->cascade, picture.pixels, size, &describer->boxes, error);
     ss_bitmap_free(&picture);
     if (found && describer->boxes.count + middle > json_array_size(describer->notes.faces)) {
         json_decref(describer->notes.faces);
@@ -172,7 +172,7 @@ bool app_describe(const DescribeSettings *settings, const shotseg_options *optio
         return false;
     shotseg_options serial = *options;
     serial.threads = 1; /* the pictures are small, and the decoder has the cores */
-    bool described = ss_engine_open(&describer->engine, &serial, false, error) &&
+    bool described = ss_runner_open(&describer->runner, &serial, false, error) &&
                      (!settings->faces || ss_haar_load(&describer->cascade, settings->cascade, error));
     for (size_t i = 0; described && i < result->shots.count; i++)
         described = describe_shot(describer, result, i, watch, error);
@@ -181,7 +181,7 @@ bool app_describe(const DescribeSettings *settings, const shotseg_options *optio
     ss_haar_free(&describer->cascade);
     ss_display_free(&describer->small);
     ss_display_free(&describer->large);
-    ss_engine_close(&describer->engine);
+    ss_runner_close(&describer->runner);
     ss_reader_close(&describer->reader);
     return described;
 }

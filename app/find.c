@@ -136,11 +136,11 @@ int find_command(int argc, char **argv) {
     }
     shotseg_error error;
     const bool done =
-        ss_engine_open(&search->engine, &find.options, false, &error) && list_files(search, &error) &&
+        ss_runner_open(&search->runner, &find.options, false, &error) && list_files(search, &error) &&
         app_find_shots(search, &error) &&
         (json_object_get(json_array_get(search->answers, 0), "shots") || app_find_texture(search, &error)) &&
         print_answers(&find, &error);
-    ss_engine_close(&search->engine);
+    ss_runner_close(&search->runner);
     json_decref(search->answers);
     g_ptr_array_unref(search->files);
     return done ? STATUS_DONE : app_failure(&error);

@@ -1,13 +1,13 @@
 /* The two searches behind `shotseg find`. */
 #pragma once
 
-#include "companions/engine.h"
+#include "companions/runner.h"
 
 #include <glib.h>
 #include <jansson.h>
 
 typedef struct {
-    Engine engine;
+    Runner runner;
     char **images;
     int image_count, top;
     int64_t frame;

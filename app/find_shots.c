@@ -95,7 +95,7 @@ static bool view_images(Search *search, View *views, shotseg_error *error) {
     for (int i = 0; viewed && i < search->image_count; i++) {
         Bitmap picture = {0};
         viewed = app_read_picture(search->images[i], search->frame, SMALL_PICTURE_SIDE, &picture, error) &&
-                 app_view_picture(&search->engine, &picture, search->frame, &views[i], error);
+                 app_view_picture(&search->runner, &picture, search->frame, &views[i], error);
         ss_bitmap_free(&picture);
         json_object_set_new(json_array_get(search->answers, i), "shots", json_array());
     }

@@ -5,12 +5,12 @@
 #include "core/error.h"
 #include "export/text.h"
 
-static bool read_texture(Engine *engine, const char *path, int64_t frame, Texture *texture, shotseg_error *error) {
+static bool read_texture(Runner *runner, const char *path, int64_t frame, Texture *texture, shotseg_error *error) {
     Bitmap picture;
     if (!app_read_picture(path, frame, 0, &picture, error))
         return false;
     app_make_gray(&picture);
-    const bool described = ss_texture_of(engine, picture.pixels, app_extent(&picture), texture, error);
+    const bool described = ss_texture_of(runner, picture.pixels, app_extent(&picture), texture, error);
     if (!described)
         ss_name_file(error, path);
     ss_bitmap_free(&picture);
@@ -32,7 +32,7 @@ static void read_examples(Search *search, GArray *examples, GPtrArray *labels) {
         shotseg_error error;
         if (!label)
             continue;
-        if (!read_texture(&search->engine, search->files->pdata[i], 0, &texture, &error)) {
+        if (!read_texture(&search->runner, search->files->pdata[i], 0, &texture, &error)) {
             app_say("warning: %s", error.message);
             continue;
         }
@@ -67,10 +67,10 @@ bool app_find_texture(Search *search, shotseg_error *error) {
                        "%s: holds neither results nor two or more folders of example pictures", search->folder);
     for (int i = 0; i < search->image_count; i++) {
         Texture texture;
-        if (!read_texture(&search->engine, search->images[i], search->frame, &texture, error))
+        if (!read_texture(&search->runner, search->images[i], search->frame, &texture, error))
             return false;
         g_autofree int *votes = g_new0(int, labels->len);
-        ss_texture_votes(&texture, (const Texture *)examples->data, examples->len, search->engine.launch.threads,
+        ss_texture_votes(&texture, (const Texture *)examples->data, examples->len, search->runner.launch.threads,
                          votes);
         json_object_set_new(json_array_get(search->answers, i), "labels", ranked_labels(votes, labels, search->top));
     }

@@ -143,10 +143,10 @@ static bool merge(Hdr *hdr, shotseg_error *error) {
     }
     if (!(hdr->radiance = malloc(area_of(hdr->stack.size) * 3 * sizeof(float))))
         return ss_out_of_memory(error);
-    Engine engine;
-    const bool merged = ss_engine_open(&engine, &hdr->options, false, error) &&
-                        ss_merge_exposures(&engine, &hdr->stack, hdr->times, &hdr->response, hdr->radiance, error);
-    ss_engine_close(&engine);
+    Runner runner;
+    const bool merged = ss_runner_open(&runner, &hdr->options, false, error) &&
+                        ss_merge_exposures(&runner, &hdr->stack, hdr->times, &hdr->response, hdr->radiance, error);
+    ss_runner_close(&runner);
     return merged;
 }
 

@@ -102,17 +102,17 @@ static bool draw_canny(Inspect *inspect, const Stages *stages) {
 }
 
 static bool draw_other_edges(Inspect *inspect, const uint8_t *luma) {
-    Engine engine;
+    Runner runner;
     EdgePlanes planes;
     const bool drawn =
-        ss_engine_open(&engine, &(shotseg_options){.backend = SHOTSEG_BACKEND_OMP, .threads = 1}, false, NULL) &&
-        ss_find_edges(&engine, inspect->method, luma, inspect->size, 1, &planes, NULL) &&
+        ss_runner_open(&runner, &(shotseg_options){.backend = SHOTSEG_BACKEND_OMP, .threads = 1}, false, NULL) &&
+        ss_find_edges(&runner, inspect->method, luma, inspect->size, 1, &planes, NULL) &&
         (!planes.median || (DRAW_PLANE(inspect, MEDIAN, planes.median[i], 255) &&
                             DRAW_PLANE(inspect, REPAIRED, planes.repaired[i], 255))) &&
         (inspect->method == EDGES_GABOR || DRAW_PLANE(inspect, SMOOTH, planes.smooth[i], 255)) &&
         DRAW_PLANE(inspect, GRADIENT, planes.magnitude[i], STEEP) &&
         DRAW_PLANE(inspect, PEAKS, planes.peaks[i], STRONG_PEAK);
-    ss_engine_close(&engine);
+    ss_runner_close(&runner);
     return drawn;
 }
 

@@ -105,11 +105,11 @@ bool app_clean_still(const shotseg_options *options, FusionSettings settings, St
         memcpy(still->pixels, ss_stack_picture(stack, reference), area_of(stack->size) * 3);
         return true;
     }
-    Engine engine;
+    Runner runner;
     const bool heavy = area_of(stack->size) * stack->count > PIXELS_WORTH_A_GPU;
-    const bool cleaned = ss_engine_open(&engine, options, heavy, error) &&
-                         ss_clean_still(&engine, settings, stack, reference, still->pixels, error);
-    ss_engine_close(&engine);
+    const bool cleaned = ss_runner_open(&runner, options, heavy, error) &&
+                         ss_clean_still(&runner, settings, stack, reference, still->pixels, error);
+    ss_runner_close(&runner);
     return cleaned;
 }
 
@@ -170,11 +170,11 @@ static bool without_bars(const Bitmap *picture, Bitmap *inner, shotseg_error *er
     return true;
 }
 
-bool app_view_picture(Engine *engine, const Bitmap *picture, int64_t frame, View *view, shotseg_error *error) {
+bool app_view_picture(Runner *runner, const Bitmap *picture, int64_t frame, View *view, shotseg_error *error) {
     Bitmap inner = {0}, squeezed = {0};
     const bool viewed = without_bars(picture, &inner, error) &&
                         ss_bitmap_resize(&inner, VIEW_WIDTH, VIEW_HEIGHT, &squeezed, error) &&
-                        ss_view_of(engine, squeezed.pixels, frame, view, error);
+                        ss_view_of(runner, squeezed.pixels, frame, view, error);
     ss_bitmap_free(&inner);
     ss_bitmap_free(&squeezed);
     return viewed;

@@ -45,7 +45,7 @@ bool app_check_against_all(const char *output, char *const *inputs, int count, s
 void app_make_gray(Bitmap *picture);
 
 /* What a small RGB picture looks like, black bars left out. */
-bool app_view_picture(Engine *engine, const Bitmap *picture, int64_t frame, View *view, shotseg_error *error);
+bool app_view_picture(Runner *runner, const Bitmap *picture, int64_t frame, View *view, shotseg_error *error);
 
 static inline Extent app_extent(const Bitmap *picture) {
     return (Extent){picture->width, picture->height};

@@ -49,7 +49,7 @@ static const Extent BLOCKS_TRIED[] = {{8, 8},   {16, 16}, {32, 1},  {32, 4},  {3
                                       {32, 16}, {64, 4},  {128, 2}, {256, 1}, {1, 256}};
 
 typedef struct {
-    Engine engine;
+    Runner runner;
     json_t *rows;
     uint8_t *pictures;
     float *output;
@@ -78,34 +78,34 @@ static void draw(uint8_t *pictures, Extent size, int frames) {
 }
 
 static bool prepare_edges(Bench *bench, const Case *which, shotseg_error *error) {
-    if (!ss_find_edges(&bench->engine, which->choice, bench->pictures, which->size, 1, &bench->planes, error))
+    if (!ss_find_edges(&bench->runner, which->choice, bench->pictures, which->size, 1, &bench->planes, error))
         return false;
     if (which->unfolded) {
-        bench->planes.bank = ss_engine_share(&bench->engine, bench->bank, sizeof bench->bank);
+        bench->planes.bank = ss_runner_share(&bench->runner, bench->bank, sizeof bench->bank);
         bench->planes.pairs = GABOR_PAIRS;
     }
-    return ss_engine_ready(&bench->engine, error);
+    return ss_runner_ready(&bench->runner, error);
 }
 
 static bool prepare(Bench *bench, const Case *which, shotseg_error *error) {
     static const double times[EXPOSURES] = {1, 2, 4, 8, 16};
     static const Box region = {96, 96, 64, 64};
-    Engine *engine = &bench->engine;
+    Runner *runner = &bench->runner;
     const uint8_t *pictures = bench->pictures;
     draw(bench->pictures, which->size, which->kind == FUSION ? FRAMES : which->kind == HDR ? 3 * EXPOSURES : 2);
     switch (which->kind) {
     case FUSION:
-        return ss_fusion_prepare(engine, (FusionSettings){which->choice, FUSION_DEFAULTS.bandwidth}, pictures,
+        return ss_fusion_prepare(runner, (FusionSettings){which->choice, FUSION_DEFAULTS.bandwidth}, pictures,
                                  area_of(which->size), FRAMES, (uint8_t *)bench->output, &bench->fusion, error);
     case HDR:
-        return ss_hdr_prepare(engine, &(Stack){bench->pictures, which->size, EXPOSURES}, times, &bench->response,
+        return ss_hdr_prepare(runner, &(Stack){bench->pictures, which->size, EXPOSURES}, times, &bench->response,
                               bench->output, &bench->hdr, error);
     case MOTION:
-        return ss_motion_prepare(engine, pictures, which->size, &bench->motion, error);
+        return ss_motion_prepare(runner, pictures, which->size, &bench->motion, error);
     case FACES:
-        return ss_faces_prepare(engine, &bench->cascade, pictures, which->size, &bench->faces, error);
+        return ss_faces_prepare(runner, &bench->cascade, pictures, which->size, &bench->faces, error);
     case COVARIANCE:
-        return ss_covariance_prepare(engine, &(Regions){pictures, which->size, TEXTURE_FEATURES, &region, 1},
+        return ss_covariance_prepare(runner, &(Regions){pictures, which->size, TEXTURE_FEATURES, &region, 1},
                                      &bench->covariance, error);
     default:
         return prepare_edges(bench, which, error);
@@ -113,11 +113,11 @@ static bool prepare(Bench *bench, const Case *which, shotseg_error *error) {
 }
 
 static void run(const Bench *bench, const Case *which) {
-    const Kernels *kernels = bench->engine.kernels;
-    const Launch *launch = &bench->engine.launch;
+    const Kernels *kernels = bench->runner.kernels;
+    const Launch *launch = &bench->runner.launch;
     switch (which->kind) {
     case EDGES:
-        ss_edges_run(&bench->engine, which->choice, &bench->planes);
+        ss_edges_run(&bench->runner, which->choice, &bench->planes);
         break;
     case STAGE:
         for (EdgeStage stage = which->first; stage <= which->last; stage++)
@@ -133,7 +133,7 @@ static void run(const Bench *bench, const Case *which) {
         kernels->merge_exposures(launch, &bench->hdr);
         break;
     case MOTION:
-        ss_motion_run(&bench->engine, &bench->motion);
+        ss_motion_run(&bench->runner, &bench->motion);
         break;
     case FACES:
         kernels->scan_faces(launch, &bench->faces);
@@ -146,19 +146,19 @@ static void run(const Bench *bench, const Case *which) {
 
 static bool add_row(Bench *bench, const Case *which, const char *setting, shotseg_error *error) {
     const double start = ss_now();
-    const int runs = bench->engine.kernels->on_device ? QUEUED_RUNS : 1;
+    const int runs = bench->runner.kernels->on_device ? QUEUED_RUNS : 1;
     double least = INFINITY;
     for (int i = 0; i < LEAST_RUNS || (i < MOST_RUNS && ss_now() < start + SECONDS_PER_ROW); i++) {
         const double before = ss_now();
         for (int queued = 0; queued < runs; queued++)
             run(bench, which);
-        if (!bench->engine.kernels->wait(&bench->engine.launch, error))
+        if (!bench->runner.kernels->wait(&bench->runner.launch, error))
             return false;
         least = fmin(least, (ss_now() - before) / runs);
     }
     g_autofree char *variant = g_strconcat(which->variant, setting, NULL);
     json_array_append_new(bench->rows,
-                          json_pack("{ss ss ss sf}", "method", which->method, "backend", bench->engine.kernels->name,
+                          json_pack("{ss ss ss sf}", "method", which->method, "backend", bench->runner.kernels->name,
                                     "variant", variant, "ms", round(least * 1e7) / 1e4));
     return true;
 }
@@ -166,8 +166,8 @@ static bool add_row(Bench *bench, const Case *which, const char *setting, shotse
 static bool sweep_blocks(Bench *bench, const Case *which, shotseg_error *error) {
     for (size_t i = 0; i < SS_COUNT(BLOCKS_TRIED); i++)
         for (int global = 0; global <= (which->kind == BANK); global++) {
-            bench->engine.launch.block = BLOCKS_TRIED[i];
-            bench->engine.launch.global_memory = global;
+            bench->runner.launch.block = BLOCKS_TRIED[i];
+            bench->runner.launch.global_memory = global;
             g_autofree char *setting = g_strdup_printf(", block %dx%d%s", BLOCKS_TRIED[i].width, BLOCKS_TRIED[i].height,
                                                        which->kind != BANK ? ""
                                                        : global            ? ", global"
@@ -179,10 +179,10 @@ static bool sweep_blocks(Bench *bench, const Case *which, shotseg_error *error) 
 }
 
 static bool sweep_threads(Bench *bench, const Case *which, shotseg_error *error) {
-    const int most = bench->engine.launch.threads;
+    const int most = bench->runner.launch.threads;
     for (int threads = 1; threads < 2 * most; threads *= 2) {
-        bench->engine.launch.threads = SS_MIN(threads, most);
-        g_autofree char *setting = g_strdup_printf(", threads %d", bench->engine.launch.threads);
+        bench->runner.launch.threads = SS_MIN(threads, most);
+        g_autofree char *setting = g_strdup_printf(", threads %d", bench->runner.launch.threads);
         if (!add_row(bench, which, setting, error))
             return false;
     }
@@ -192,7 +192,7 @@ static bool sweep_threads(Bench *bench, const Case *which, shotseg_error *error)
 static bool bench_backend(Bench *bench, shotseg_options options, shotseg_backend backend, bool tune,
                           shotseg_error *error) {
     options.backend = backend;
-    bool done = ss_engine_open(&bench->engine, &options, true, error);
+    bool done = ss_runner_open(&bench->runner, &options, true, error);
     for (const Case *which = CASES; done && which < CASES + SS_COUNT(CASES); which++) {
         if ((tune && !which->tuned) || (which->kind == FACES && !bench->cascade.stages.count))
             continue;
@@ -200,7 +200,7 @@ static bool bench_backend(Bench *bench, shotseg_options options, shotseg_backend
                (tune ? (backend == SHOTSEG_BACKEND_CUDA ? sweep_blocks : sweep_threads)(bench, which, error)
                      : add_row(bench, which, "", error));
     }
-    ss_engine_close(&bench->engine);
+    ss_runner_close(&bench->runner);
     return done;
 }
 

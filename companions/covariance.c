@@ -9,16 +9,16 @@ static int triangle(int row, int column) {
     return row * (row + 1) / 2 + column;
 }
 
-bool ss_covariance_prepare(Engine *engine, const Regions *regions, CovarianceJob *job, shotseg_error *error) {
+bool ss_covariance_prepare(Runner *runner, const Regions *regions, CovarianceJob *job, shotseg_error *error) {
     const size_t term_bytes = term_count(regions->features) * sizeof(uint32_t);
     const int channels = regions->features == TEXTURE_FEATURES ? 1 : 3;
     *job = (CovarianceJob){.size = regions->size, .features = regions->features, .region_count = regions->count};
-    ss_engine_begin(engine);
-    job->integrals = ss_engine_take(engine, area_of((Extent){job->size.width + 1, job->size.height + 1}) * term_bytes);
-    job->sums = ss_engine_take(engine, regions->count * term_bytes);
-    job->pixels = ss_engine_share(engine, regions->pixels, area_of(regions->size) * channels);
-    job->regions = ss_engine_share(engine, regions->regions, regions->count * sizeof(Box));
-    return ss_engine_ready(engine, error);
+    ss_runner_begin(runner);
+    job->integrals = ss_runner_take(runner, area_of((Extent){job->size.width + 1, job->size.height + 1}) * term_bytes);
+    job->sums = ss_runner_take(runner, regions->count * term_bytes);
+    job->pixels = ss_runner_share(runner, regions->pixels, area_of(regions->size) * channels);
+    job->regions = ss_runner_share(runner, regions->regions, regions->count * sizeof(Box));
+    return ss_runner_ready(runner, error);
 }
 
 bool ss_covariance_finish(Covariance *covariance, int features) {
@@ -45,14 +45,14 @@ static Covariance from_sums(const uint32_t *sums, int n, double pixels) {
     return covariance;
 }
 
-bool ss_covariances(Engine *engine, const Regions *regions, Covariance *covariances, shotseg_error *error) {
+bool ss_covariances(Runner *runner, const Regions *regions, Covariance *covariances, shotseg_error *error) {
     CovarianceJob job;
-    if (!ss_covariance_prepare(engine, regions, &job, error))
+    if (!ss_covariance_prepare(runner, regions, &job, error))
         return false;
-    engine->kernels->sum_regions(&engine->launch, &job);
+    runner->kernels->sum_regions(&runner->launch, &job);
     const size_t terms = term_count(regions->features), bytes = regions->count * terms * sizeof(uint32_t);
     uint32_t *sums = malloc(bytes);
-    const bool summed = (sums || ss_out_of_memory(error)) && ss_engine_fetch(engine, sums, job.sums, bytes, error);
+    const bool summed = (sums || ss_out_of_memory(error)) && ss_runner_fetch(runner, sums, job.sums, bytes, error);
     for (int i = 0; summed && i < regions->count; i++)
         covariances[i] =
             from_sums(sums + i * terms, regions->features, regions->regions[i].width * regions->regions[i].height);

@@ -1,7 +1,7 @@
 /* Regions described by the covariance of their features, and the distance between two such. */
 #pragma once
 
-#include "companions/engine.h"
+#include "companions/runner.h"
 
 enum { FACTOR_ENTRIES = MAX_FEATURES * (MAX_FEATURES + 1) / 2 };
 
@@ -24,10 +24,10 @@ typedef struct {
     int count;
 } Regions;
 
-bool ss_covariance_prepare(Engine *engine, const Regions *regions, CovarianceJob *job, shotseg_error *error);
+bool ss_covariance_prepare(Runner *runner, const Regions *regions, CovarianceJob *job, shotseg_error *error);
 
 /* Adds 1 to each variance, so that flat regions compare, and faint noise counts for little. */
-bool ss_covariances(Engine *engine, const Regions *regions, Covariance *covariances, shotseg_error *error);
+bool ss_covariances(Runner *runner, const Regions *regions, Covariance *covariances, shotseg_error *error);
 
 /* Foerstner's: the root of the summed squared logarithms of the generalised eigenvalues. */
 double ss_covariance_distance(const Covariance *a, const Covariance *b, int features);

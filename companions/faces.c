@@ -28,18 +28,18 @@ static Stump place_test(const HaarTest *test, int stride) {
     return stump;
 }
 
-static bool send_stumps(Engine *engine, const HaarCascade *cascade, int stride, Stump *to, shotseg_error *error) {
+static bool send_stumps(Runner *runner, const HaarCascade *cascade, int stride, Stump *to, shotseg_error *error) {
     Stump *stumps = malloc(cascade->tests.count * sizeof *stumps);
     if (!stumps)
         return ss_out_of_memory(error);
     for (size_t i = 0; i < cascade->tests.count; i++)
         stumps[i] = place_test(&cascade->tests.items[i], stride);
-    const bool sent = ss_engine_fetch(engine, to, stumps, cascade->tests.count * sizeof *stumps, error);
+    const bool sent = ss_runner_fetch(runner, to, stumps, cascade->tests.count * sizeof *stumps, error);
     free(stumps);
     return sent;
 }
 
-bool ss_faces_prepare(Engine *engine, const HaarCascade *cascade, const uint8_t *gray, Extent size, FaceJob *job,
+bool ss_faces_prepare(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, FaceJob *job,
                       shotseg_error *error) {
     *job = (FaceJob){.size = size,
                      .window = cascade->window,
@@ -47,15 +47,15 @@ bool ss_faces_prepare(Engine *engine, const HaarCascade *cascade, const uint8_t 
                      .stride = size.width + INTEGRAL_PADDING};
     plan_pyramid(job);
     const size_t cells = (size_t)job->rows * job->stride;
-    ss_engine_begin(engine);
-    job->sums = ss_engine_take(engine, cells * sizeof *job->sums);
-    job->squares = ss_engine_take(engine, cells * sizeof *job->squares);
-    job->hits = ss_engine_take(engine, cells);
-    Stump *stumps = ss_engine_take(engine, cascade->tests.count * sizeof *stumps);
+    ss_runner_begin(runner);
+    job->sums = ss_runner_take(runner, cells * sizeof *job->sums);
+    job->squares = ss_runner_take(runner, cells * sizeof *job->squares);
+    job->hits = ss_runner_take(runner, cells);
+    Stump *stumps = ss_runner_take(runner, cascade->tests.count * sizeof *stumps);
     job->stumps = stumps;
-    job->stages = ss_engine_share(engine, cascade->stages.items, cascade->stages.count * sizeof *job->stages);
-    job->gray = ss_engine_share(engine, gray, area_of(size));
-    return ss_engine_ready(engine, error) && send_stumps(engine, cascade, job->stride, stumps, error);
+    job->stages = ss_runner_share(runner, cascade->stages.items, cascade->stages.count * sizeof *job->stages);
+    job->gray = ss_runner_share(runner, gray, area_of(size));
+    return ss_runner_ready(runner, error) && send_stumps(runner, cascade, job->stride, stumps, error);
 }
 
 static bool list_windows(const FaceJob *job, const uint8_t *hits, Boxes *windows) {
@@ -74,20 +74,20 @@ static bool list_windows(const FaceJob *job, const uint8_t *hits, Boxes *windows
     return true;
 }
 
-bool ss_find_faces(Engine *engine, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *faces,
+bool ss_find_faces(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *faces,
                    shotseg_error *error) {
     FaceJob job;
     faces->count = 0;
-    if (!ss_faces_prepare(engine, cascade, gray, size, &job, error))
+    if (!ss_faces_prepare(runner, cascade, gray, size, &job, error))
         return false;
     if (!job.level_count)
         return true;
-    engine->kernels->scan_faces(&engine->launch, &job);
+    runner->kernels->scan_faces(&runner->launch, &job);
     const size_t cells = (size_t)job.rows * job.stride;
     uint8_t *hits = malloc(cells);
     Boxes windows = {0};
     const bool found =
-        (hits || ss_out_of_memory(error)) && ss_engine_fetch(engine, hits, job.hits, cells, error) &&
+        (hits || ss_out_of_memory(error)) && ss_runner_fetch(runner, hits, job.hits, cells, error) &&
         ((list_windows(&job, hits, &windows) && ss_cluster_windows(&windows, faces)) || ss_out_of_memory(error));
     free(hits);
     free(windows.items);

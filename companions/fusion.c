@@ -40,31 +40,31 @@ bool ss_stack_new(Stack *stack, Extent size, int capacity, shotseg_error *error)
     return (stack->pixels = malloc(bytes * capacity)) || ss_out_of_memory(error);
 }
 
-bool ss_fusion_prepare(Engine *engine, FusionSettings settings, const uint8_t *samples, size_t values, int frames,
+bool ss_fusion_prepare(Runner *runner, FusionSettings settings, const uint8_t *samples, size_t values, int frames,
                        uint8_t *fused, FusionJob *job, shotseg_error *error) {
     const double bandwidth = settings.bandwidth * pow(4.0 / (3 * frames), 0.2);
     const double width = settings.kernel == KERNEL_EPANECHNIKOV ? EPANECHNIKOV_WIDTH : 1;
     /* Dust inflates a pixel's own deviation, and with it the bandwidth, until the dust counts. Hence the cap. */
     const double cap = fmax(NARROWEST_CAP, bandwidth * usual_deviation(samples, values, frames));
     *job = (FusionJob){NULL, values, frames, settings.kernel, (float)(bandwidth * width), (float)(cap * width)};
-    ss_engine_begin(engine);
-    job->samples = ss_engine_share(engine, samples, values * frames);
-    job->fused = ss_engine_output(engine, fused, values);
-    return ss_engine_ready(engine, error);
+    ss_runner_begin(runner);
+    job->samples = ss_runner_share(runner, samples, values * frames);
+    job->fused = ss_runner_output(runner, fused, values);
+    return ss_runner_ready(runner, error);
 }
 
-static bool fuse(Engine *engine, FusionSettings settings, const Stack *stack, uint8_t *fused, shotseg_error *error) {
+static bool fuse(Runner *runner, FusionSettings settings, const Stack *stack, uint8_t *fused, shotseg_error *error) {
     FusionJob job;
-    if (!ss_fusion_prepare(engine, settings, stack->pixels, area_of(stack->size) * 3, stack->count, fused, &job, error))
+    if (!ss_fusion_prepare(runner, settings, stack->pixels, area_of(stack->size) * 3, stack->count, fused, &job, error))
         return false;
-    engine->kernels->fuse(&engine->launch, &job);
-    return ss_engine_fetch(engine, fused, job.fused, job.values, error);
+    runner->kernels->fuse(&runner->launch, &job);
+    return ss_runner_fetch(runner, fused, job.fused, job.values, error);
 }
 
-bool ss_clean_still(Engine *engine, FusionSettings settings, Stack *stack, int reference, uint8_t *still,
+bool ss_clean_still(Runner *runner, FusionSettings settings, Stack *stack, int reference, uint8_t *still,
                     shotseg_error *error) {
     const size_t area = area_of(stack->size);
-    const int threads = engine->launch.threads;
+    const int threads = runner->launch.threads;
     uint8_t *soft = malloc(area * stack->count);
     if (!soft)
         return ss_out_of_memory(error);
@@ -72,7 +72,7 @@ bool ss_clean_still(Engine *engine, FusionSettings settings, Stack *stack, int r
     for (int i = 0; i < stack->count; i++)
         ss_soft_gray(ss_stack_picture(stack, i), stack->size, soft + i * area);
     const bool done = (ss_align_stack(stack, soft, reference) || ss_out_of_memory(error)) &&
-                      fuse(engine, settings, stack, still, error) &&
+                      fuse(runner, settings, stack, still, error) &&
                       (ss_remove_ghosts(stack, soft, reference, still, threads) || ss_out_of_memory(error));
     free(soft);
     return done;

@@ -1,6 +1,6 @@
 #include "companions/hdr.h"
 
-bool ss_hdr_prepare(Engine *engine, const Stack *stack, const double *times, const Response *response, float *radiance,
+bool ss_hdr_prepare(Runner *runner, const Stack *stack, const double *times, const Response *response, float *radiance,
                     HdrJob *job, shotseg_error *error) {
     *job = (HdrJob){.values = area_of(stack->size) * 3, .exposures = stack->count};
     for (int i = 0; i < stack->count; i++) {
@@ -8,20 +8,20 @@ bool ss_hdr_prepare(Engine *engine, const Stack *stack, const double *times, con
         job->shortest = times[i] < times[job->shortest] ? i : job->shortest;
         job->longest = times[i] > times[job->longest] ? i : job->longest;
     }
-    ss_engine_begin(engine);
-    job->samples = ss_engine_share(engine, stack->pixels, job->values * stack->count);
-    job->response = ss_engine_share(engine, response, sizeof *response);
-    job->radiance = ss_engine_output(engine, radiance, job->values * sizeof *radiance);
-    return ss_engine_ready(engine, error);
+    ss_runner_begin(runner);
+    job->samples = ss_runner_share(runner, stack->pixels, job->values * stack->count);
+    job->response = ss_runner_share(runner, response, sizeof *response);
+    job->radiance = ss_runner_output(runner, radiance, job->values * sizeof *radiance);
+    return ss_runner_ready(runner, error);
 }
 
-bool ss_merge_exposures(Engine *engine, const Stack *stack, const double *times, const Response *response,
+bool ss_merge_exposures(Runner *runner, const Stack *stack, const double *times, const Response *response,
                         float *radiance, shotseg_error *error) {
     HdrJob job;
-    if (!ss_hdr_prepare(engine, stack, times, response, radiance, &job, error))
+    if (!ss_hdr_prepare(runner, stack, times, response, radiance, &job, error))
         return false;
-    engine->kernels->merge_exposures(&engine->launch, &job);
-    return ss_engine_fetch(engine, radiance, job.radiance, job.values * sizeof *radiance, error);
+    runner->kernels->merge_exposures(&runner->launch, &job);
+    return ss_runner_fetch(runner, radiance, job.radiance, job.values * sizeof *radiance, error);
 }
 
 static float luminance(const float *rgb) {

@@ -6,25 +6,25 @@
 
 static const double OFTEN = 0.1; /* of a shot's pairs */
 
-bool ss_motion_prepare(Engine *engine, const uint8_t *pair, Extent size, MotionWork *work, shotseg_error *error) {
-    if (!ss_edges_prepare(engine, EDGES_SOBEL, size, 2, &work->planes, error))
+bool ss_motion_prepare(Runner *runner, const uint8_t *pair, Extent size, MotionWork *work, shotseg_error *error) {
+    if (!ss_edges_prepare(runner, EDGES_SOBEL, size, 2, &work->planes, error))
         return false;
-    engine->kernels->copy(&engine->launch, work->planes.gray, pair, 2 * area_of(size));
-    work->job = (MotionJob){size, work->planes.peaks, work->planes.edges, ss_engine_take(engine, sizeof(MotionCounts))};
-    return ss_engine_ready(engine, error);
+    runner->kernels->copy(&runner->launch, work->planes.gray, pair, 2 * area_of(size));
+    work->job = (MotionJob){size, work->planes.peaks, work->planes.edges, ss_runner_take(runner, sizeof(MotionCounts))};
+    return ss_runner_ready(runner, error);
 }
 
-void ss_motion_run(const Engine *engine, const MotionWork *work) {
-    ss_edges_run(engine, EDGES_SOBEL, &work->planes);
-    engine->kernels->count_motion(&engine->launch, &work->job);
+void ss_motion_run(const Runner *runner, const MotionWork *work) {
+    ss_edges_run(runner, EDGES_SOBEL, &work->planes);
+    runner->kernels->count_motion(&runner->launch, &work->job);
 }
 
-bool ss_count_motion(Engine *engine, const uint8_t *pair, Extent size, MotionCounts *counts, shotseg_error *error) {
+bool ss_count_motion(Runner *runner, const uint8_t *pair, Extent size, MotionCounts *counts, shotseg_error *error) {
     MotionWork work;
-    if (!ss_motion_prepare(engine, pair, size, &work, error))
+    if (!ss_motion_prepare(runner, pair, size, &work, error))
         return false;
-    ss_motion_run(engine, &work);
-    return ss_engine_fetch(engine, counts, work.job.counts, sizeof *counts, error);
+    ss_motion_run(runner, &work);
+    return ss_runner_fetch(runner, counts, work.job.counts, sizeof *counts, error);
 }
 
 void ss_activity_add(Activity *activity, const MotionCounts *counts, Extent size, double sensitivity) {

@@ -9,10 +9,10 @@ typedef struct {
 } MotionWork;
 
 /* Begins a job on two gray pictures, one after the other, with sides from MOTION_MIN_SIDE to MOTION_MAX_SIDE. */
-bool ss_motion_prepare(Engine *engine, const uint8_t *pair, Extent size, MotionWork *work, shotseg_error *error);
-void ss_motion_run(const Engine *engine, const MotionWork *work);
+bool ss_motion_prepare(Runner *runner, const uint8_t *pair, Extent size, MotionWork *work, shotseg_error *error);
+void ss_motion_run(const Runner *runner, const MotionWork *work);
 
-bool ss_count_motion(Engine *engine, const uint8_t *pair, Extent size, MotionCounts *counts, shotseg_error *error);
+bool ss_count_motion(Runner *runner, const uint8_t *pair, Extent size, MotionCounts *counts, shotseg_error *error);
 
 /* The density maps of a shot's pairs of frames. Starts zeroed. */
 typedef struct {

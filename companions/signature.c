@@ -9,12 +9,12 @@ static const double NEW_VIEW = 0.6; /* the distance at which a picture is worth 
 
 typedef int16_t StoredView[VIEW_REGIONS][FACTOR_ENTRIES];
 
-bool ss_view_of(Engine *engine, const uint8_t *rgb, int64_t frame, View *view, shotseg_error *error) {
+bool ss_view_of(Runner *runner, const uint8_t *rgb, int64_t frame, View *view, shotseg_error *error) {
     enum { W = VIEW_WIDTH, H = VIEW_HEIGHT };
     static const Box boxes[VIEW_REGIONS] = {
         {0, 0, W, H}, {0, 0, W / 2, H}, {W / 2, 0, W / 2, H}, {0, 0, W, H / 2}, {0, H / 2, W, H / 2}};
     view->frame = frame;
-    return ss_covariances(engine, &(Regions){rgb, {W, H}, LAYOUT_FEATURES, boxes, VIEW_REGIONS}, view->regions, error);
+    return ss_covariances(runner, &(Regions){rgb, {W, H}, LAYOUT_FEATURES, boxes, VIEW_REGIONS}, view->regions, error);
 }
 
 static double mean_but_worst(const View *a, const View *b, bool exact) {

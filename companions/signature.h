@@ -14,7 +14,7 @@ typedef struct {
 } View;
 
 /* `rgb` is the picture squeezed to VIEW_WIDTH x VIEW_HEIGHT. */
-bool ss_view_of(Engine *engine, const uint8_t *rgb, int64_t frame, View *view, shotseg_error *error);
+bool ss_view_of(Runner *runner, const uint8_t *rgb, int64_t frame, View *view, shotseg_error *error);
 
 /* The mean over the regions. The worst is left out, so that a caption or a hand in one does little harm.
  * A distance beyond `limit` may be given as infinite. */

@@ -14,7 +14,7 @@ typedef struct {
     int label;
 } Neighbour;
 
-bool ss_texture_of(Engine *engine, const uint8_t *gray, Extent size, Texture *texture, shotseg_error *error) {
+bool ss_texture_of(Runner *runner, const uint8_t *gray, Extent size, Texture *texture, shotseg_error *error) {
     const Extent used = {SS_MIN(size.width, LARGEST_TEXTURE_SIDE), SS_MIN(size.height, LARGEST_TEXTURE_SIDE)};
     const int largest = SS_MIN(SS_MIN(used.width, used.height), MAX_REGION_SIDE);
     if (largest < LEAST_TEXTURE_SIDE)
@@ -33,7 +33,7 @@ bool ss_texture_of(Engine *engine, const uint8_t *gray, Extent size, Texture *te
         squares[i] = (Box){x, ss_between(&random, 0, used.height - side), side, side};
     }
     const Regions regions = {middle, used, TEXTURE_FEATURES, squares, TEXTURE_SQUARES};
-    const bool described = ss_covariances(engine, &regions, texture->squares, error);
+    const bool described = ss_covariances(runner, &regions, texture->squares, error);
     free(middle);
     return described;
 }

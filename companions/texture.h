@@ -11,7 +11,7 @@ typedef struct {
 } Texture;
 
 /* Of a picture larger than LARGEST_TEXTURE_SIDE, the middle counts. Fails on one smaller than LEAST_TEXTURE_SIDE. */
-bool ss_texture_of(Engine *engine, const uint8_t *gray, Extent size, Texture *texture, shotseg_error *error);
+bool ss_texture_of(Runner *runner, const uint8_t *gray, Extent size, Texture *texture, shotseg_error *error);
 
 /* Each square takes the label that most of its nearest examples have. Adds 1 to votes[label] for each. */
 void ss_texture_votes(const Texture *texture, const Texture *examples, size_t count, int threads, int *votes);

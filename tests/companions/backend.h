@@ -1,7 +1,7 @@
 /* For the programs that check a backend against the scalar reference: OpenMP, or CUDA if that is their argument. */
 #pragma once
 
-#include "companions/engine.h"
+#include "companions/runner.h"
 #include "core/gpu.h"
 #include "core/list.h"
 #include "core/random.h"
@@ -12,30 +12,30 @@
 #include <stdio.h>
 
 /* The backend under test, and one CPU thread, with which it must agree to the bit. */
-static Engine tested, serial;
+static Runner tested, serial;
 
-static inline void open_engines(int argc, char **argv) {
+static inline void open_runners(int argc, char **argv) {
     const bool cuda = argc > 1 && strcmp(argv[1], "cuda") == 0;
     if (cuda && ss_gpu_count() == 0) {
         puts("skipped: no GPU");
         exit(TEST_SKIPPED);
     }
     const shotseg_options options = {.backend = cuda ? SHOTSEG_BACKEND_CUDA : SHOTSEG_BACKEND_OMP, .threads = 2};
-    if (!ss_engine_open(&tested, &options, false, NULL) ||
-        !ss_engine_open(&serial, &(shotseg_options){.backend = SHOTSEG_BACKEND_OMP, .threads = 1}, false, NULL))
+    if (!ss_runner_open(&tested, &options, false, NULL) ||
+        !ss_runner_open(&serial, &(shotseg_options){.backend = SHOTSEG_BACKEND_OMP, .threads = 1}, false, NULL))
         exit(1);
 }
 
-static inline int close_engines(int status) {
-    ss_engine_close(&tested);
-    ss_engine_close(&serial);
+static inline int close_runners(int status) {
+    ss_runner_close(&tested);
+    ss_runner_close(&serial);
     return status;
 }
 
 /* A copy of the tested backend's memory, to g_free(). */
 static inline void *fetched(const void *memory, size_t bytes) {
     void *copy = g_malloc(bytes);
-    require(ss_engine_fetch(&tested, copy, memory, bytes, NULL));
+    require(ss_runner_fetch(&tested, copy, memory, bytes, NULL));
     return copy;
 }
 

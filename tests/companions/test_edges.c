@@ -111,8 +111,8 @@ static void the_whole_bank_answers_as_the_folded_one_in_any_launch(void **state)
         EdgePlanes planes;
         require(ss_find_edges(&tested, EDGES_GABOR, gray, size, 1, &planes, NULL));
         g_autofree float *folded = fetched(planes.gy, area_of(size) * sizeof(float));
-        planes.gy = planes.gx, planes.gx = ss_engine_take(&tested, area_of(size) * sizeof(float));
-        planes.bank = ss_engine_share(&tested, bank, sizeof bank), planes.pairs = GABOR_PAIRS;
+        planes.gy = planes.gx, planes.gx = ss_runner_take(&tested, area_of(size) * sizeof(float));
+        planes.bank = ss_runner_share(&tested, bank, sizeof bank), planes.pairs = GABOR_PAIRS;
         tested.launch.block = blocks[i / 2], tested.launch.global_memory = i % 2;
         tested.kernels->gabor_bank(&tested.launch, &planes);
         tested.launch = usual;
@@ -138,16 +138,16 @@ static void directions_are_the_same_bits_everywhere(void **state) {
         g_autofree float *magnitude = fetched(planes.magnitude, FRAMES * area * sizeof(float));
         assert_memory_equal(magnitude, expected.magnitude, FRAMES * area * sizeof(float));
 
-        const EdgeJob job = {ss_engine_share(&tested, spaced, FRAMES * spacing),
+        const EdgeJob job = {ss_runner_share(&tested, spaced, FRAMES * spacing),
                              spacing,
-                             ss_engine_output(&tested, directions, FRAMES * area),
+                             ss_runner_output(&tested, directions, FRAMES * area),
                              size.width,
                              size.height,
                              FRAMES,
                              tested.kernels->on_device};
         EdgeFilter filter = ss_edge_filter_open(method, 0);
         require(filter.find(filter.user, &job) &&
-                ss_engine_fetch(&tested, directions, job.directions, FRAMES * area, NULL));
+                ss_runner_fetch(&tested, directions, job.directions, FRAMES * area, NULL));
         ss_edge_filter_close(&filter);
         for (size_t at = 0; at < FRAMES * area; at++)
             assert_int_equal(directions[at], expected.edges[at]
@@ -160,6 +160,6 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_method_matches_the_reference),
                                        cmocka_unit_test(the_whole_bank_answers_as_the_folded_one_in_any_launch),
                                        cmocka_unit_test(directions_are_the_same_bits_everywhere)};
-    open_engines(argc, argv);
-    return close_engines(cmocka_run_group_tests(tests, NULL, NULL));
+    open_runners(argc, argv);
+    return close_runners(cmocka_run_group_tests(tests, NULL, NULL));
 }

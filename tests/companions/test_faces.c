@@ -124,6 +124,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(windows_match_the_reference),
         cmocka_unit_test(clusters_need_four_windows_and_swallow_weaker_ones),
         cmocka_unit_test(a_cascade_that_reaches_outside_its_window_or_tables_is_refused)};
-    open_engines(argc, argv);
-    return close_engines(cmocka_run_group_tests(tests, NULL, NULL));
+    open_runners(argc, argv);
+    return close_runners(cmocka_run_group_tests(tests, NULL, NULL));
 }

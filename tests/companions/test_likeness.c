@@ -124,6 +124,6 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(the_distance_of_a_shear_is_known),
                                        cmocka_unit_test(a_signature_survives_storing_and_stays_small),
                                        cmocka_unit_test(a_dialogue_reads_a_b_a_b)};
-    open_engines(argc, argv);
-    return close_engines(cmocka_run_group_tests(tests, NULL, NULL));
+    open_runners(argc, argv);
+    return close_runners(cmocka_run_group_tests(tests, NULL, NULL));
 }

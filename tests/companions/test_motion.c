@@ -108,6 +108,6 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(random_camera_steps_are_measured),
                                        cmocka_unit_test(a_moving_thing_is_found_and_is_no_camera_move),
                                        cmocka_unit_test(shake_is_static_but_there_and_back_is_a_move)};
-    open_engines(argc, argv);
-    return close_engines(cmocka_run_group_tests(tests, NULL, NULL));
+    open_runners(argc, argv);
+    return close_runners(cmocka_run_group_tests(tests, NULL, NULL));
 }

@@ -3,11 +3,11 @@
 
 static FusionJob job; /* the last one run */
 
-static uint8_t *fuse_on(Engine *engine, FusionSettings settings, const uint8_t *samples, size_t values, int frames) {
+static uint8_t *fuse_on(Runner *runner, FusionSettings settings, const uint8_t *samples, size_t values, int frames) {
     uint8_t *fused = g_malloc(values);
-    require(ss_fusion_prepare(engine, settings, samples, values, frames, fused, &job, NULL));
-    engine->kernels->fuse(&engine->launch, &job);
-    require(ss_engine_fetch(engine, fused, job.fused, values, NULL));
+    require(ss_fusion_prepare(runner, settings, samples, values, frames, fused, &job, NULL));
+    runner->kernels->fuse(&runner->launch, &job);
+    require(ss_runner_fetch(runner, fused, job.fused, values, NULL));
     return fused;
 }
 
@@ -163,6 +163,6 @@ int main(int argc, char **argv) {
         cmocka_unit_test(fusion_finds_the_peak_of_the_density),
         cmocka_unit_test(a_still_shot_gains_8_db_and_beats_the_mean), cmocka_unit_test(a_moving_shot_does_not_ghost),
         cmocka_unit_test(too_large_a_stack_is_refused), cmocka_unit_test(radiance_and_response_are_recovered)};
-    open_engines(argc, argv);
-    return close_engines(cmocka_run_group_tests(tests, NULL, NULL));
+    open_runners(argc, argv);
+    return close_runners(cmocka_run_group_tests(tests, NULL, NULL));
 }
