@@ -19,7 +19,7 @@ enum {
 typedef struct {
     Decoding *decoding;
     EngineSettings settings;
-    Engine engine;
+    VideoEngine engine;
     int slower;
     bool open, running;
     pthread_t thread;
@@ -72,11 +72,11 @@ static int64_t survey(PacketList *packets) {
 /* Whether NVDEC takes the stream shows only in decoding it. */
 static bool try_nvdec(Worker *worker, PacketList *packets) {
     worker->open = true;
-    if (!ss_engine_open(&worker->engine, &worker->settings, NULL))
+    if (!ss_video_engine_open(&worker->engine, &worker->settings, NULL))
         return false;
     Decoder *decoder = &worker->engine.decoder;
     for (const PacketNode *node = packets->first; node; node = node->next) {
-        ss_engine_send(&worker->engine, node->packet, node->number);
+        ss_video_engine_send(&worker->engine, node->packet, node->number);
         Stamp stamp;
         const bool shown = ss_decoder_receive(decoder, worker->engine.frame, &stamp);
         av_frame_unref(worker->engine.frame);
@@ -114,11 +114,11 @@ static void *work(void *argument) {
     Decoding *decoding = worker->decoding;
     shotseg_error error;
     /* The first worker can do the whole file, so only its failure to open matters. */
-    if (worker->open || ss_engine_open(&worker->engine, &worker->settings, &error))
+    if (worker->open || ss_video_engine_open(&worker->engine, &worker->settings, &error))
         ss_work_on_chunks(&decoding->chunks, &worker->engine, worker->slower);
     else if (worker == decoding->workers)
         ss_chunks_stop(&decoding->chunks, &error);
-    ss_engine_close(&worker->engine);
+    ss_video_engine_close(&worker->engine);
     worker->open = false;
     return NULL;
 }
@@ -154,7 +154,7 @@ static bool hire(Decoding *decoding, Input *input, const DecodingSettings *setti
                                        .keep_on_device = settings->keep_on_device};
     const bool nvdec = settings->nvdec_bytes && try_nvdec(first, &chunks->packets);
     if (first->open && !nvdec) {
-        ss_engine_close(&first->engine);
+        ss_video_engine_close(&first->engine);
         first->open = false;
     }
     const Crew crew = choose_crew(input, settings, pieces, nvdec);
@@ -209,7 +209,7 @@ bool ss_decoding_end(Decoding *decoding, DecodingReport *report, shotseg_error *
         if (worker->running)
             pthread_join(worker->thread, NULL);
         if (worker->open)
-            ss_engine_close(&worker->engine);
+            ss_video_engine_close(&worker->engine);
         report->nvdec_frames += worker->engine.nvdec_frames;
         report->software_frames += worker->engine.software_frames;
         report->skipped_frames += worker->engine.skipped_frames;

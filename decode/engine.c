@@ -7,8 +7,8 @@
 
 #include <libavutil/crc.h>
 
-bool ss_engine_open(Engine *engine, const EngineSettings *settings, shotseg_error *error) {
-    *engine = (Engine){*settings, .frame = av_frame_alloc(), .scratch = malloc(settings->pool->picture_bytes)};
+bool ss_video_engine_open(VideoEngine *engine, const EngineSettings *settings, shotseg_error *error) {
+    *engine = (VideoEngine){*settings, .frame = av_frame_alloc(), .scratch = malloc(settings->pool->picture_bytes)};
     if (!engine->frame || !engine->scratch)
         return ss_out_of_memory(error);
     DecoderSettings decoder = {.threads = settings->threads, .skip_loop_filter = settings->fast};
@@ -23,7 +23,7 @@ bool ss_engine_open(Engine *engine, const EngineSettings *settings, shotseg_erro
     return opened;
 }
 
-void ss_engine_close(Engine *engine) {
+void ss_video_engine_close(VideoEngine *engine) {
     av_frame_free(&engine->frame);
     ss_decoder_close(&engine->decoder);
     ss_skipper_free(&engine->skipper);
@@ -34,7 +34,7 @@ void ss_engine_close(Engine *engine) {
     engine->queue = engine->scratch = NULL;
 }
 
-void ss_engine_restart(Engine *engine) {
+void ss_video_engine_restart(VideoEngine *engine) {
     if (engine->used && !(engine->queue && getenv("X_NOFLUSH")))
         ss_decoder_reset(&engine->decoder);
     else if (engine->used)
@@ -46,7 +46,7 @@ void ss_engine_restart(Engine *engine) {
     engine->used = engine->has_shown = false;
 }
 
-void ss_engine_send(Engine *engine, const AVPacket *packet, int64_t number) {
+void ss_video_engine_send(VideoEngine *engine, const AVPacket *packet, int64_t number) {
     engine->used = true;
     if (packet && engine->skipper.painted)
         ss_skipper_send(&engine->skipper, &engine->decoder, packet, number);
@@ -54,7 +54,7 @@ void ss_engine_send(Engine *engine, const AVPacket *packet, int64_t number) {
         ss_decoder_send(&engine->decoder, packet, number);
 }
 
-static bool reduce_on_device(Engine *engine, const Image *image, Picture *picture) {
+static bool reduce_on_device(VideoEngine *engine, const Image *image, Picture *picture) {
     const EngineSettings *settings = &engine->settings;
     const Picture reduced = *picture = ss_pool_take(settings->pool, true);
     if (!reduced.pixels || !ss_gpu_reduce(engine->queue, image, settings->size, reduced.pixels))
@@ -68,7 +68,7 @@ static bool reduce_on_device(Engine *engine, const Image *image, Picture *pictur
     return copied;
 }
 
-static bool reduce(Engine *engine, Picture *picture, shotseg_error *error) {
+static bool reduce(VideoEngine *engine, Picture *picture, shotseg_error *error) {
     const EngineSettings *settings = &engine->settings;
     Image image;
     if (!ss_frame_image(&engine->converter, engine->frame, settings->options->crop, settings->input->video.rotation,
@@ -86,7 +86,7 @@ static bool reduce(Engine *engine, Picture *picture, shotseg_error *error) {
     return true;
 }
 
-static bool decode(Engine *engine, Decoded *decoded, shotseg_error *error) {
+static bool decode(VideoEngine *engine, Decoded *decoded, shotseg_error *error) {
     const bool got = ss_decoder_receive(&engine->decoder, engine->frame, &decoded->stamp);
     if (engine->decoder.too_large)
         return ss_fail(error, SHOTSEG_ERROR_LIMIT, "its pictures are past the limit of %d pixels", SHOTSEG_MAX_PIXELS);
@@ -95,7 +95,7 @@ static bool decode(Engine *engine, Decoded *decoded, shotseg_error *error) {
     return reduced;
 }
 
-bool ss_engine_receive(Engine *engine, Decoded *decoded, shotseg_error *error) {
+bool ss_video_engine_receive(VideoEngine *engine, Decoded *decoded, shotseg_error *error) {
     const size_t bytes = engine->settings.pool->picture_bytes;
     Decoded *waiting = &engine->waiting;
     *decoded = (Decoded){0};
@@ -117,7 +117,7 @@ bool ss_engine_receive(Engine *engine, Decoded *decoded, shotseg_error *error) {
     return true;
 }
 
-bool ss_engine_checksum(Engine *engine, const Decoded *decoded, uint32_t *checksum) {
+bool ss_video_engine_checksum(VideoEngine *engine, const Decoded *decoded, uint32_t *checksum) {
     const size_t bytes = engine->settings.pool->picture_bytes;
     const Picture picture = decoded->picture;
     if (picture.on_device && !ss_gpu_copy(engine->queue, engine->scratch, picture.pixels, bytes))

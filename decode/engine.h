@@ -32,20 +32,20 @@ typedef struct {
     uint8_t *scratch; /* the picture that skipped frames repeat, or a copy of one from the device */
     bool used, has_shown;
     int64_t nvdec_frames, software_frames, skipped_frames;
-} Engine;
+} VideoEngine;
 
 /* Close it whatever the outcome. Messages do not name the file. */
-bool ss_engine_open(Engine *engine, const EngineSettings *settings, shotseg_error *error);
-void ss_engine_close(Engine *engine);
+bool ss_video_engine_open(VideoEngine *engine, const EngineSettings *settings, shotseg_error *error);
+void ss_video_engine_close(VideoEngine *engine);
 
 /* Gets ready for a keyframe elsewhere in the file. */
-void ss_engine_restart(Engine *engine);
+void ss_video_engine_restart(VideoEngine *engine);
 
 /* As ss_decoder_send. */
-void ss_engine_send(Engine *engine, const AVPacket *packet, int64_t number);
+void ss_video_engine_send(VideoEngine *engine, const AVPacket *packet, int64_t number);
 
 /* False on failure. The picture's pixels are NULL when another packet is needed. */
-bool ss_engine_receive(Engine *engine, Decoded *decoded, shotseg_error *error);
+bool ss_video_engine_receive(VideoEngine *engine, Decoded *decoded, shotseg_error *error);
 
 /* Equal for the same frame from any engine. False if the GPU failed. */
-bool ss_engine_checksum(Engine *engine, const Decoded *decoded, uint32_t *checksum);
+bool ss_video_engine_checksum(VideoEngine *engine, const Decoded *decoded, uint32_t *checksum);

@@ -8,7 +8,7 @@ enum { LONGEST_REORDERING = 48 };
 typedef struct {
     Chunks *chunks;
     Chunk *chunk;
-    Engine *engine;
+    VideoEngine *engine;
     Chunk *successor;          /* whose first frames are being compared */
     Decoded held[SEAM_FRAMES]; /* our own copies of them */
     int held_count;
@@ -17,7 +17,7 @@ typedef struct {
 
 static uint32_t checksum(Job *job, const Decoded *decoded) {
     uint32_t sum = 0;
-    if (!ss_engine_checksum(job->engine, decoded, &sum)) {
+    if (!ss_video_engine_checksum(job->engine, decoded, &sum)) {
         ss_chunks_stop(job->chunks, &(shotseg_error){SHOTSEG_ERROR_DEVICE, "the GPU failed"});
         job->over = true;
     }
@@ -60,11 +60,11 @@ static void accept(Job *job, const Decoded *decoded) {
 }
 
 static void feed(Job *job, const PacketNode *node) {
-    ss_engine_send(job->engine, node ? node->packet : NULL, node ? node->number : 0);
+    ss_video_engine_send(job->engine, node ? node->packet : NULL, node ? node->number : 0);
     while (!job->over) {
         Decoded decoded;
         shotseg_error error;
-        if ((job->over = !ss_engine_receive(job->engine, &decoded, &error)))
+        if ((job->over = !ss_video_engine_receive(job->engine, &decoded, &error)))
             ss_chunks_stop(job->chunks, &error);
         else if (decoded.picture.pixels)
             accept(job, &decoded);
@@ -90,7 +90,7 @@ static void drop_overdue(Job *job, int64_t number) {
 
 static void decode_chunk(Job *job) {
     Chunk *chunk = job->chunk;
-    ss_engine_restart(job->engine);
+    ss_video_engine_restart(job->engine);
     do {
         feed(job, chunk->node);
         if (!job->over)
@@ -109,7 +109,7 @@ static void decode_chunk(Job *job) {
     ss_chunks_finish(job->chunks, chunk, ends_file && job->engine->decoder.damaged);
 }
 
-void ss_work_on_chunks(Chunks *chunks, Engine *engine, int slower) {
+void ss_work_on_chunks(Chunks *chunks, VideoEngine *engine, int slower) {
     for (Chunk *chunk; (chunk = ss_chunks_claim(chunks, slower));)
         decode_chunk(&(Job){chunks, chunk, engine});
 }
