@@ -49,8 +49,15 @@ static double pixel_aspect(const AVFrame *frame, const shotseg_video *video) {
     return video->pixel_aspect.den ? (double)video->pixel_aspect.num / video->pixel_aspect.den : 1;
 }
 
+/* Vector code is several times quicker and a level or two less exact, but leaves out the end of a row that is no whole
+ * number of vectors. It is taken for previews: pictures whose size is limited. */
+static int scaler_flags(const Bitmap *to, bool preview) {
+    return SWS_BICUBIC |
+           (preview && to->channels == 3 && to->width % 16 == 0 ? 0 : SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT);
+}
+
 /* Of an interlaced frame, only the earlier field is taken. */
-static bool scale(Display *display, const AVFrame *frame, enum AVPixelFormat format, const Bitmap *to) {
+static bool scale(Display *display, const AVFrame *frame, enum AVPixelFormat format, bool preview, const Bitmap *to) {
     const bool one_field = ss_frame_interlaced(frame) && frame->height >= 8;
     const bool bottom = one_field && !ss_frame_top_field_first(frame);
     const int height = one_field ? frame->height / 4 * 2 : frame->height;
@@ -60,9 +67,8 @@ static bool scale(Display *display, const AVFrame *frame, enum AVPixelFormat for
         planes[i] += bottom ? frame->linesize[i] : 0;
         strides[i] = frame->linesize[i] * (one_field ? 2 : 1);
     }
-    display->scaler =
-        sws_getCachedContext(display->scaler, frame->width, height, frame->format, to->width, to->height, format,
-                             SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT, NULL, NULL, NULL);
+    display->scaler = sws_getCachedContext(display->scaler, frame->width, height, frame->format, to->width, to->height,
+                                           format, scaler_flags(to, preview), NULL, NULL, NULL);
     if (!display->scaler)
         return false;
     sws_setColorspaceDetails(display->scaler, colour_matrix(frame), ss_frame_full_range(frame), colour_matrix(frame), 1,
@@ -71,12 +77,12 @@ static bool scale(Display *display, const AVFrame *frame, enum AVPixelFormat for
                      (int[4]){to->width * to->channels}) > 0;
 }
 
-static bool paint(Display *display, const AVFrame *frame, const Bitmap *picture) {
+static bool paint(Display *display, const AVFrame *frame, bool preview, const Bitmap *picture) {
     if (!ss_needs_tone_map(frame))
-        return scale(display, frame, AV_PIX_FMT_RGB24, picture);
+        return scale(display, frame, AV_PIX_FMT_RGB24, preview, picture);
     Bitmap deep;
     const bool done = ss_bitmap_new(&deep, picture->width, picture->height, 3 * sizeof(uint16_t), NULL) &&
-                      scale(display, frame, AV_PIX_FMT_RGB48, &deep) &&
+                      scale(display, frame, AV_PIX_FMT_RGB48, false, &deep) &&
                       ss_tone_map(&display->tones, frame, (const uint16_t *)deep.pixels, picture->pixels,
                                   (size_t)deep.width * deep.height);
     ss_bitmap_free(&deep);
@@ -113,7 +119,7 @@ bool ss_display_frame(Display *display, const AVFrame *frame, const shotseg_vide
                               share_that_fits(height, sideways ? max_width : max_height));
     if (!ss_bitmap_new(picture, (int)fmax(1, round(width * share)), (int)fmax(1, round(height * share)), 3, error))
         return false;
-    if (paint(display, frame, picture) && (!rotation || turn(picture, rotation)))
+    if (paint(display, frame, max_width || max_height, picture) && (!rotation || turn(picture, rotation)))
         return true;
     ss_bitmap_free(picture);
     return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: cannot convert a %s picture of %dx%d", video->path,

@@ -8,8 +8,8 @@ enum { SAMPLES = 63 };
 
 /* A still far from a keyframe costs the decoding of all frames between. That cost is given a price in quality, raised
  * until the stills need no more than this share of the video, but never so high that a poor frame beats a good one. */
-static const double DECODING_BUDGET = 0.12, HIGHEST_PENALTY = 0.25;
-static const double PRICES[] = {0, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016};
+static const double DECODING_BUDGET = 0.12, HIGHEST_PENALTY = 0.5;
+static const double PRICES[] = {0, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.032};
 
 typedef struct {
     int64_t start, end;
@@ -83,6 +83,11 @@ typedef struct {
     int64_t decoded; /* frames that those chosen so far will cost */
 } Planner;
 
+/* It levels off gently, so that of two far frames the nearer still wins. */
+static double penalty(double price) {
+    return HIGHEST_PENALTY * price / (HIGHEST_PENALTY + price);
+}
+
 static int64_t best_frame(Planner *planner, Range part) {
     const size_t count = (size_t)(part.end - part.start);
     const FrameNote *notes = ss_log_note(planner->log, part.start), standard = standard_of(notes, count);
@@ -92,8 +97,7 @@ static int64_t best_frame(Planner *planner, Range part) {
     double best_worth = -INFINITY;
     for (size_t i = 0; i < count; i++, cost++) {
         cost = notes[i].keyframe ? 0 : cost;
-        const double worth =
-            quality(&notes[i], &standard, i, count) - fmin(planner->price * (double)cost, HIGHEST_PENALTY);
+        const double worth = quality(&notes[i], &standard, i, count) - penalty(planner->price * (double)cost);
         if (worth > best_worth) {
             best_worth = worth;
             best = part.start + (int64_t)i;

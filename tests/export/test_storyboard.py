@@ -51,6 +51,14 @@ class Frames(unittest.TestCase):
         ffmpeg(f'-f lavfi -i testsrc2=s=320x180 -frames:v 100 -vf "{flaws}" {X264} flawed.mp4')
         board("flawed.mp4", [], 100)
         self.assertIn(stated_frames()[0], set(range(56, 80)) - {63})
+        shotseg("storyboard", "flawed.mp4", "-o", "board", "--min-shot", "200f")  # by the detection's measurements
+        self.assertEqual([frame in set(range(56, 80)) - {63} for frame in stated_frames()], [True])
+
+    def test_stills_of_a_detected_range(self):
+        shotseg("storyboard", numbered_video("film.mp4"), "-o", "board", "--start-frame", 70, "--end-frame", 95, "--stills", 2)
+        shown = [number_in(pixels(still)[..., 1]) for still in sorted(Path("board/stills").glob("film-*"))]
+        self.assertEqual(shown, stated_frames())
+        self.assertTrue(70 <= min(shown) < max(shown) < 95)
 
 
 class Looks(unittest.TestCase):
