@@ -28,6 +28,7 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_INIT:
         source->options = (shotseg_options)SHOTSEG_OPTIONS_INIT;
         state->child_inputs[0] = &source->options;
+        state->child_inputs[1] = &source->edges;
         break;
     case SHOTS:
     case ARGP_KEY_ARG: {
@@ -40,8 +41,9 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_END:
         if (!source->video && !source->shots)
             argp_error(state, "name a video or a saved result");
-        if (source->shots && steers_detection(&source->options))
-            argp_error(state, "a range, --min-shot, --crop and --sensitivity steer detection, not a saved result");
+        if (source->shots && (source->edges || steers_detection(&source->options)))
+            argp_error(state,
+                       "a range, --min-shot, --crop, --edges and --sensitivity steer detection, not a saved result");
         break;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -51,7 +53,8 @@ static error_t parse(int key, char *text, struct argp_state *state) {
 
 static const struct argp_option OPTIONS[] = {
     {"shots", SHOTS, "FILE", 0, "Take the shots from shotseg's JSON, or its or PySceneDetect's CSV"}, {0}};
-static const struct argp_child CHILDREN[] = {{&DETECTION_OPTIONS, 0, "", 1}, {0}};
+static const struct argp_child CHILDREN[] = {
+    {&DETECTION_OPTIONS, 0, "", 1}, {&EDGES_OPTION, 0, "Noisy footage:", 2}, {0}};
 
 const struct argp SOURCE_OPTIONS = {OPTIONS, parse, .children = CHILDREN};
 
@@ -127,7 +130,7 @@ int app_source_read(Source *source, bool needs_video) {
     shotseg_options options = source->options;
     options.user = &source->log;
     options.on_frame = needs_video ? ss_log_frame : NULL;
-    return app_segment(&options, source->video, &source->result);
+    return app_segment_with_edges(&options, source->edges, source->video, &source->result);
 }
 
 void app_source_free(Source *source) {

@@ -2,12 +2,14 @@
 #pragma once
 
 #include "app/progress.h"
+#include "companions/edges.h"
 #include "export/frame_log.h"
 
 #include <argp.h>
 
 typedef struct {
     shotseg_options options;
+    EdgeMethod edges;
     const char *video, *shots; /* either may be NULL */
     shotseg_result *result;
     FrameLog log; /* measured if the shots were detected */

@@ -1,6 +1,7 @@
 #include "export/clock_time.h"
 #include "export/shot_lines.h"
 #include "export/shots.h"
+#include "export/tags.h"
 
 #include <inttypes.h>
 
@@ -25,5 +26,6 @@ void ss_write_table_shot(FILE *stream, const shotseg_result *result, size_t inde
         write_opening(stream, ss_shot_opening(result, index));
     if (shot->blank)
         fputs(shot->blank == SHOTSEG_BLACK ? "  [black]" : "  [white]", stream);
+    ss_write_plain_tags(stream, result, index);
     fputc('\n', stream);
 }

@@ -10,19 +10,19 @@ static Layout lay_out(int width, int height) {
     const int inner = width - 2 * MARGIN, side = inner / 4, side_x = width - MARGIN - side;
     const int key_height = LINE * SS_MAX((LEGEND_WIDTH + inner - 1) / inner, 2), curve_height = height / 5;
     Layout layout = {.keys = {MARGIN, height - MARGIN - key_height, inner, key_height}};
-    layout.curves = (Box){MARGIN, layout.keys.y - MARGIN - curve_height, inner, curve_height};
-    layout.overview = (Box){MARGIN, layout.curves.y - 6 - OVERVIEW_HEIGHT, inner, OVERVIEW_HEIGHT};
-    layout.status = (Box){MARGIN, layout.overview.y - 4 - LINE, inner, LINE};
-    layout.picture = (Box){MARGIN, MARGIN, inner - side - MARGIN, layout.status.y - MARGIN - 8};
-    layout.verdict = (Box){side_x, MARGIN, side, 2 * LINE + 8};
+    layout.curves = (Area){MARGIN, layout.keys.y - MARGIN - curve_height, inner, curve_height};
+    layout.overview = (Area){MARGIN, layout.curves.y - 6 - OVERVIEW_HEIGHT, inner, OVERVIEW_HEIGHT};
+    layout.status = (Area){MARGIN, layout.overview.y - 4 - LINE, inner, LINE};
+    layout.picture = (Area){MARGIN, MARGIN, inner - side - MARGIN, layout.status.y - MARGIN - 8};
+    layout.verdict = (Area){side_x, MARGIN, side, 2 * LINE + 8};
     const int side_height = (layout.picture.height - layout.verdict.height) / 2 - LINE - 4;
-    layout.before = (Box){side_x, MARGIN + layout.verdict.height + LINE + 4, side, side_height};
-    layout.after = (Box){side_x, layout.before.y + side_height + LINE + 4, side, side_height};
+    layout.before = (Area){side_x, MARGIN + layout.verdict.height + LINE + 4, side, side_height};
+    layout.after = (Area){side_x, layout.before.y + side_height + LINE + 4, side, side_height};
     return layout;
 }
 
 /* Returns the part of the box that the frame covers. */
-static Box draw_frame(cairo_t *canvas, Box box, Shown *shown, Frames *frames, int64_t number) {
+static Area draw_frame(cairo_t *canvas, Area box, Shown *shown, Frames *frames, int64_t number) {
     ss_fill_box(canvas, 0, box.x, box.y, box.width, box.height);
     cairo_surface_t *surface = shown_update(shown, frames, number, box.width, box.height);
     if (!surface) {
@@ -32,7 +32,7 @@ static Box draw_frame(cairo_t *canvas, Box box, Shown *shown, Frames *frames, in
     }
     const double width = cairo_image_surface_get_width(surface), height = cairo_image_surface_get_height(surface);
     const double scale = fmin(box.width / width, box.height / height);
-    Box covered = {.width = (int)(width * scale), .height = (int)(height * scale)};
+    Area covered = {.width = (int)(width * scale), .height = (int)(height * scale)};
     covered.x = box.x + (box.width - covered.width) / 2;
     covered.y = box.y + (box.height - covered.height) / 2;
     cairo_save(canvas);
@@ -45,7 +45,7 @@ static Box draw_frame(cairo_t *canvas, Box box, Shown *shown, Frames *frames, in
     return covered;
 }
 
-static void draw_side(cairo_t *canvas, Viewer *viewer, Box box, Shown *shown, const char *label, int64_t frame) {
+static void draw_side(cairo_t *canvas, Viewer *viewer, Area box, Shown *shown, const char *label, int64_t frame) {
     frame = SS_CLAMP(frame, viewer->review.span.start.frame, viewer->review.span.end.frame - 1);
     if (viewer->playing && shown->number != frame) /* seeking would stall the picture */
         return;
@@ -54,7 +54,7 @@ static void draw_side(cairo_t *canvas, Viewer *viewer, Box box, Shown *shown, co
 }
 
 static void draw_chosen(cairo_t *canvas, Viewer *viewer) {
-    const Box box = viewer->layout.verdict;
+    const Area box = viewer->layout.verdict;
     const Mark *mark = viewer_chosen(viewer);
     const TextStyle plain = {TEXT_SIZE, PALE_INK, .max_width = box.width};
     if (!mark) {
@@ -66,7 +66,7 @@ static void draw_chosen(cairo_t *canvas, Viewer *viewer) {
     if (mark->type == SHOTSEG_CUT)
         ss_draw_text(canvas, heading, box.x, box.y, "cut at %" PRId64, mark->start);
     else
-        ss_draw_text(canvas, heading, box.x, box.y, "%s, %" PRId64 " to %" PRId64, shotseg_transition_name(mark->type),
+        ss_draw_text(canvas, heading, box.x, box.y, "%s %" PRId64 "–%" PRId64, shotseg_transition_name(mark->type),
                      mark->start, mark->end - 1);
     ss_draw_text(canvas, plain, box.x, box.y + LINE + 4, "%d of %u · %.0f%% certain", viewer->review.chosen + 1,
                  viewer->review.marks->len, floor(100 * mark->confidence));
@@ -75,7 +75,7 @@ static void draw_chosen(cairo_t *canvas, Viewer *viewer) {
 }
 
 static void draw_status(cairo_t *canvas, const Viewer *viewer) {
-    const Box box = viewer->layout.status;
+    const Area box = viewer->layout.status;
     const double taken =
         ss_draw_text(canvas, (TextStyle){TEXT_SIZE, INK}, box.x, box.y, "%s   frame %" PRId64 "   shot %d of %u",
                      ss_clock_time(viewer_time(viewer, viewer->frame)).text, viewer->frame,
@@ -89,7 +89,7 @@ static void draw_status(cairo_t *canvas, const Viewer *viewer) {
                                    : "");
 }
 
-static void draw_keys(cairo_t *canvas, Box box) {
+static void draw_keys(cairo_t *canvas, Area box) {
     enum { LETTER_WIDTH = 7 };
     double x = box.x, y = box.y;
     for (size_t i = 0; KEY_LEGEND[i][0]; i++) {

@@ -10,7 +10,7 @@ static const struct {
 
 /* A run of frames drawn across a box. */
 typedef struct {
-    Box box;
+    Area box;
     int64_t first, frames;
 } Axis;
 
@@ -34,7 +34,7 @@ static double x_of(Axis axis, double frame) {
 int64_t timeline_frame_at(const Viewer *viewer, int x, int y) {
     const Axis axes[] = {overview_axis(viewer), curve_axis(viewer)};
     for (size_t i = 0; i < SS_COUNT(axes); i++) {
-        const Box box = axes[i].box;
+        const Area box = axes[i].box;
         if (y >= box.y && y < box.y + box.height)
             return axes[i].first + SS_CLAMP(x - box.x, 0, box.width - 1) * axes[i].frames / box.width;
     }
@@ -84,7 +84,7 @@ static void draw_curve(cairo_t *canvas, const Viewer *viewer, Axis axis, Curve c
                       axis.box.y + 4 + (1 - SS_CLAMP(value, 0, 1)) * (axis.box.height - 26.0));
     }
     ss_set_colour(canvas, CURVES[curve].colour, 1);
-    cairo_set_line_width(canvas, 1.25);
+    cairo_set_line_width(canvas, 1.5);
     cairo_set_line_join(canvas, CAIRO_LINE_JOIN_BEVEL);
     cairo_stroke(canvas);
 }

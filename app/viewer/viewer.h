@@ -8,10 +8,10 @@
 
 typedef struct {
     int x, y, width, height;
-} Box;
+} Area;
 
 typedef struct {
-    Box picture, before, after, verdict, status, overview, curves, keys;
+    Area picture, before, after, verdict, status, overview, curves, keys;
 } Layout;
 
 enum { BACKGROUND = 0x141518, PANEL = 0x202227, INK = 0xeceef1, PALE_INK = 0x9aa1ab, ALARM = 0xff6b6f };
@@ -71,7 +71,7 @@ extern const char *const KEY_LEGEND[][2]; /* keys and what they do, to a NULL */
 /* screen.c, timeline.c and overlays.c */
 void draw_screen(cairo_t *canvas, Viewer *viewer, int width, int height);
 void draw_timeline(cairo_t *canvas, const Viewer *viewer);
-void draw_overlays(cairo_t *canvas, Viewer *viewer, Box picture);
+void draw_overlays(cairo_t *canvas, Viewer *viewer, Area picture);
 /* The frame at a point of the timeline, or -1. */
 int64_t timeline_frame_at(const Viewer *viewer, int x, int y);
 

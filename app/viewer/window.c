@@ -32,7 +32,7 @@ static void point_at(Viewer *viewer, int x, int y) {
 
 /* True if the window must be drawn again. Only the overview can be dragged, as the curves follow the playhead. */
 static bool handle(Viewer *viewer, const SDL_Event *event) {
-    const Box overview = viewer->layout.overview;
+    const Area overview = viewer->layout.overview;
     if (event->type == SDL_QUIT)
         viewer->closing = true;
     else if (event->type == SDL_KEYDOWN && !(event->key.keysym.mod & (KMOD_ALT | KMOD_GUI)))

@@ -48,6 +48,11 @@ def count_of(colour, box):
     return (np.abs(on_screen(box) - colour).max(axis=2) < 30).sum()
 
 
+def coloured_columns(strongest):
+    pixels = on_screen(CURVES)
+    return ((pixels.argmax(axis=2) == strongest) & (np.ptp(pixels, axis=2) > 30)).any(axis=0).sum()
+
+
 def transitions(path="shots.json"):
     return [(t["type"], t["start_frame"], t["end_frame"]) for t in json.loads(Path(path).read_text())["transitions"]]
 
@@ -131,8 +136,8 @@ class Window(unittest.TestCase):
 
     def test_curves_and_overlays_are_drawn(self):
         self.open("--shots", "shots.json")
-        for colour in ((0x7C, 0xC4, 0xFF), (0x9B, 0xE3, 0x7D), (0xFF, 0xD1, 0x66)):
-            eventually(lambda: count_of(colour, CURVES) > 50, "a curve")
+        for strongest in range(3):  # the score is yellow, LBM green and CBM blue
+            eventually(lambda: coloured_columns(strongest) > 200, "a curve")
         self.press("Down", 30)
         self.assertEqual(count_of((0x30, 0xFF, 0x90), PICTURE), 0)
         self.press("e r h")
