@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/describe.h"
 #include "app/options.h"
+#include "app/segment.h"
 #include "app/status.h"
 #include "app/values.h"
 
@@ -49,6 +50,7 @@ static error_t parse(int key, char *text, struct argp_state *state) {
     case ARGP_KEY_INIT:
         state->child_inputs[0] = &plan->options;
         state->child_inputs[1] = &batch->describe;
+        state->child_inputs[2] = &plan->edges;
         break;
     case 'o':
         plan->folder = text;
@@ -106,7 +108,8 @@ static const struct argp_option OPTIONS[] = {
     {"jobs", 'j', "N", 0, "Files at once, which share --threads (default: suits the CPUs and GPUs)"},
     {"timeout", TIMEOUT, "TIME", 0, "Give up on a file after this long without progress (default 120s)"},
     {0}};
-static const struct argp_child CHILDREN[] = {{&DETECTION_OPTIONS, 0, "", 1}, {&DESCRIBE_OPTIONS, 0, "", 2}, {0}};
+static const struct argp_child CHILDREN[] = {
+    {&DETECTION_OPTIONS, 0, "", 1}, {&DESCRIBE_OPTIONS, 0, "", 2}, {&EDGES_OPTION}, {0}};
 static const struct argp PARSER = {
     OPTIONS, parse, "PATH... -o DIR",
     "Segments folders and files of video. Run it again to resume: it redoes only what is missing, failed, changed or "

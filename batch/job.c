@@ -109,7 +109,8 @@ static bool detect(Work *work, shotseg_context *context) {
     if (!still) {
         if (!(work->result = shotseg_detect(context, source, &work->error)))
             return false;
-        still = work->result->video.frames == 1 && is_still(work);
+        still = work->result->video.frames == 1 &&
+                (ss_named_as_image(source) || strcmp(work->result->video.codec, "gif") == 0 || is_still(work));
     }
     return !still || ss_fail(&work->error, SHOTSEG_ERROR_NOT_VIDEO, "a still image");
 }

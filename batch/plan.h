@@ -2,6 +2,7 @@
 #pragma once
 
 #include "batch/shard.h"
+#include "companions/edges.h"
 #include "core/list.h"
 #include "export/format.h"
 #include "export/watch.h"
@@ -21,6 +22,7 @@ typedef struct {
     Shard shard;
 
     shotseg_options options; /* without callbacks; a device of -1 means all GPUs */
+    EdgeMethod edges;
     Addition addition;
     SS_LIST(const Format *) formats;
     bool storyboard, clips;

@@ -22,12 +22,12 @@ bool ss_settings_digest(const Plan *plan, Digest *digest, shotseg_error *error) 
         model = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
     }
     const shotseg_rectangle crop = options->crop;
-    *digest = ss_digest("%s %d %s %a %" PRId64 " %a %d:%d:%d:%d %" PRId64 "-%" PRId64 " %a-%a %d %d %d %d/%d %s",
+    *digest = ss_digest("%s %d %s %a %" PRId64 " %a %d:%d:%d:%d %" PRId64 "-%" PRId64 " %a-%a %d %d %d %d/%d %d %s",
                         shotseg_version(), options->profile, model ? model : "", options->sensitivity,
                         options->min_shot_frames, options->min_shot_seconds, crop.width, crop.height, crop.x, crop.y,
                         options->start_frame, options->end_frame, options->start_time, options->end_time, options->fast,
                         options->stream, options->sequence, options->frame_rate.num, options->frame_rate.den,
-                        plan->addition.settings);
+                        plan->edges, plan->addition.settings);
     return true;
 }
 

@@ -1,5 +1,7 @@
 #include "batch/worker.h"
 
+#include "companions/edge_filter.h"
+#include "core/context.h"
 #include "core/error.h"
 #include "core/gpu.h"
 
@@ -39,13 +41,15 @@ static void serve(int socket, const Plan *plan, int device) {
     options.user = &line;
     options.on_progress = report_progress;
     options.on_log = report_remark;
+    EdgeFilter edges = ss_edge_filter_open(plan->edges, device);
     shotseg_context *context = NULL;
     for (Job job; recv(socket, &job, sizeof job, 0) == sizeof job;) {
         Reply reply = {REPLY_ENDED, .record = job.record};
         if (!context || job.threads != options.threads) {
             shotseg_close(context);
             options.threads = job.threads;
-            context = shotseg_open(&options, &reply.error);
+            if ((context = shotseg_open(&options, &reply.error)))
+                context->edges = edges;
         }
         line.frames = 0;
         if (context)
@@ -55,6 +59,7 @@ static void serve(int socket, const Plan *plan, int device) {
         send(socket, &reply, sizeof reply, MSG_NOSIGNAL);
     }
     shotseg_close(context);
+    ss_edge_filter_close(&edges);
 }
 
 typedef struct {

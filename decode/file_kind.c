@@ -4,7 +4,7 @@
 
 bool ss_named_as_image(const char *path) {
     return av_match_ext(path, "dpx,cin,tif,tiff,dng,exr,hdr,png,jpg,jpeg,jpe,jfif,jls,jp2,j2k,j2c,jxl,bmp,tga,pcx,ppm,"
-                              "pgm,pbm,pam,pnm,pfm,sgi,webp,psd,ico,heic,heif,avif,qoi,thm");
+                              "pgm,pbm,pam,pnm,pfm,sgi,webp,psd,ico,heic,heif,avif,qoi,thm,cr2,cr3,nef,arw");
 }
 
 bool ss_named_as_video(const char *path) {

@@ -2,92 +2,16 @@
 
 #include "core/error.h"
 #include "core/list.h"
-#include "decode/fingerprint.h"
-#include "decode/sequence.h"
+#include "decode/container.h"
+#include "decode/file_kind.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavutil/avstring.h>
-#include <libavutil/bprint.h>
 #include <libavutil/display.h>
-#include <sys/stat.h>
+#include <libavutil/parseutils.h>
 
-/* Demuxers that open the files or addresses that their content names, run scripts, or show text as video. */
-static const char REFUSED_DEMUXERS[] = "concat,hls,applehttp,dash,imf,sdp,rtp,rtsp,sap,webm_dash_manifest,vobsub,mlv,"
-                                       "avisynth,vapoursynth,lavfi,dvdvideo,tty,bin,xbin,adf,idf,svg_pipe";
 static const shotseg_ratio USUAL_FRAME_RATE = {25, 1};
-
-static bool allow_demuxers(AVDictionary **settings) {
-    AVBPrint names;
-    av_bprint_init(&names, 0, AV_BPRINT_SIZE_UNLIMITED);
-    void *cursor = NULL;
-    for (const AVInputFormat *demuxer; (demuxer = av_demuxer_iterate(&cursor));)
-        if (!av_match_name(demuxer->name, REFUSED_DEMUXERS))
-            av_bprintf(&names, "%s,", demuxer->name);
-    const bool set = av_bprint_is_complete(&names) && av_dict_set(settings, "format_whitelist", names.str, 0) >= 0;
-    av_bprint_finalize(&names, NULL);
-    return set;
-}
-
-static bool check_file(Input *input, shotseg_error *error) {
-    struct stat status;
-    if (stat(input->path, &status) != 0)
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s", strerror(errno));
-    if (S_ISDIR(status.st_mode))
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "is a folder, not a video");
-    input->piped = !S_ISREG(status.st_mode);
-    if (!input->piped && status.st_size == 0)
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "the file is empty");
-    if (!input->piped && ss_fingerprint(input->path, input->fingerprint))
-        input->video.fingerprint = input->fingerprint;
-    return true;
-}
-
-/* The address that FFmpeg is given, with the settings that it needs; NULL on failure. */
-static char *locate(Input *input, const shotseg_options *options, AVDictionary **settings, shotseg_error *error) {
-    char *address;
-    if (options->sequence) {
-        Sequence sequence;
-        if (!ss_sequence_find(&sequence, input->path, error))
-            return NULL;
-        av_dict_set(settings, "pattern_type", "sequence", 0);
-        av_dict_set_int(settings, "start_number", sequence.first, 0);
-        address = av_asprintf("file:%s", sequence.pattern);
-        free(sequence.pattern);
-    } else if (strcmp(input->path, "-") == 0) {
-        input->piped = true;
-        address = av_strdup("pipe:0");
-    } else if (check_file(input, error)) {
-        av_dict_set(settings, "pattern_type", "none", 0);
-        address = av_asprintf("file:%s", input->path);
-    } else {
-        return NULL;
-    }
-    if (address && allow_demuxers(settings) &&
-        av_dict_set(settings, "protocol_whitelist", av_strstart(address, "pipe:", NULL) ? "pipe" : "file", 0) >= 0)
-        return address;
-    av_free(address);
-    ss_out_of_memory(error);
-    return NULL;
-}
-
-static bool open_container(Input *input, const shotseg_options *options, shotseg_error *error) {
-    AVDictionary *settings = NULL;
-    char *address = locate(input, options, &settings, error);
-    const bool located = address;
-    const AVInputFormat *demuxer = options->sequence ? av_find_input_format("image2") : NULL;
-    const int status = located ? avformat_open_input(&input->format, address, demuxer, &settings) : -1;
-    av_dict_free(&settings);
-    av_free(address);
-    if (!located)
-        return false;
-    if (status != AVERROR_INVALIDDATA && status != AVERROR(EINVAL) && status != AVERROR_EOF)
-        return status >= 0 || ss_fail(error, SHOTSEG_ERROR_INPUT, "%s", av_err2str(status));
-    const AVOutputFormat *by_name = av_guess_format(NULL, input->path, NULL);
-    if (by_name && by_name->video_codec != AV_CODEC_ID_NONE && !(by_name->flags & AVFMT_NOFILE) &&
-        by_name->video_codec != AV_CODEC_ID_PNG)
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "not a video, or its header or index is missing or broken");
-    return ss_fail(error, SHOTSEG_ERROR_NOT_VIDEO, "not a video file");
-}
+enum { LONG_PROBE_SECONDS = 120, LONG_PROBE_BYTES = 100 << 20 };
 
 static bool is_video(const AVStream *stream) {
     return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
@@ -115,7 +39,10 @@ static bool probe(Input *input, shotseg_error *error) {
     if (!settings)
         return ss_out_of_memory(error);
     for (unsigned i = 0; i < count; i++) {
-        av_dict_set_int(&settings[i], "max_pixels", SHOTSEG_MAX_PIXELS, 0);
+        /* These tell their size without decoding, and under the limit would not tell it. */
+        const enum AVCodecID codec = format->streams[i]->codecpar->codec_id;
+        if (codec != AV_CODEC_ID_MJPEG && codec != AV_CODEC_ID_PNG)
+            av_dict_set_int(&settings[i], "max_pixels", SHOTSEG_MAX_PIXELS, 0);
         av_dict_set(&settings[i], "skip_loop_filter", "all", 0);
     }
     /* A failure here may concern another stream; the chosen one is judged by decoding it. */
@@ -126,10 +53,18 @@ static bool probe(Input *input, shotseg_error *error) {
     return true;
 }
 
-/* Moving pictures beat a single one, then the larger picture wins. */
+/* Matroska counts no frames, but its muxers tag each track with a duration. */
+static bool is_single_picture(const AVStream *stream) {
+    const AVDictionaryEntry *entry = av_dict_get(stream->metadata, "DURATION", NULL, AV_DICT_IGNORE_SUFFIX);
+    int64_t microseconds;
+    return stream->nb_frames == 1 ||
+           (entry && av_parse_time(&microseconds, entry->value, 1) == 0 && microseconds <= 200000);
+}
+
+/* Moving pictures beat a single one, then those that can be decoded, then the larger picture wins. */
 static int64_t prominence(const AVStream *stream) {
     const int64_t pixels = (int64_t)stream->codecpar->width * stream->codecpar->height;
-    return stream->nb_frames == 1 ? 0 : pixels;
+    return is_single_picture(stream) ? 0 : !avcodec_find_decoder(stream->codecpar->codec_id) ? 1 : 2 + pixels;
 }
 
 static bool choose_stream(Input *input, int wanted, shotseg_error *error) {
@@ -145,11 +80,38 @@ static bool choose_stream(Input *input, int wanted, shotseg_error *error) {
         }
         videos++;
     }
+    if (!videos && !input->video.audio_tracks && ss_named_as_video(input->path))
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "holds no video stream, and no sound: it is broken or cut short");
     if (!videos)
         return ss_fail(error, SHOTSEG_ERROR_NOT_VIDEO, "holds no video stream");
     if (!input->stream)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "has no video stream %d; its last is %d", wanted, videos - 1);
     return within_limits(input->stream, error);
+}
+
+static bool picture_size_known(const AVFormatContext *format) {
+    for (unsigned i = 0; i < format->nb_streams; i++)
+        if (is_video(format->streams[i]) && format->streams[i]->codecpar->width > 0)
+            return true;
+    return false;
+}
+
+/* In a capture, the first whole picture may come long after the sound begins. */
+static bool find_streams(Input *input, const shotseg_options *options, shotseg_error *error) {
+    if (!ss_container_open(input, options, error) || !probe(input, error))
+        return false;
+    const char *demuxer = input->format->iformat->name;
+    if (strcmp(demuxer, "image2") == 0 && !options->sequence && !ss_named_as_image(input->path))
+        return ss_fail(error, SHOTSEG_ERROR_NOT_VIDEO, "not a video file"); /* known by its extension alone */
+    if (picture_size_known(input->format) || input->piped ||
+        !av_match_list(demuxer, "mpegts,mpeg,flv,matroska,wtv,h264,hevc", ','))
+        return true;
+    avformat_close_input(&input->format);
+    if (!ss_container_open(input, options, error))
+        return false;
+    input->format->max_analyze_duration = (int64_t)LONG_PROBE_SECONDS * AV_TIME_BASE;
+    input->format->probesize = LONG_PROBE_BYTES;
+    return probe(input, error);
 }
 
 static int rotation(const AVStream *stream) {
@@ -196,11 +158,12 @@ static void describe(Input *input, const shotseg_options *options) {
     const double counted = (double)format->duration / AV_TIME_BASE * video->frame_rate.num / video->frame_rate.den;
     input->expected_frames = stream->nb_frames > 0 ? stream->nb_frames : (int64_t)SS_CLAMP(counted, 0, 1e15);
     const char *demuxer = format->iformat->name;
-    const bool images = strcmp(demuxer, "image2") == 0 || strstr(demuxer, "_pipe");
+    const bool images = strcmp(demuxer, "image2") == 0 || strstr(demuxer, "_pipe") || strcmp(demuxer, "ico") == 0;
     const bool stream_of_images = input->piped || av_match_ext(input->path, "mjpeg,mjpg");
     input->still = images && !options->sequence && !stream_of_images;
-    input->retimed = options->frame_rate.num > 0;
-    if (input->retimed) {
+    /* An image's timestamp is its number, which keeps the time across one that cannot be decoded. */
+    input->retimed = options->frame_rate.num > 0 && !options->sequence;
+    if (options->frame_rate.num > 0) {
         video->frame_rate = options->frame_rate;
         video->time_base = (shotseg_ratio){options->frame_rate.den, options->frame_rate.num};
     }
@@ -210,7 +173,7 @@ bool ss_input_open(Input *input, const char *path, const shotseg_options *option
     static const shotseg_options defaults = SHOTSEG_OPTIONS_INIT;
     options = options ? options : &defaults;
     *input = (Input){.path = strdup(path)};
-    if ((input->path || ss_out_of_memory(error)) && open_container(input, options, error) && probe(input, error) &&
+    if ((input->path || ss_out_of_memory(error)) && find_streams(input, options, error) &&
         choose_stream(input, options->stream, error)) {
         describe(input, options);
         return true;

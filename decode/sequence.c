@@ -2,14 +2,17 @@
 
 #include "core/error.h"
 #include "core/list.h"
+#include "decode/file_kind.h"
 
 #include <ctype.h>
 #include <dirent.h>
 #include <errno.h>
-#include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
 #include <libavutil/bprint.h>
 #include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* A file name cut around its frame number. */
@@ -50,7 +53,7 @@ static bool split_pattern(const char *name, Numbered *parts) {
 }
 
 static bool is_image(const char *name) {
-    return name[0] != '.' && av_match_ext(name, "dpx,tif,tiff,exr,png,jpg,jpeg,jp2,j2k,j2c,bmp,tga,ppm,pgm,sgi,webp");
+    return name[0] != '.' && ss_named_as_image(name);
 }
 
 static void append_literal(AVBPrint *pattern, const char *text) {
@@ -84,9 +87,21 @@ static bool scan(Sequence *sequence, const char *folder, Numbered *wanted, bool 
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "holds several sequences; name one of the images");
     if (!sequence->count)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "no numbered images found");
-    if (last - sequence->first + 1 != sequence->count)
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "the images run from %ld to %ld, but there are %ld of them",
-                       sequence->first, last, sequence->count);
+    sequence->last = last;
+    return true;
+}
+
+/* FFmpeg would take a missing or empty image for the end. */
+static bool check_images(const Sequence *sequence, const char *folder, const Numbered *parts, shotseg_error *error) {
+    for (long number = sequence->first; number <= sequence->last; number++) {
+        char path[2 * PATH_MAX];
+        snprintf(path, sizeof path, "%s%s%0*ld%s", folder, parts->before, parts->digits, number, parts->after);
+        struct stat status;
+        const bool found = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+        if (!found || !status.st_size)
+            return ss_fail(error, SHOTSEG_ERROR_INPUT, "the images run from %ld to %ld, but %s is %s", sequence->first,
+                           sequence->last, av_basename(path), found ? "empty" : "missing");
+    }
     return true;
 }
 
@@ -103,7 +118,7 @@ bool ss_sequence_find(Sequence *sequence, const char *path, shotseg_error *error
         snprintf(folder, sizeof folder, "%.*s./", (int)(name - path), path);
     else
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "not a numbered image, a folder or a pattern like scan_%%06d.dpx");
-    if (!scan(sequence, folder, &parts, named, error))
+    if (!scan(sequence, folder, &parts, named, error) || !check_images(sequence, folder, &parts, error))
         return false;
 
     AVBPrint pattern;

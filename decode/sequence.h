@@ -5,7 +5,7 @@
 
 typedef struct {
     char *pattern; /* for FFmpeg's image2 demuxer; the caller frees it */
-    long first, count;
+    long first, last, count;
 } Sequence;
 
 /* `path` is a pattern such as scan_%06d.dpx, one of the images, or a folder of one sequence. Refuses gaps. */

@@ -1,8 +1,73 @@
 #include "decode/truncation.h"
 
-#include <libavutil/avstring.h>
+#include "decode/stated.h"
 
-void ss_watch_packet(PacketWatch *watch, const Input *input, const AVPacket *packet) {
+#include <fcntl.h>
+#include <libavutil/avstring.h>
+#include <unistd.h>
+
+enum { MOST_BYTES_BETWEEN_PACKETS = 1024, AVI_CHUNK_HEADER = 8 };
+
+static bool demuxed_by(const Input *input, const char *names) {
+    return av_match_list(input->format->iformat->name, names, ',');
+}
+
+static double frame_seconds(const Input *input) {
+    return (double)input->video.frame_rate.den / input->video.frame_rate.num;
+}
+
+/* AVI times its frames by counting them, so after a loss only its index knows the time. */
+static void mend_avi_time(PacketWatch *watch, AVStream *stream, AVPacket *packet) {
+    const int64_t chunk = packet->pos - AVI_CHUNK_HEADER;
+    int low = 0;
+    for (int high = avformat_index_get_entries_count(stream); low < high;) {
+        const int middle = low + (high - low) / 2;
+        if (avformat_index_get_entry(stream, middle)->pos < chunk)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const AVIndexEntry *entry = avformat_index_get_entry(stream, low);
+    if (!entry || entry->pos != chunk || packet->dts < 0 || entry->timestamp <= packet->dts)
+        return;
+    const int64_t lost = entry->timestamp - packet->dts;
+    if (lost > watch->chunks_lost && watch->skipped_bytes) {
+        packet->flags |= AV_PKT_FLAG_CORRUPT;
+        watch->chunks_lost = lost;
+    }
+    packet->dts += watch->chunks_lost;
+    packet->pts += packet->pts != AV_NOPTS_VALUE ? watch->chunks_lost : 0;
+}
+
+static void watch_bytes(PacketWatch *watch, const AVPacket *packet) {
+    if (packet->pos < 0)
+        return;
+    watch->skipped_bytes |= watch->bytes_end && packet->pos - watch->bytes_end > MOST_BYTES_BETWEEN_PACKETS;
+    /* Laced packets share a position. */
+    watch->bytes_end = FFMAX(watch->bytes_end, packet->pos) + packet->size;
+    for (int i = 0; i < packet->side_data_elems; i++)
+        watch->bytes_end += (int64_t)packet->side_data[i].size;
+}
+
+/* A pause in a recording leaves a gap in time, and padding one in bytes. A loss leaves both. */
+static void watch_video(PacketWatch *watch, const Input *input, AVPacket *packet, double end) {
+    const double gap = watch->video_bytes ? end - watch->video_end : 0;
+    if (watch->skipped_bytes && gap > 1.5 * fmax(watch->longest_video_gap, frame_seconds(input)) &&
+        demuxed_by(input, "matroska,flv"))
+        packet->flags |= AV_PKT_FLAG_CORRUPT;
+    else
+        watch->longest_video_gap = fmax(watch->longest_video_gap, gap);
+    watch->video_end = fmax(watch->video_end, end);
+    watch->video_bytes = packet->size;
+    watch->skipped_bytes = false;
+}
+
+void ss_watch_packet(PacketWatch *watch, const Input *input, AVPacket *packet) {
+    const bool video = packet->stream_index == input->stream->index;
+    watch->last_is_cut = packet->flags & AV_PKT_FLAG_CORRUPT;
+    watch_bytes(watch, packet);
+    if (video && demuxed_by(input, "avi"))
+        mend_avi_time(watch, input->stream, packet);
     const int64_t time = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
     if (time == AV_NOPTS_VALUE)
         return;
@@ -11,27 +76,62 @@ void ss_watch_packet(PacketWatch *watch, const Input *input, const AVPacket *pac
     if (watch->latest_end > 0)
         watch->longest_gap = fmax(watch->longest_gap, end - watch->latest_end);
     watch->latest_end = fmax(watch->latest_end, end);
-    if (packet->stream_index == input->stream->index && packet->dts != AV_NOPTS_VALUE)
-        watch->last_video_dts = packet->dts;
+    if (video)
+        watch_video(watch, input, packet, end);
 }
 
-static bool index_points_past_end(const Input *input) {
-    const int64_t size = avio_size(input->format->pb);
+static bool index_points_past(const Input *input, int64_t size) {
     const int count = avformat_index_get_entries_count(input->stream);
     const AVIndexEntry *last = count ? avformat_index_get_entry(input->stream, count - 1) : NULL;
-    return last && size > 0 && last->pos + last->size > size;
+    return last && last->pos > size - last->size;
 }
 
-bool ss_ends_early(const PacketWatch *watch, const Input *input) {
+/* By how many seconds the packets fall short of the header's duration; NAN if it states none. */
+static double shortfall(const PacketWatch *watch, const Input *input) {
+    const AVStream *stream = input->stream;
     const AVFormatContext *format = input->format;
-    const char *demuxer = format->iformat->name;
-    const double slack = 0.5 + watch->longest_gap; /* the last frame may stay as long as any other did */
-    if (av_match_name("mov", demuxer))
-        return index_points_past_end(input);
-    if (av_match_name("avi", demuxer))
-        return !input->piped && input->stream->nb_frames < 1 << 30 && /* a stand-in of muxers that cannot seek */
-               (double)(input->stream->nb_frames - watch->last_video_dts) * av_q2d(input->stream->time_base) > slack;
-    return av_match_name(demuxer, "matroska,flv,mxf") &&
-           format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM &&
-           (double)format->duration / AV_TIME_BASE > watch->latest_end + slack;
+    if (demuxed_by(input, "avi")) /* muxers that cannot seek write a huge count */
+        return stream->nb_frames > 0 && stream->nb_frames < 1 << 30
+                   ? (double)stream->nb_frames * av_q2d(stream->time_base) - watch->video_end
+                   : NAN;
+    return demuxed_by(input, "matroska,flv,mxf,asf") && format->duration > 0 &&
+                   format->duration_estimation_method == AVFMT_DURATION_FROM_STREAM
+               ? (double)format->duration / AV_TIME_BASE - watch->latest_end
+               : NAN;
+}
+
+/* A copy or a download that took its room first, and did not finish, is as short as one that was cut. */
+static StatedLength stated_length(const Input *input, int64_t size) {
+    const int file = input->piped ? -1 : open(input->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0)
+        return LENGTH_UNSTATED;
+    static const uint8_t zeros[256];
+    uint8_t tail[sizeof zeros];
+    const bool blank = pread(file, tail, sizeof tail, size - (int64_t)sizeof tail) == sizeof tail &&
+                       memcmp(tail, zeros, sizeof tail) == 0;
+    const StatedLength length = ss_stated_length(file, size, input->format->iformat->name);
+    close(file);
+    return blank && length == LENGTH_KEPT ? LENGTH_UNSTATED : length;
+}
+
+/* A duration alone may be a miscount, and a length alone a slip: a file ends early if neither speaks against it. */
+bool ss_ends_early(const PacketWatch *watch, const Input *input) {
+    AVIOContext *bytes = input->format->pb;
+    if (!bytes || demuxed_by(input, "mpegts,mpeg"))
+        return false;
+    const int64_t size = input->piped ? avio_tell(bytes) : avio_size(bytes);
+    if (watch->last_is_cut && demuxed_by(input, "mov,avi,flv,mxf,ivf"))
+        return true;
+    if (demuxed_by(input, "dv"))
+        return watch->video_bytes && size % watch->video_bytes;
+    if (demuxed_by(input, "yuv4mpegpipe"))
+        return !input->piped && size - watch->bytes_end > (int64_t)strlen("FRAME\n");
+    if (demuxed_by(input, "mov") && index_points_past(input, size))
+        return true;
+    const StatedLength length = stated_length(input, size);
+    const double missing = shortfall(watch, input);
+    if (length == LENGTH_SHORT)
+        return !(missing < frame_seconds(input) / 2);
+    /* The last frame may stay as long as any other did. */
+    return length == LENGTH_UNSTATED && missing > 0.5 + watch->longest_gap && !demuxed_by(input, "asf");
 }

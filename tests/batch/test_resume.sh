@@ -12,6 +12,8 @@ redone() {
 small in/a.avi 20
 small in/b.avi 30
 mkdir results
+equal "$(redone in --sensitivity 0.4 --edges hybrid)" 'a.avi.json b.avi.json' "another edge detector"
+equal "$(jq -r .settings.edges results/a.avi.json)" hybrid "its name"
 equal "$(redone in --describe motion)" 'a.avi.json b.avi.json' "a description"
 equal "$(jq '.shots[0] | has("motion")' results/a.avi.json)" true "its field"
 equal "$(redone in)" 'a.avi.json b.avi.json' "the first run"

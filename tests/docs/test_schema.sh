@@ -10,7 +10,7 @@ exits 0 "$SHOTSEG" detect sample.mp4 -o results/sample.json -o sample.csv
 exits 0 "$SHOTSEG" detect whole.mp4 --profile paper --start 1 --end-frame 70 -o results/paper.json
 exits 0 "$SHOTSEG" detect - -o results/piped.json <whole.mp4
 exits 0 "$SHOTSEG" export sample.csv -o results/converted.json
-exits 3 "$SHOTSEG" batch in -o results
+exits 3 "$SHOTSEG" batch in -o results --describe motion,groups
 
 python3 - "$SHOTSEG_SOURCE/docs" <<'END'
 import json, pathlib, sys

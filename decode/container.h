@@ -1,0 +1,7 @@
+/* Opening a file, a pipe or numbered images with FFmpeg, such that their content can open nothing else. */
+#pragma once
+
+#include "decode/input.h"
+
+/* Sets the input's format, `piped` and fingerprint. The message does not name the file. */
+bool ss_container_open(Input *input, const shotseg_options *options, shotseg_error *error);
