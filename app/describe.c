@@ -26,7 +26,7 @@ typedef struct {
     Runner runner;
     Reader reader;
     Display small, large;
-    int64_t gap; /* in frames */
+    int64_t next_frame, gap;
     HaarCascade cascade;
     Boxes boxes;
     Grouping grouping;
@@ -140,6 +140,15 @@ static void write_fields(Describer *describer, json_t *fields) {
     }
 }
 
+/* The first read goes straight to `start`, which is far in if a range was asked for. */
+static bool advance(Describer *describer, shotseg_position start) {
+    Reader *reader = &describer->reader;
+    const bool read =
+        !describer->next_frame && start.frame ? ss_reader_seek(reader, start, start) : ss_reader_next(reader);
+    describer->next_frame = read ? reader->position.frame + 1 : INT64_MAX;
+    return read;
+}
+
 /* The mixed frames of gradual transitions are left out, unless the shot has no others. */
 static bool describe_shot(Describer *describer, shotseg_result *result, size_t index, const Watch *watch,
                           shotseg_error *error) {
@@ -148,10 +157,9 @@ static bool describe_shot(Describer *describer, shotseg_result *result, size_t i
     if (span.end.frame <= span.start.frame)
         span = (shotseg_span){shot->start, shot->end};
     describer->notes = (Notes){span.start.frame, span.end.frame, .faces = json_array()};
-    Reader *reader = &describer->reader;
     bool noted = true;
-    while (noted && reader->timeline.frames < span.end.frame && ss_reader_next(reader))
-        noted = (!watch || ss_carry_on(watch, reader->position.frame, result->video.frames, error)) &&
+    while (noted && describer->next_frame < span.end.frame && advance(describer, shot->start))
+        noted = (!watch || ss_carry_on(watch, describer->next_frame, result->video.frames, error)) &&
                 note_frame(describer, error);
     if (index == json_array_size(result->shot_fields))
         json_array_append_new(result->shot_fields, json_object());

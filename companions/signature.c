@@ -13,7 +13,9 @@ bool ss_view_of(Runner *runner, const uint8_t *rgb, int64_t frame, View *view, s
     enum { W = VIEW_WIDTH, H = VIEW_HEIGHT };
     static const Box boxes[VIEW_REGIONS] = {
         {0, 0, W, H}, {0, 0, W / 2, H}, {W / 2, 0, W / 2, H}, {0, 0, W, H / 2}, {0, H / 2, W, H / 2}};
-    view->frame = frame;
+    *view = (View){frame};
+    for (int i = 0; i < 3 * W * H; i++)
+        view->tiles[i / 3 / W / TILE_PIXELS * (W / TILE_PIXELS) + i / 3 % W / TILE_PIXELS] += rgb[i];
     return ss_covariances(runner, &(Regions){rgb, {W, H}, LAYOUT_FEATURES, boxes, VIEW_REGIONS}, view->regions, error);
 }
 

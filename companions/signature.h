@@ -6,11 +6,13 @@
 #include <jansson.h>
 
 enum { VIEW_WIDTH = 96, VIEW_HEIGHT = 64, VIEW_REGIONS = 5, MAX_VIEWS = 12 };
+enum { TILE_PIXELS = 8, VIEW_TILES = VIEW_WIDTH / TILE_PIXELS * VIEW_HEIGHT / TILE_PIXELS };
 
 /* One picture: the whole of it, and its left, right, upper and lower halves. */
 typedef struct {
     int64_t frame;
     Covariance regions[VIEW_REGIONS];
+    uint16_t tiles[VIEW_TILES]; /* sums of R, G and B; for grouping, and not stored */
 } View;
 
 /* `rgb` is the picture squeezed to VIEW_WIDTH x VIEW_HEIGHT. */

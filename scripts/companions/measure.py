@@ -75,11 +75,11 @@ def edges() -> None:
 
 
 def noisy_f1(films: str, scorer: str) -> None:
-    """The films of at most 1,500 frames, at 352×288, which is what the paper profile analyses."""
+    """The films of at most 1,700 frames, at 352×288, which is what the paper profile analyses."""
     Path("labels").mkdir()
     clips = {}
     for video in sorted(Path(films).glob("*.mp4")):
-        if cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT) <= 1500:
+        if cv2.VideoCapture(str(video)).get(cv2.CAP_PROP_FRAME_COUNT) <= 1700:
             Path("labels", video.stem + ".txt").write_bytes(video.with_suffix(".txt").read_bytes())
             clips[video.stem] = [
                 cv2.cvtColor(cv2.resize(frame, (352, 288), interpolation=cv2.INTER_AREA), cv2.COLOR_BGR2GRAY)

@@ -29,6 +29,15 @@ class Dialogue(CommandTest):
     def test_groups_read_a_b_a_b(self):
         self.assertEqual([shot["group"] for shot in self.shots], [1, 2, 3, 2, 3, 4, 5])
 
+    def test_monochrome_shots_of_one_texture_stay_apart(self):
+        views = [cv2.cvtColor(scenes.camera_move(seed, 0, 0, 1, 1)[0], cv2.COLOR_BGR2GRAY) for seed in (1, 2, 3, 1)]
+        scenes.write_video("gray.mkv", [cv2.cvtColor(view, cv2.COLOR_GRAY2BGR) for view in views])
+        Path("gray.csv").write_text("Start Frame,End Frame\n1,1\n2,2\n3,3\n4,4\n")
+        shotseg("storyboard", "gray.mkv", "--shots", "gray.csv", "--describe", "groups", "-o", "gray")
+        self.assertEqual(
+            [shot["group"] for shot in json.loads(Path("gray/shots.json").read_text())["shots"]], [1, 2, 3, 1]
+        )
+
     def test_camera_moves_are_named_and_measured(self):
         cameras = [shot["camera"] for shot in self.shots]
         self.assertEqual([camera["move"] for camera in cameras], ["pan", *["static"] * 4, "zoom", "tilt"])
@@ -120,6 +129,24 @@ class Dialogue(CommandTest):
         self.says(2, "not 'cats'", *board, "--describe", "motion,cats")
         self.says(2, "--cascade needs --describe faces", *board, "--cascade", "a.xml")
         self.says(1, "film.mp4: not an OpenCV cascade", *board, "--describe", "faces", "--cascade", "film.mp4")
+
+
+class OddVideos(CommandTest):
+    def test_tiny_thin_and_blank_videos_are_described_and_merged(self):
+        random = np.random.default_rng(1)
+        for count, height, width, levels in [
+            (1, 2, 2, 255),
+            (2, 2, 600, 255),
+            (9, 600, 2, 255),
+            (9, 1, 1, 255),
+            (9, 36, 64, 0),
+        ]:
+            scenes.write_video("odd.mkv", list(scenes.to_bytes(levels * random.random((count, height, width, 3)))))
+            [shot] = scenes.described("odd.mkv", ALL, count)
+            self.assertEqual((shot["group"], shot["faces"]), (1, []))
+            shotseg("storyboard", "odd.mkv", "--shots", "shots.csv", "--denoise", 5, "-o", "odd")
+            self.assertIn("odd.mkv", shotseg("find", "odd.mkv", "board/shots.json"))
+        self.assertEqual((shot["camera"]["move"], shot["motion"]), ("unknown", {"amount": 0, "regions": []}))
 
 
 class Textures(CommandTest):
