@@ -17,6 +17,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from csv import DictReader
 from itertools import combinations
 from pathlib import Path
@@ -95,11 +96,15 @@ def noisy_f1(films: str, scorer: str) -> None:
                 file.writelines(
                     b"FRAME\n" + scenes.spoiled(frame, random, sigma, impulses).tobytes() for frame in frames
                 )
-        for profile in os.environ.get("PROFILES", "default paper").split():
+        for profile in ("default", "paper"):
             scores = []
             for method in METHODS:
-                for name in clips:
-                    shotseg("detect", f"{name}.y4m", "--profile", profile, "--edges", method, "-o", f"{name}.json")
+                jobs = [
+                    ("detect", f"{name}.y4m", "--profile", profile, "--edges", method, "-o", f"{name}.json")
+                    for name in clips
+                ]
+                with ThreadPoolExecutor() as pool:
+                    list(pool.map(lambda job: shotseg(*job), jobs))
                 scores.append(json.loads(subprocess.check_output([scorer, "labels", ".", "--json"]))["f1"])
             row(f"σ {sigma}, {impulses:.0%} impulses", profile, *scores)
 
