@@ -57,9 +57,12 @@ def number_in(gray):
     return sum(int(gray[height // 2, int((bit + 0.5) * width / BITS)] > 125) << bit for bit in range(BITS))
 
 
-def numbers_in(path):
-    raw = ffmpeg(["-i", f"file:{path}", *f"-fps_mode passthrough -s {WIDTH}x2 -f rawvideo -pix_fmt gray -".split()])
-    return [number_in(frame) for frame in np.frombuffer(raw, np.uint8).reshape(-1, 2, WIDTH)]
+def numbers_in(*paths):
+    """For each video, the numbers that its frames show. One ffmpeg reads all, as it is slow to start."""
+    inputs = [word for path in paths for word in ("-threads", "1", "-i", f"file:{path}")]
+    outputs = " ".join(f"-map {i}:v -fps_mode passthrough -s {WIDTH}x2 -f rawvideo -pix_fmt gray {i}.gray" for i in range(len(paths)))
+    ffmpeg(inputs + outputs.split())
+    return [[number_in(frame) for frame in np.fromfile(f"{i}.gray", np.uint8).reshape(-1, 2, WIDTH)] for i in range(len(paths))]
 
 
 def result(transitions, frames, rate="25/1", start=0, **video):

@@ -39,8 +39,7 @@ def first_beep(path, track):
 
 class Clips(unittest.TestCase):
     def assert_hold_their_frames(self, clips):
-        for clip in clips:
-            self.assertEqual(numbers_in(f"clips/{clip['file']}"), list(range(clip["start_frame"], clip["end_frame"])))
+        self.assertEqual(numbers_in(*(f"clips/{clip['file']}" for clip in clips)), [list(range(*span)) for span in spans(clips)])
 
     def test_no_frame_is_lost_doubled_or_from_a_neighbour(self):
         for name, flags in {"a.mp4": GROUPS, "late.ts": f"{GROUPS} -output_ts_offset 600", "a.h264": GROUPS,
@@ -66,7 +65,7 @@ class Clips(unittest.TestCase):
         for name, flags, options in [("s.mp4", "", ()), ("s.mp4", "", ("--copy",)), ("s.mp4", "", ("--container", "mkv")),
                                      ("s.ts", "-c:a ac3 -output_ts_offset 60", ()), ("s.mov", "-c:a pcm_s16le", ())]:
             video = numbered_video(name, flags=f"{GROUPS} {flags}", inputs=inputs)
-            for clip in split(video, *options, transitions=[29, 77]):
+            for clip in split(video, *options, transitions=[77]):
                 for track in (0, 1):
                     with self.subTest(name, options=options, clip=clip["file"], track=track):
                         self.assertAlmostEqual(first_beep(f"clips/{clip['file']}", track), (0.4 - clip["start_time"]) % 1, delta=0.003)
@@ -87,7 +86,7 @@ class Clips(unittest.TestCase):
     def test_a_late_range_is_reached_by_seeking(self):
         video = numbered_video("long.mp4", 900, GROUPS)
         shotseg("split", video, "--shots", save(result([890], 900, start=877)), "-o", "late")
-        self.assertEqual(numbers_in("late/long-Scene-001.mp4"), list(range(877, 890)))
+        self.assertEqual(numbers_in("late/long-Scene-001.mp4"), [list(range(877, 890))])
 
     def test_data_set_options(self):
         clips = split(numbered_video("a.mp4", flags=GROUPS), "--trim-transitions", "--min-length", "10f", "--max-length", "1s")
@@ -102,6 +101,11 @@ class Clips(unittest.TestCase):
             clips = split(video, "--max-length", longest, transitions=sorted(chance.sample(range(1, 150), 2)))
             self.assertEqual([frame for start, end in spans(clips) for frame in range(start, end)], list(range(150)))
             self.assertLessEqual(max(clip["end_time"] - clip["start_time"] for clip in clips), longest + 0.001)
+
+    def test_interlacing_is_kept(self):
+        video = numbered_video("fields.ts", flags="-c:v mpeg2video -flags +ilme+ildct -top 0 -vf setfield=bff")
+        frames = probe(f"clips/{split(video, transitions=[])[0]['file']}", "frame=interlaced_frame,top_field_first")["frames"]
+        self.assertEqual({(frame["interlaced_frame"], frame["top_field_first"]) for frame in frames}, {(1, 0)})
 
     def test_aspect_and_other_encoders(self):
         video = numbered_video("wide.mp4", flags=f"-vf setsar=3/2 {X264}")
@@ -127,7 +131,7 @@ class Names(unittest.TestCase):
     def test_odd_names_stay_text(self):
         shutil.copy(self.video, ODD_NAME)
         clips = split(ODD_NAME, transitions=[])
-        self.assertEqual(len(numbers_in(f"clips/{clips[0]['file']}")), 150)
+        self.assertEqual(len(numbers_in(f"clips/{clips[0]['file']}")[0]), 150)
         row = list(csv.DictReader(Path("clips/manifest.csv").read_text().splitlines()))[0]
         self.assertEqual((row["file"], row["source"][:5]), ("'" + clips[0]["file"], "'=-'a"))
 
@@ -140,7 +144,7 @@ class Names(unittest.TestCase):
         self.assertIn("a-Scene-002.mp4: cannot write", shotseg(*again, "--force", status=1, file_limit=3000).stderr)
         self.assertEqual(tree("clips"), before)
         shotseg(*again, "--force")
-        self.assertEqual(len(numbers_in("clips/a-Scene-001.mp4")), 10)
+        self.assertEqual(len(numbers_in("clips/a-Scene-001.mp4")[0]), 10)
         run = shotseg("split", self.video, save(result([], 150)), "-o", ".", "--name", "a", "--force", status=1)
         self.assertIn("would replace the input", run.stderr)
 

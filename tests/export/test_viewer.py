@@ -18,6 +18,8 @@ PICTURE, BEFORE, AFTER, CURVES = (12, 12, 942, 520), (954, 84, 1268, 288), (954,
 
 
 def setUpModule():
+    Path("leaks").write_text("leak:libdbus-1\n")  # SDL unloads it without shutting it down
+    os.environ["LSAN_OPTIONS"] = f"suppressions={Path('leaks').absolute()}"
     reading, writing = os.pipe()
     server = subprocess.Popen(["Xvfb", "-displayfd", str(writing), "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"],
                               pass_fds=[writing], stderr=subprocess.DEVNULL)
