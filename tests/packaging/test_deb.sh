@@ -12,7 +12,7 @@ depends=$(dpkg-deb --field "$made/shotseg.deb" Depends)
 needed=$(objdump -p root/usr/bin/* root/usr/lib/libshotseg.so | awk '$1 == "NEEDED" { print $2 }' | sort -u)
 [[ $needed == *libavcodec* ]] || fail "no libraries found"
 for library in $needed; do
-    package=$(dpkg-query --search "*/$library" | sed -n '1s/:.*//p')
+    package=$(dpkg-query --search "*/$(cc -print-multiarch)/$library" | sed -n '1s/:.*//p')
     [[ ", $depends " == *", $package"[\ ,]* ]] || fail "$package, for $library, is not in: $depends"
 done
 apt-get --simulate install "$made/shotseg.deb" >/dev/null
