@@ -1,6 +1,8 @@
 /* shotseg._native: a context in a capsule, and detection with the GIL released. */
 #include "bindings/python/convert.h"
 
+#include <libavutil/log.h>
+
 static const char CAPSULE[] = "shotseg.context";
 
 typedef struct {
@@ -119,5 +121,6 @@ static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "shotse
 
 PyMODINIT_FUNC PyInit__native(void);
 PyMODINIT_FUNC PyInit__native(void) {
+    av_log_set_level(AV_LOG_QUIET); /* what matters of it comes back as errors and warnings */
     return PyModuleDef_Init(&definition);
 }
