@@ -11,10 +11,10 @@
 
 #include <glib.h>
 
-enum { WIDTH = 640, HEIGHT = 480, FRAMES = 50, EXPOSURES = 5, LEAST_RUNS = 3, MOST_RUNS = 200 };
+enum { WIDTH = 640, HEIGHT = 480, FRAMES = 50, EXPOSURES = 5, FEW_RUNS = 3, MOST_RUNS = 200 };
 enum { QUEUED_RUNS = 10 }; /* on a GPU, so that the time for a waiting thread to wake counts little */
 
-static const double SECONDS_PER_ROW = 0.1;
+static const double USUAL_ROW = 0.1, LONGEST_ROW = 1; /* in seconds */
 
 typedef enum { EDGES, STAGE, BANK, FUSION, HDR, MOTION, FACES, COVARIANCE } Kind;
 
@@ -148,7 +148,7 @@ static bool add_row(Bench *bench, const Case *which, const char *setting, shotse
     const double start = ss_now();
     const int runs = bench->runner.kernels->on_device ? QUEUED_RUNS : 1;
     double least = INFINITY;
-    for (int i = 0; i < LEAST_RUNS || (i < MOST_RUNS && ss_now() < start + SECONDS_PER_ROW); i++) {
+    for (int i = 0; i < MOST_RUNS && ss_now() < start + (i < FEW_RUNS ? LONGEST_ROW : USUAL_ROW); i++) {
         const double before = ss_now();
         for (int queued = 0; queued < runs; queued++)
             run(bench, which);
