@@ -1,4 +1,5 @@
 """Videos whose frames show their own numbers, results written by hand, and running shotseg."""
+
 import json
 import os
 import resource
@@ -24,8 +25,14 @@ def shotseg(*arguments, status=0, file_limit=None, **options):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (file_limit, file_limit))
 
-    run = subprocess.run([os.environ["SHOTSEG"], *map(str, arguments)], capture_output=True, encoding="utf-8",
-                         errors="replace", preexec_fn=limit if file_limit else None, **options)
+    run = subprocess.run(
+        [os.environ["SHOTSEG"], *map(str, arguments)],
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        preexec_fn=limit if file_limit else None,
+        **options,
+    )
     assert run.returncode == status, f"status {run.returncode} from {arguments}: {run.stderr}"
     assert "Sanitizer" not in run.stderr and "runtime error" not in run.stderr, run.stderr
     return run
@@ -33,13 +40,15 @@ def shotseg(*arguments, status=0, file_limit=None, **options):
 
 def ffmpeg(arguments, data=None):
     words = shlex.split(arguments) if isinstance(arguments, str) else arguments
-    return subprocess.run(["ffmpeg", "-v", "error", "-y", *words], input=data or b"", stdout=subprocess.PIPE,
-                          check=True).stdout
+    return subprocess.run(
+        ["ffmpeg", "-v", "error", "-y", *words], input=data or b"", stdout=subprocess.PIPE, check=True
+    ).stdout
 
 
 def probe(path, entries):
-    return json.loads(subprocess.check_output(["ffprobe", "-v", "error", "-of", "json", "-show_entries", entries,
-                                               f"file:{path}"]))
+    return json.loads(
+        subprocess.check_output(["ffprobe", "-v", "error", "-of", "json", "-show_entries", entries, f"file:{path}"])
+    )
 
 
 def numbered_video(path, frames=150, flags=X264, rate=25, inputs=""):
@@ -47,8 +56,10 @@ def numbered_video(path, frames=150, flags=X264, rate=25, inputs=""):
     if not Path(path).exists():
         bits = np.arange(frames)[:, None] >> np.arange(BITS) & 1
         pixels = np.repeat(40 + 170 * bits, WIDTH // BITS, axis=1)[:, None, :].repeat(HEIGHT, axis=1)
-        ffmpeg(f"-f rawvideo -pix_fmt gray -s {WIDTH}x{HEIGHT} -r {rate} -i - {inputs} {flags} {path}",
-               pixels.astype(np.uint8).tobytes())
+        ffmpeg(
+            f"-f rawvideo -pix_fmt gray -s {WIDTH}x{HEIGHT} -r {rate} -i - {inputs} {flags} {path}",
+            pixels.astype(np.uint8).tobytes(),
+        )
     return path
 
 
@@ -60,9 +71,14 @@ def number_in(gray):
 def numbers_in(*paths):
     """For each video, the numbers that its frames show. One ffmpeg reads all, as it is slow to start."""
     inputs = [word for path in paths for word in ("-threads", "1", "-i", f"file:{path}")]
-    outputs = " ".join(f"-map {i}:v -fps_mode passthrough -s {WIDTH}x2 -f rawvideo -pix_fmt gray {i}.gray" for i in range(len(paths)))
+    outputs = " ".join(
+        f"-map {i}:v -fps_mode passthrough -s {WIDTH}x2 -f rawvideo -pix_fmt gray {i}.gray" for i in range(len(paths))
+    )
     ffmpeg(inputs + outputs.split())
-    return [[number_in(frame) for frame in np.fromfile(f"{i}.gray", np.uint8).reshape(-1, 2, WIDTH)] for i in range(len(paths))]
+    return [
+        [number_in(frame) for frame in np.fromfile(f"{i}.gray", np.uint8).reshape(-1, 2, WIDTH)]
+        for i in range(len(paths))
+    ]
 
 
 def result(transitions, frames, rate="25/1", start=0, **video):
@@ -74,11 +90,21 @@ def result(transitions, frames, rate="25/1", start=0, **video):
         return {"start_frame": first, "end_frame": end, "start_pts": first, "end_pts": end}
 
     tick = 1 / Fraction(rate)
-    return {"format": "shotseg/1",
-            "video": {"path": "film.mp4", "width": WIDTH, "height": HEIGHT, "frames": frames, "frame_rate": rate,
-                      "duration": float(frames * tick), "time_base": f"{tick.numerator}/{tick.denominator}", **video},
-            "shots": [span(first, end) for first, end in zip(edges, edges[1:])],
-            "transitions": [{"type": kind, **span(first, end)} for kind, first, end in spans]}
+    return {
+        "format": "shotseg/1",
+        "video": {
+            "path": "film.mp4",
+            "width": WIDTH,
+            "height": HEIGHT,
+            "frames": frames,
+            "frame_rate": rate,
+            "duration": float(frames * tick),
+            "time_base": f"{tick.numerator}/{tick.denominator}",
+            **video,
+        },
+        "shots": [span(first, end) for first, end in zip(edges, edges[1:])],
+        "transitions": [{"type": kind, **span(first, end)} for kind, first, end in spans],
+    }
 
 
 def save(value, path="shots.json"):

@@ -1,4 +1,5 @@
 """Each format is read back by a program that is not ours, and every frame number is compared."""
+
 import csv
 import itertools
 import json
@@ -15,8 +16,14 @@ import opentimelineio as otio
 from support import ODD_NAME, SLOWING, X264, ffmpeg, numbered_video, probe, result, save, shots_of, shotseg
 
 TRANSITIONS = [29, ("dissolve", 45, 56), ("wipe", 70, 80), 90, ("fade", 100, 121)]
-CLOCKS = [("25/1", None), ("24000/1001", "01:00:00:00"), ("30000/1001", "00:59:58;02"), ("30000/1001", "10:00:00:00"),
-          ("60000/1001", "00:09:30;00"), ("50/1", "00:00:10:49")]
+CLOCKS = [
+    ("25/1", None),
+    ("24000/1001", "01:00:00:00"),
+    ("30000/1001", "00:59:58;02"),
+    ("30000/1001", "10:00:00:00"),
+    ("60000/1001", "00:09:30;00"),
+    ("50/1", "00:00:10:49"),
+]
 
 
 def export(value, name, *options):
@@ -38,7 +45,11 @@ def random_results():
     chance = random.Random(7)
     for rate, timecode in CLOCKS:
         fps = float(Fraction(rate))
-        yield random_result(chance, rate, timecode), fps, round(otio.opentime.from_timecode(timecode or "00:00:00:00", fps).value)
+        yield (
+            random_result(chance, rate, timecode),
+            fps,
+            round(otio.opentime.from_timecode(timecode or "00:00:00:00", fps).value),
+        )
 
 
 def ranges(track, origin=0):
@@ -85,7 +96,10 @@ class Timelines(unittest.TestCase):
             self.assertEqual([round(c.range_in_parent().start_time.value) for c in events], sorted(starts))
             for clip in events:
                 if not isinstance(clip.media_reference, otio.schema.GeneratorReference):
-                    self.assertEqual(round(clip.source_range.start_time.value), origin + round(clip.range_in_parent().start_time.value))
+                    self.assertEqual(
+                        round(clip.source_range.start_time.value),
+                        origin + round(clip.range_in_parent().start_time.value),
+                    )
             self.assertEqual(round(sum(c.duration().value for c in events)), value["video"]["frames"])
 
     def test_fcpxml(self):
@@ -101,7 +115,9 @@ class Timelines(unittest.TestCase):
                 self.assertEqual([span(clip, key) for clip in root.iter("asset-clip")], shots_of(value))
             self.assertEqual([span(blend, "offset") for blend in root.iter("transition")], gradual(value))
             self.assertEqual(span(root.find(".//asset"), "start"), (0, value["video"]["frames"]))
-            self.assertEqual(root.find(".//sequence").get("tcFormat"), "DF" if ";" in (value["video"]["timecode"] or "") else "NDF")
+            self.assertEqual(
+                root.find(".//sequence").get("tcFormat"), "DF" if ";" in (value["video"]["timecode"] or "") else "NDF"
+            )
 
     def test_fcpxml_in_the_adapter(self):
         value = result(TRANSITIONS, 150, "32/1")  # it truncates floating-point seconds, which are exact at this rate
@@ -119,9 +135,14 @@ class Timelines(unittest.TestCase):
             shotseg("export", "shots.json", "-f", "edl", "--timecode", impossible, status=2)
 
     def test_the_videos_own_timecode_reel_and_sound(self):
-        numbered_video("tape.mov", inputs="-f lavfi -i sine=d=6 -map 0 -map 1 -map 1",
-                       flags=f"{X264} -timecode 10:00:00:05 -metadata:s:v reel_name=R7")
-        shotseg("export", "tape.mov", "--shots", save(result([29], 150)), "-o", "a.edl", "-o", "a.otio", "-o", "a.fcpxml")
+        numbered_video(
+            "tape.mov",
+            inputs="-f lavfi -i sine=d=6 -map 0 -map 1 -map 1",
+            flags=f"{X264} -timecode 10:00:00:05 -metadata:s:v reel_name=R7",
+        )
+        shotseg(
+            "export", "tape.mov", "--shots", save(result([29], 150)), "-o", "a.edl", "-o", "a.otio", "-o", "a.fcpxml"
+        )
         self.assertIn("002  R7 AA/V  C        10:00:01:09 10:00:06:05", Path("a.edl").read_text())
         for timeline in (otio.adapters.read_from_file("a.otio"), otio.adapters.read_from_file("a.edl", rate=25)):
             self.assertEqual([ranges(track, 900005) for track in timeline.audio_tracks()], [[(0, 29), (29, 150)]] * 2)
@@ -130,7 +151,10 @@ class Timelines(unittest.TestCase):
     def test_a_variable_rate_and_lost_frames_shift_nothing(self):
         slowing = numbered_video("vfr.mkv", flags=f"{SLOWING} {X264}")
         holed = numbered_video("holed.mkv", flags=f"-vf \"select='not(between(n,20,29))'\" -fps_mode vfr {X264}")
-        for video, cuts, frames, starts in [(slowing, [29, 100], 150, [0, 29, 200]), (holed, [40, 90], 140, [0, 50, 100])]:
+        for video, cuts, frames, starts in [
+            (slowing, [29, 100], 150, [0, 29, 200]),
+            (holed, [40, 90], 140, [0, 50, 100]),
+        ]:
             shotseg("export", video, "--shots", save(result(cuts, frames)), "-o", "a.otio", "-o", "a.edl")
             for timeline in (otio.adapters.read_from_file("a.otio"), otio.adapters.read_from_file("a.edl", rate=25)):
                 self.assertEqual([start for start, _ in ranges(timeline.tracks[0])], starts)
@@ -139,7 +163,9 @@ class Timelines(unittest.TestCase):
         value = result([60, 90], 150, start=40)
         del value["shots"][1]
         self.assertEqual(ranges(otio.adapters.read_from_file(export(value, "a.otio")).tracks[0]), [(40, 60), (90, 150)])
-        self.assertEqual(ranges(otio.adapters.read_from_file(export(value, "a.edl"), rate=25).tracks[0]), [(40, 60), (90, 150)])
+        self.assertEqual(
+            ranges(otio.adapters.read_from_file(export(value, "a.edl"), rate=25).tracks[0]), [(40, 60), (90, 150)]
+        )
         self.assertEqual(Path(export(value, "a.qp")).read_text(), "0 I -1\n50 I -1\n")
 
     def test_what_an_edl_cannot_hold_is_said(self):
@@ -156,27 +182,63 @@ class Lists(unittest.TestCase):
 
     def test_csv_comes_back_from_pyscenedetect_unchanged(self):
         for value in (self.value, result([], 150, "24000/1001")):
-            subprocess.run(["scenedetect", "-q", "-i", "film.mp4", "-m", "0", "load-scenes", "-i", export(value, "ours.csv"),
-                            "list-scenes", "-f", "theirs.csv"], check=True)
+            subprocess.run(
+                [
+                    "scenedetect",
+                    "-q",
+                    "-i",
+                    "film.mp4",
+                    "-m",
+                    "0",
+                    "load-scenes",
+                    "-i",
+                    export(value, "ours.csv"),
+                    "list-scenes",
+                    "-f",
+                    "theirs.csv",
+                ],
+                check=True,
+            )
             self.assertEqual(Path("theirs.csv").read_text(), Path("ours.csv").read_text())
         rows = csv.DictReader(Path(export(self.value, "a.csv")).read_text().splitlines()[1:])
         self.assertEqual([(int(row["Start Frame"]) - 1, int(row["End Frame"])) for row in rows], shots_of(self.value))
 
     def test_scenes_leave_out_mixed_frames(self):
-        self.assertEqual(Path(export(self.value, "film.mp4.scenes.txt")).read_text(), "0 28\n29 44\n56 69\n80 89\n90 99\n121 149\n")
+        self.assertEqual(
+            Path(export(self.value, "film.mp4.scenes.txt")).read_text(), "0 28\n29 44\n56 69\n80 89\n90 99\n121 149\n"
+        )
 
     def test_x264_puts_keyframes_at_the_shots(self):
         ffmpeg("-i film.mp4 film.y4m")
-        subprocess.run(["x264", "--quiet", "--no-progress", "--no-scenecut", "--min-keyint", "1", "--qpfile",
-                        export(self.value, "a.qp"), "-o", "a.264", "film.y4m"], check=True, capture_output=True)
+        subprocess.run(
+            [
+                "x264",
+                "--quiet",
+                "--no-progress",
+                "--no-scenecut",
+                "--min-keyint",
+                "1",
+                "--qpfile",
+                export(self.value, "a.qp"),
+                "-o",
+                "a.264",
+                "film.y4m",
+            ],
+            check=True,
+            capture_output=True,
+        )
         keys = [i for i, frame in enumerate(probe("a.264", "frame=key_frame")["frames"]) if frame["key_frame"]]
         self.assertEqual(keys, [start for start, _ in shots_of(self.value)])
 
     def test_ffmpeg_reads_chapters_and_vtt(self):
         ffmpeg(f"-i film.mp4 -i {export(self.value, 'chapters.txt')} -map_chapters 1 -c copy chaptered.mkv")
-        chapters = [(float(c["start_time"]), float(c["end_time"])) for c in probe("chaptered.mkv", "chapter")["chapters"]]
-        cues = [(float(p["pts_time"]), float(p["pts_time"]) + float(p["duration_time"]))
-                for p in probe(export(self.value, "a.vtt"), "packet")["packets"]]
+        chapters = [
+            (float(c["start_time"]), float(c["end_time"])) for c in probe("chaptered.mkv", "chapter")["chapters"]
+        ]
+        cues = [
+            (float(p["pts_time"]), float(p["pts_time"]) + float(p["duration_time"]))
+            for p in probe(export(self.value, "a.vtt"), "packet")["packets"]
+        ]
         for times in (chapters, cues):
             self.assertEqual([tuple(round(t * 24000 / 1001) for t in pair) for pair in times], shots_of(self.value))
 
@@ -190,14 +252,22 @@ class Files(unittest.TestCase):
         timeline, asset = otio.adapters.read_from_file("a.otio"), ElementTree.parse("a.fcpxml").find(".//asset")
         self.assertEqual([timeline.name, asset.get("name"), otio.adapters.read_from_file("a.edl").name], [title] * 3)
         for url in (timeline.tracks[0][0].media_reference.target_url, asset[0].get("src")):
-            self.assertEqual(urllib.parse.unquote(urllib.parse.urlparse(url).path, errors="surrogateescape"), str(Path(ODD_NAME).absolute()))
+            self.assertEqual(
+                urllib.parse.unquote(urllib.parse.urlparse(url).path, errors="surrogateescape"),
+                str(Path(ODD_NAME).absolute()),
+            )
 
     def test_outputs_appear_together_or_not_at_all(self):
         Path("out").mkdir()
         Path("out/a.qp").write_text("before")
         shots = save(result(TRANSITIONS, 150))
-        self.assertIn("out/a.otio: cannot write", shotseg("export", shots, "-o", "out/a.qp", "-o", "out/a.otio", status=1, file_limit=500).stderr)
-        self.assertIn("nowhere/a.edl", shotseg("export", shots, "-o", "out/a.qp", "-o", "nowhere/a.edl", status=1).stderr)
+        self.assertIn(
+            "out/a.otio: cannot write",
+            shotseg("export", shots, "-o", "out/a.qp", "-o", "out/a.otio", status=1, file_limit=500).stderr,
+        )
+        self.assertIn(
+            "nowhere/a.edl", shotseg("export", shots, "-o", "out/a.qp", "-o", "nowhere/a.edl", status=1).stderr
+        )
         self.assertEqual({path.name: path.read_text() for path in Path("out").iterdir()}, {"a.qp": "before"})
         self.assertIn("would replace the input", shotseg("export", shots, "-o", shots, status=1).stderr)
 

@@ -1,4 +1,5 @@
 """Saved results as people and spreadsheets leave them give the same shots, or a message that says why not."""
+
 import json
 import re
 import shutil
@@ -26,7 +27,9 @@ SAME = {
     "french on windows": re.sub(r";(\d)(\d{3});", ";\\1\xa0\\2;", GERMAN).encode("cp1252"),
     "thousands": re.sub(r",(\d)(\d{3}),", r',"\1,\2",', CLEAN).encode(),
     "three decimals": re.sub(r",(\d+),", r",\1.000,", CLEAN).encode(),
-    "title, notes and total": ("Caf\xe9 scenes\n\n" + CLEAN.upper().replace("\n", ",\xe9\n") + "Total,3253,130,5401,216\n").encode("cp1252"),
+    "title, notes and total": (
+        "Caf\xe9 scenes\n\n" + CLEAN.upper().replace("\n", ",\xe9\n") + "Total,3253,130,5401,216\n"
+    ).encode("cp1252"),
     "sorted": "\n".join([LINES[1], *reversed(LINES[2:])]).encode(),
     "reordered": "\n".join(", ".join(reversed(line.split(","))) for line in LINES).encode(),
     "a lost time": CLEAN.replace("2,1251,50.000", "2,1251,#REF!").encode(),
@@ -60,7 +63,9 @@ class Loading(unittest.TestCase):
         for name, content in SAME.items():
             with self.subTest(name):
                 value = load(content)
-                self.assertEqual((shots_of(value), value["video"]["frame_rate"], value["warnings"]), (SHOTS, "25/1", []))
+                self.assertEqual(
+                    (shots_of(value), value["video"]["frame_rate"], value["warnings"]), (SHOTS, "25/1", [])
+                )
 
     def test_faults_are_named(self):
         for cause, content in REFUSED.items():
@@ -84,7 +89,9 @@ class Loading(unittest.TestCase):
 
     def test_rates_are_recovered_from_the_times(self):
         for rate in ("24000/1001", "24/1", "30000/1001", "60/1", "18/1", "25/2"):
-            self.assertEqual(load(shotseg("export", save(result([70], 200, rate)), "-f", "csv").stdout)["video"]["frame_rate"], rate)
+            self.assertEqual(
+                load(shotseg("export", save(result([70], 200, rate)), "-f", "csv").stdout)["video"]["frame_rate"], rate
+            )
         self.assertEqual(load("Start Frame,End Frame\n1,50\n", "--frame-rate", 50)["video"]["duration"], 1)
 
     def test_lists_of_a_variable_rate_video_land_on_its_frames(self):
@@ -96,10 +103,15 @@ class Loading(unittest.TestCase):
 
     def test_pyscenedetects_own_list(self):
         numbered_video("film.mp4")
-        subprocess.run("scenedetect -q -i film.mp4 -m 0 time -s 11 detect-content -t 15 --filter-mode suppress list-scenes".split(), check=True)
+        subprocess.run(
+            "scenedetect -q -i film.mp4 -m 0 time -s 11 detect-content -t 15 --filter-mode suppress list-scenes".split(),
+            check=True,
+        )
         rows = [line.split(",") for line in Path("film-Scenes.csv").read_text().splitlines()[2:]]
         self.assertGreater(len(rows), 2)
-        self.assertEqual(shots_of(load(Path("film-Scenes.csv").read_text(), "film.mp4")), [(int(r[1]) - 1, int(r[4])) for r in rows])
+        self.assertEqual(
+            shots_of(load(Path("film-Scenes.csv").read_text(), "film.mp4")), [(int(r[1]) - 1, int(r[4])) for r in rows]
+        )
 
     def test_a_result_finds_its_video_and_refuses_another(self):
         shotseg("export", numbered_video("film.mp4"), "--shots", save(result([29], 150)), "-o", "film.json")
@@ -107,7 +119,9 @@ class Loading(unittest.TestCase):
         for name in ("film.mp4", "film.json"):
             shutil.move(name, "moved")
         shotseg("storyboard", "--shots", "moved/film.json", "-o", "board")
-        self.assertIn("another video", shotseg("export", numbered_video("short.mp4", 100), "moved/film.json", status=1).stderr)
+        self.assertIn(
+            "another video", shotseg("export", numbered_video("short.mp4", 100), "moved/film.json", status=1).stderr
+        )
         self.assertIn("another file", shotseg("export", numbered_video("proxy.mkv"), "moved/film.json").stderr)
 
 

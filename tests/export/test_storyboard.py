@@ -1,4 +1,5 @@
 """The stills are the right frames and look as they do in a player; the folder appears whole or not at all."""
+
 import json
 import re
 import shutil
@@ -30,10 +31,17 @@ def stated_frames():
 class Frames(unittest.TestCase):
     def test_each_still_is_the_stated_frame_of_its_shot_in_every_container(self):
         short_groups = f"{X264} -g 12 -sc_threshold 0"
-        for name, flags in {"a.mp4": short_groups, "open.mkv": f"{short_groups} -x264-params open-gop=1",
-                            "vfr.mkv": f"{SLOWING} {short_groups}", "late.ts": f"{short_groups} -output_ts_offset 600",
-                            "a.h264": short_groups, "a.avi": short_groups, "b.avi": "-c:v mpeg4 -bf 2 -q:v 3",
-                            "a.mpg": "-c:v mpeg2video -bf 2 -q:v 3", "a.mjpeg": "-pix_fmt yuvj420p"}.items():
+        for name, flags in {
+            "a.mp4": short_groups,
+            "open.mkv": f"{short_groups} -x264-params open-gop=1",
+            "vfr.mkv": f"{SLOWING} {short_groups}",
+            "late.ts": f"{short_groups} -output_ts_offset 600",
+            "a.h264": short_groups,
+            "a.avi": short_groups,
+            "b.avi": "-c:v mpeg4 -bf 2 -q:v 3",
+            "a.mpg": "-c:v mpeg2video -bf 2 -q:v 3",
+            "a.mjpeg": "-pix_fmt yuvj420p",
+        }.items():
             with self.subTest(name):
                 stills = board(numbered_video(name, flags=flags), TRANSITIONS, 150)
                 shown = [number_in(pixels(still)[..., 1]) for still in stills]
@@ -42,12 +50,16 @@ class Frames(unittest.TestCase):
 
     def test_more_stills_are_spread_over_the_shot(self):
         stills = board(numbered_video("film.mp4"), [90, 92], 150, "--stills", 3, "--image-format", "png")
-        self.assertEqual([still.name for still in stills[3:6]],
-                         ["film-Scene-002-01.png", "film-Scene-002-02.png", "film-Scene-003-01.png"])
+        self.assertEqual(
+            [still.name for still in stills[3:6]],
+            ["film-Scene-002-01.png", "film-Scene-002-02.png", "film-Scene-003-01.png"],
+        )
         self.assertEqual([frame // 30 for frame in stated_frames()[:3]], [0, 1, 2])
 
     def test_blurred_dark_and_flashed_frames_are_passed_over(self):
-        flaws = "gblur=sigma=5:enable='lt(n,56)',eq=brightness=-0.6:enable='gte(n,80)',eq=brightness=0.5:enable='eq(n,63)'"
+        flaws = (
+            "gblur=sigma=5:enable='lt(n,56)',eq=brightness=-0.6:enable='gte(n,80)',eq=brightness=0.5:enable='eq(n,63)'"
+        )
         ffmpeg(f'-f lavfi -i testsrc2=s=320x180 -frames:v 100 -vf "{flaws}" {X264} flawed.mp4')
         board("flawed.mp4", [], 100)
         self.assertIn(stated_frames()[0], set(range(56, 80)) - {63})
@@ -55,7 +67,18 @@ class Frames(unittest.TestCase):
         self.assertEqual([frame in set(range(56, 80)) - {63} for frame in stated_frames()], [True])
 
     def test_stills_of_a_detected_range(self):
-        shotseg("storyboard", numbered_video("film.mp4"), "-o", "board", "--start-frame", 70, "--end-frame", 95, "--stills", 2)
+        shotseg(
+            "storyboard",
+            numbered_video("film.mp4"),
+            "-o",
+            "board",
+            "--start-frame",
+            70,
+            "--end-frame",
+            95,
+            "--stills",
+            2,
+        )
         shown = [number_in(pixels(still)[..., 1]) for still in sorted(Path("board/stills").glob("film-*"))]
         self.assertEqual(shown, stated_frames())
         self.assertTrue(70 <= min(shown) < max(shown) < 95)
@@ -72,7 +95,7 @@ class Looks(unittest.TestCase):
             data = bytearray(Path("level.mp4").read_bytes())
             cos, sin = round(np.cos(np.radians(degrees))) << 16, round(np.sin(np.radians(degrees))) << 16
             matrix = data.index(b"tkhd") + 44
-            data[matrix:matrix + 20] = np.array([cos, sin, 0, -sin, cos], ">i4").tobytes()
+            data[matrix : matrix + 20] = np.array([cos, sin, 0, -sin, cos], ">i4").tobytes()
             Path("turned.mp4").write_bytes(data)
             ffmpeg("-i turned.mp4 turned.png")
             still = pixels(board("turned.mp4")[0])
@@ -85,12 +108,14 @@ class Looks(unittest.TestCase):
     def test_matrix_range_and_hdr_give_the_colour_that_was_encoded(self):
         wide = "zscale=tin=bt709:pin=bt709:p=bt2020:m=bt2020nc:r=tv"
         tags = "-color_primaries bt2020 -colorspace bt2020nc -color_trc"
-        for flags, tolerance in [("-vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p", 3),
-                                 ("-vf scale=out_color_matrix=bt601 -pix_fmt yuv420p", 3),
-                                 ("-vf scale=1280:720:out_color_matrix=bt709 -pix_fmt yuv420p", 3),
-                                 ("-vf scale=out_range=pc -color_range pc -pix_fmt yuv420p10le", 3),
-                                 (f"-vf {wide}:t=smpte2084:npl=203 {tags} smpte2084 -pix_fmt yuv420p10le", 5),
-                                 (f"-vf {wide}:t=arib-std-b67:npl=203 {tags} arib-std-b67 -pix_fmt yuv420p10le", 12)]:
+        for flags, tolerance in [
+            ("-vf scale=out_color_matrix=bt709 -colorspace bt709 -pix_fmt yuv420p", 3),
+            ("-vf scale=out_color_matrix=bt601 -pix_fmt yuv420p", 3),
+            ("-vf scale=1280:720:out_color_matrix=bt709 -pix_fmt yuv420p", 3),
+            ("-vf scale=out_range=pc -color_range pc -pix_fmt yuv420p10le", 3),
+            (f"-vf {wide}:t=smpte2084:npl=203 {tags} smpte2084 -pix_fmt yuv420p10le", 5),
+            (f"-vf {wide}:t=arib-std-b67:npl=203 {tags} arib-std-b67 -pix_fmt yuv420p10le", 12),
+        ]:
             with self.subTest(flags):
                 still = self.still(f"{flags} -c:v ffv1", "look.mkv", "color=0xb46e3c:s=320x180,format=gbrp")
                 self.assertLessEqual(np.abs(still[90, 160] - (180, 110, 60)).max(), tolerance, still[90, 160])
@@ -98,7 +123,9 @@ class Looks(unittest.TestCase):
     def test_interlaced_frames_show_their_first_field(self):
         for order, level in (("tff", 200), ("bff", 60)):
             combed = f"nullsrc=s=320x180,format=gray,geq='if(mod(Y,2),60,200)',setfield={order}"
-            still = self.still(f"-c:v mpeg2video -q:v 1 -flags +ilme+ildct -top {int(order == 'tff')}", source=f'"{combed}"')
+            still = self.still(
+                f"-c:v mpeg2video -q:v 1 -flags +ilme+ildct -top {int(order == 'tff')}", source=f'"{combed}"'
+            )
             self.assertLess(np.abs(still - level).max(), 8)
 
 
@@ -116,9 +143,17 @@ class Folder(unittest.TestCase):
     def test_a_second_run_leaves_no_stale_pictures_and_keeps_other_files(self):
         Path("board/stills/mine.jpg").write_text("mine")
         shotseg(*self.again, "board")
-        self.assertEqual(sorted(Path(name).name for name in tree("board")),
-                         ["film-Scene-001-01.jpg", "film-Scene-002-01.jpg", "film-Sheet-01.jpg", "index.html", "mine.jpg",
-                          "shots.json"])
+        self.assertEqual(
+            sorted(Path(name).name for name in tree("board")),
+            [
+                "film-Scene-001-01.jpg",
+                "film-Scene-002-01.jpg",
+                "film-Sheet-01.jpg",
+                "index.html",
+                "mine.jpg",
+                "shots.json",
+            ],
+        )
 
     def test_a_full_disk_changes_nothing(self):
         before = tree("board")

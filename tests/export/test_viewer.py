@@ -1,4 +1,5 @@
 """The review window under Xvfb, with real key presses."""
+
 import json
 import os
 import re
@@ -21,13 +22,20 @@ def setUpModule():
     Path("leaks").write_text("leak:libdbus-1\n")  # SDL unloads it without shutting it down
     os.environ["LSAN_OPTIONS"] = f"suppressions={Path('leaks').absolute()}"
     reading, writing = os.pipe()
-    server = subprocess.Popen(["Xvfb", "-displayfd", str(writing), "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"],
-                              pass_fds=[writing], stderr=subprocess.DEVNULL)
+    server = subprocess.Popen(
+        ["Xvfb", "-displayfd", str(writing), "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"],
+        pass_fds=[writing],
+        stderr=subprocess.DEVNULL,
+    )
     os.close(writing)
     unittest.addModuleCleanup(lambda: (server.terminate(), server.wait()))
     with open(reading) as number:
-        os.environ.update(DISPLAY=":" + number.readline().strip(), SDL_VIDEODRIVER="x11", SDL_FRAMEBUFFER_ACCELERATION="0",
-                          TMPDIR=os.getcwd())
+        os.environ.update(
+            DISPLAY=":" + number.readline().strip(),
+            SDL_VIDEODRIVER="x11",
+            SDL_FRAMEBUFFER_ACCELERATION="0",
+            TMPDIR=os.getcwd(),
+        )
 
 
 def xdotool(*arguments):
@@ -69,7 +77,9 @@ class Window(unittest.TestCase):
         save(shots)
 
     def open(self, *arguments):
-        self.viewer = subprocess.Popen([os.environ["SHOTSEG"], "view", "film.mkv", *arguments], stderr=subprocess.PIPE, text=True)
+        self.viewer = subprocess.Popen(
+            [os.environ["SHOTSEG"], "view", "film.mkv", *arguments], stderr=subprocess.PIPE, text=True
+        )
         self.addCleanup(self.viewer.kill)
         self.window = eventually(lambda: xdotool("search", "--name", "frame 0 - shotseg"), "the window")
         xdotool("windowfocus", "--sync", self.window)
@@ -80,7 +90,9 @@ class Window(unittest.TestCase):
     def press(self, keys, frame=None):
         xdotool("key", *keys.split())
         if frame is not None:
-            eventually(lambda: self.frame() == frame == number_in(on_screen(PICTURE)[..., 1]), f"frame {frame} after {keys}")
+            eventually(
+                lambda: self.frame() == frame == number_in(on_screen(PICTURE)[..., 1]), f"frame {frame} after {keys}"
+            )
 
     def closed(self, status=0):
         said = self.viewer.communicate(timeout=60)[1]
@@ -90,10 +102,22 @@ class Window(unittest.TestCase):
 
     def test_stepping_jumping_and_playing_show_the_right_frames(self):
         self.open("--shots", "shots.json")
-        for keys, frame in [("Right Right", 2), ("Down", 30), ("Left", 29), ("shift+Right", 39), ("End", 149), ("Up", 110),
-                            ("Left Left", 108), ("Home", 0), ("u", 110), ("u", 65)]:
+        for keys, frame in [
+            ("Right Right", 2),
+            ("Down", 30),
+            ("Left", 29),
+            ("shift+Right", 39),
+            ("End", 149),
+            ("Up", 110),
+            ("Left Left", 108),
+            ("Home", 0),
+            ("u", 110),
+            ("u", 65),
+        ]:
             self.press(keys, frame)
-        eventually(lambda: [number_in(on_screen(box)[..., 1]) for box in (BEFORE, AFTER)] == [59, 71], "the frames either side")
+        eventually(
+            lambda: [number_in(on_screen(box)[..., 1]) for box in (BEFORE, AFTER)] == [59, 71], "the frames either side"
+        )
         xdotool("mousemove", 12 + 1256 * 145 // 150 + 4, 650, "click", 1)
         eventually(lambda: self.frame() == 145, "the clicked frame")
         self.press("space", 149)
@@ -111,7 +135,9 @@ class Window(unittest.TestCase):
         self.closed()
         saved = json.loads(Path("shots.json").read_text())
         self.assertEqual(transitions(), [("cut", 30, 30), ("fade", 55, 76), ("cut", 140, 140)])
-        self.assertEqual((saved["edited"], saved["shots"][0]["note"], saved["transitions"][0]["confidence"]), (True, "kept", 1))
+        self.assertEqual(
+            (saved["edited"], saved["shots"][0]["note"], saved["transitions"][0]["confidence"]), (True, "kept", 1)
+        )
         self.assertEqual(shots_of(saved), [(0, 30), (30, 65), (65, 140), (140, 150)])
         self.assertAlmostEqual(saved["transitions"][2]["start_time"], (3 * 140 - 100) / 25)
         self.assertEqual(shotseg("export", "shots.json", "-f", "scenes").stdout, "0 29\n30 54\n76 139\n140 149\n")
@@ -150,7 +176,11 @@ class Window(unittest.TestCase):
         self.closed()
 
     def test_no_display_is_a_clear_error(self):
-        bare = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")}
+        bare = {
+            name: value
+            for name, value in os.environ.items()
+            if name not in ("DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER")
+        }
         self.assertIn("cannot open a window", shotseg("view", "film.mkv", "shots.json", status=1, env=bare).stderr)
 
 
