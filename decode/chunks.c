@@ -60,11 +60,11 @@ static bool too_many_pictures(const Chunks *chunks) {
 
 /* A chunk may have to run on through all later ones, so packets stay until the earliest worker has passed them. */
 static void drop_used_packets(Chunks *chunks) {
-    const Chunk *earliest = chunks->first;
-    while (earliest && !earliest->node)
-        earliest = earliest->next;
-    if (earliest)
-        ss_packets_drop_before(&chunks->packets, earliest->node->number);
+    int64_t earliest = chunks->frontier->number;
+    for (const Chunk *chunk = chunks->first; chunk; chunk = chunk->next)
+        if (chunk->node)
+            earliest = SS_MIN(earliest, chunk->node->number);
+    ss_packets_drop_before(&chunks->packets, earliest);
 }
 
 static int take_from_first(Chunks *chunks, Decoded *frames, int most) {

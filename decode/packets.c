@@ -15,6 +15,9 @@ static int read_video_packet(PacketList *list, AVPacket *packet) {
         const int status = av_read_frame(input->format, packet);
         if (status == AVERROR_INVALIDDATA && failures++ < MOST_FAILURES_IN_A_ROW)
             continue;
+        const AVIOContext *file = input->format->pb;
+        if (status == -1 && file && file->eof_reached && !file->error) /* some demuxers, as GXF's, end so */
+            return AVERROR_EOF;
         if (status < 0)
             return failures ? AVERROR_INVALIDDATA : status;
         ss_watch_packet(&list->watch, input, packet);
