@@ -2,16 +2,16 @@
 #pragma once
 
 int detect_command(int argc, char **argv);
-int export_command(int argc, char **argv) __attribute__((weak));
-int storyboard_command(int argc, char **argv) __attribute__((weak));
-int split_command(int argc, char **argv) __attribute__((weak));
-int view_command(int argc, char **argv) __attribute__((weak));
-int batch_command(int argc, char **argv) __attribute__((weak));
-int report_command(int argc, char **argv) __attribute__((weak));
-int find_command(int argc, char **argv) __attribute__((weak));
-int inspect_command(int argc, char **argv) __attribute__((weak));
-int fuse_command(int argc, char **argv) __attribute__((weak));
-int hdr_command(int argc, char **argv) __attribute__((weak));
-int eval_command(int argc, char **argv) __attribute__((weak));
-int train_command(int argc, char **argv) __attribute__((weak));
-int bench_command(int argc, char **argv) __attribute__((weak));
+int export_command(int argc, char **argv);
+int storyboard_command(int argc, char **argv);
+int split_command(int argc, char **argv);
+int view_command(int argc, char **argv);
+int batch_command(int argc, char **argv);
+int report_command(int argc, char **argv);
+int find_command(int argc, char **argv);
+int inspect_command(int argc, char **argv);
+int fuse_command(int argc, char **argv);
+int hdr_command(int argc, char **argv);
+int eval_command(int argc, char **argv);
+int train_command(int argc, char **argv);
+int bench_command(int argc, char **argv);

@@ -52,7 +52,7 @@ int main(int argc, char **argv) {
         return STATUS_DONE;
     }
     for (size_t i = 0; i < SS_COUNT(COMMANDS); i++)
-        if (strcmp(word, COMMANDS[i].name) == 0 && COMMANDS[i].run) {
+        if (strcmp(word, COMMANDS[i].name) == 0) {
             static char name[32];
             snprintf(name, sizeof name, "shotseg %s", word);
             argv[1] = name;

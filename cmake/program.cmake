@@ -7,7 +7,7 @@ add_library(shotseg_tools STATIC ${tool_sources})
 target_link_libraries(shotseg_tools PUBLIC shotseg_core PkgConfig::TOOL_LIBS)
 
 add_executable(shotseg app/main.c)
-target_link_libraries(shotseg PRIVATE -Wl,--whole-archive shotseg_tools -Wl,--no-whole-archive)
+target_link_libraries(shotseg PRIVATE shotseg_tools)
 
 # Training is the one place where speed matters more than every machine rounding alike.
 set_source_files_properties(training/matrix.c PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)

@@ -47,7 +47,7 @@ typedef struct {
     int device;
     EdgeFilter edges;      /* zeroed for Canny */
     double *stage_seconds; /* NULL, or STAGE_COUNT totals of elapsed time to add to */
-    bool published_table;  /* CUDA: the paper's all-pairs kernel, as a baseline for benchmarks */
+    bool published_table;  /* test all pairs as the paper does, as a baseline for benchmarks */
 } BackendSettings;
 
 typedef struct {

@@ -86,7 +86,10 @@ static bool describe(const BackendSettings *settings, Worker *worker, const uint
     description->sums = (FrameSums){0};
     ss_omp_compact(&worker->stages, profile->size.width, profile->size.height);
     finished(worker, STAGE_COMPACTION);
-    ss_omp_orientation(&worker->stages, profile->points_per_direction, description);
+    if (settings->published_table)
+        ss_omp_published_orientation(&worker->stages, profile->size.width, description);
+    else
+        ss_omp_orientation(&worker->stages, profile->points_per_direction, description);
     finished(worker, STAGE_ORIENTATION);
     ss_omp_histogram(picture, profile->size.width * profile->size.height, description);
     finished(worker, STAGE_HISTOGRAM);

@@ -15,6 +15,7 @@ void ss_omp_gradient(const uint16_t *smooth, int width, int height, uint32_t *ma
 void ss_omp_suppress(Stages *stages, int width, int height, int threshold);
 void ss_omp_compact(Stages *stages, int width, int height);
 void ss_omp_orientation(const Stages *stages, int points_per_direction, Description *description);
+void ss_omp_published_orientation(const Stages *stages, int width, Description *description);
 void ss_omp_histogram(const uint8_t *luma, int pixels, Description *description);
 void ss_omp_displacement(const Stages *stages, Description *description);
 void ss_omp_thumbnail(const uint8_t *picture, Description *description);

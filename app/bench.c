@@ -1,0 +1,155 @@
+#include "companions/bench.h"
+#include "app/commands.h"
+#include "app/options.h"
+#include "app/status.h"
+#include "app/values.h"
+#include "bench/experiment.h"
+#include "bench/report.h"
+#include "core/cpus.h"
+#include "core/error.h"
+#include "core/gpu.h"
+#include "export/file.h"
+#include "export/json.h"
+
+#include <glib.h>
+
+enum { PROFILE = 0x100, FRAMES, ROUNDS, ONLY, TUNE };
+enum { SEGMENTATION, COMPANIONS, BOTH };
+#define PARTS "segmentation|companions"
+
+typedef struct {
+    Experiment experiment;
+    char **videos;
+    int video_count, frames, part;
+    bool tune;
+    const char *folder;
+} Bench;
+
+static error_t parse(int key, char *text, struct argp_state *state) {
+    Bench *bench = state->input;
+    switch (key) {
+    case ARGP_KEY_INIT:
+        state->child_inputs[0] = &bench->experiment.options;
+        break;
+    case 'o':
+        bench->folder = text;
+        break;
+    case PROFILE:
+        bench->experiment.options.profile = app_choice(state, "--profile", text, PROFILES);
+        break;
+    case FRAMES:
+        bench->frames = (int)app_integer(state, "--frames", text, 1, 10000);
+        break;
+    case ROUNDS:
+        bench->experiment.rounds = (int)app_integer(state, "--rounds", text, 1, 1000);
+        break;
+    case ONLY:
+        bench->part = app_choice(state, "--only", text, PARTS);
+        break;
+    case TUNE:
+        bench->tune = true;
+        bench->part = COMPANIONS;
+        break;
+    case ARGP_KEY_ARGS:
+        bench->videos = state->argv + state->next;
+        bench->video_count = state->argc - state->next;
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static const struct argp_option OPTIONS[] = {
+    {"output", 'o', "DIR", 0, "Also write bench.json and bench.svg here"},
+    {"profile", PROFILE, PROFILES, 0, "Which profile to time (default: paper)"},
+    {"frames", FRAMES, "N", 0, "Frames of each workload (default 128)"},
+    {"rounds", ROUNDS, "N", 0, "Timings, of which the median counts (default 3)"},
+    {"only", ONLY, PARTS, 0, "Time just this part"},
+    {"tune", TUNE, 0, 0, "Sweep the companion methods' launch configurations instead"},
+    {0}};
+static const struct argp_child CHILDREN[] = {{&HARDWARE_OPTIONS, 0, "Hardware:"}, {0}};
+static const struct argp PARSER = {
+    OPTIONS, parse, "[VIDEO...]",
+    "Times each stage on CPU cores and on the GPU, and checks that they agree. Without a "
+    "video, it draws four workloads like the paper's.\v"
+    "Examples:\n"
+    "  shotseg bench -o timings\n"
+    "  shotseg bench film.mp4 --profile default --only segmentation",
+    CHILDREN};
+
+static bool keep_going(void *user, const shotseg_progress *progress) {
+    (void)user, (void)progress;
+    return !app_stop_signal();
+}
+
+static bool time_workloads(const Bench *bench, json_t *results, bool *agreed, shotseg_error *error) {
+    const Profile *profile = ss_profile(bench->experiment.options.profile);
+    for (int i = 0; i < (bench->videos ? bench->video_count : GENERATED_WORKLOADS); i++) {
+        Workload workload;
+        const bool made = bench->videos ? ss_read_workload(&workload, bench->videos[i], profile, bench->frames, error)
+                                        : ss_generate_workload(&workload, i, profile, bench->frames, error);
+        json_t *result = made ? ss_run_experiment(&bench->experiment, &workload, error) : NULL;
+        g_free(workload.pictures);
+        if (!result)
+            return false;
+        ss_print_workload(stdout, result);
+        fflush(stdout);
+        *agreed &= json_is_true(json_object_get(result, "agreed"));
+        json_array_append_new(results, result);
+    }
+    return true;
+}
+
+static bool save(const char *folder, json_t *report, bool chart, shotseg_error *error) {
+    g_autofree char *path = g_build_filename(folder, chart ? "bench.svg" : "bench.json", NULL);
+    OutputFile file;
+    if (!ss_file_open(&file, path, error))
+        return false;
+    if (chart)
+        ss_write_chart(file.stream, report);
+    else
+        ss_print_json(file.stream, json_incref(report), JSON_INDENT(1), error);
+    return ss_file_commit(&file, error);
+}
+
+static bool run(const Bench *bench, json_t *report, shotseg_error *error) {
+    if (bench->folder && g_mkdir_with_parents(bench->folder, 0777) != 0)
+        return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: cannot make the folder: %s", bench->folder, strerror(errno));
+    if (json_object_set_new(report, "hardware", ss_describe_hardware(&bench->experiment, error)) != 0)
+        return false;
+    ss_print_hardware(stdout, json_object_get(report, "hardware"));
+    bool agreed = true;
+    if (bench->part != COMPANIONS && !time_workloads(bench, json_object_get(report, "workloads"), &agreed, error))
+        return false;
+    if (bench->part != SEGMENTATION) {
+        if (json_object_set_new(report, "companions",
+                                ss_bench_companions(&bench->experiment.options, bench->tune, error)) != 0)
+            return false;
+        ss_print_companions(stdout, json_object_get(report, "companions"));
+    }
+    if (bench->folder && (!save(bench->folder, report, false, error) ||
+                          (bench->part != COMPANIONS && !save(bench->folder, report, true, error))))
+        return false;
+    return agreed || ss_fail(error, SHOTSEG_ERROR_DEVICE, "the backends gave different results");
+}
+
+int bench_command(int argc, char **argv) {
+    Bench bench = {.experiment = {SHOTSEG_OPTIONS_INIT, .rounds = 3}, .frames = 128, .part = BOTH};
+    shotseg_options *options = &bench.experiment.options;
+    options->profile = SHOTSEG_PROFILE_PAPER;
+    options->on_progress = keep_going;
+    if (argp_parse(&PARSER, argc, argv, 0, NULL, &bench))
+        return STATUS_FAILED;
+    options->threads = options->threads ? options->threads : ss_usable_cpus();
+    bench.experiment.cpu = options->backend != SHOTSEG_BACKEND_CUDA;
+    bench.experiment.gpu = !bench.experiment.cpu || (options->backend == SHOTSEG_BACKEND_AUTO && ss_gpu_count());
+    app_catch_signals();
+
+    json_t *report = json_pack("{ss ss ss s[] s[]}", "format", "shotseg-bench/1", "version", shotseg_version(),
+                               "profile", ss_profile(options->profile)->name, "workloads", "companions");
+    shotseg_error error;
+    const bool done = run(&bench, report, &error);
+    json_decref(report);
+    return done ? STATUS_DONE : app_failure(&error);
+}

@@ -1,0 +1,173 @@
+#include "app/commands.h"
+#include "app/figures.h"
+#include "app/status.h"
+#include "app/values.h"
+#include "core/error.h"
+#include "export/json.h"
+
+#include <math.h>
+
+enum { ERRORS = 0x100 };
+
+typedef struct {
+    const char *labels, *results;
+    bool errors, json;
+    Tally total;
+    json_t *videos;
+} Eval;
+
+static error_t parse(int key, char *text, struct argp_state *state) {
+    Eval *eval = state->input;
+    switch (key) {
+    case ERRORS:
+        eval->errors = true;
+        break;
+    case 'f':
+        eval->json = app_choice(state, "--format", text, "table|json");
+        break;
+    case ARGP_KEY_ARG:
+        *(state->arg_num ? &eval->results : &eval->labels) = text;
+        break;
+    case ARGP_KEY_END:
+        if (state->arg_num != 2)
+            argp_error(state, "name the labels and the results");
+        break;
+    default:
+        return ARGP_ERR_UNKNOWN;
+    }
+    return 0;
+}
+
+static const struct argp_option OPTIONS[] = {{"errors", ERRORS, 0, 0, "List every missed and false transition"},
+                                             {"format", 'f', "table|json", 0, "JSON always lists them"},
+                                             {0}};
+static const struct argp PARSER = {
+    OPTIONS, parse, "LABELS RESULTS",
+    "Scores results against labels: two files, or two folders whose files pair up by name. "
+    "Either may be lines of `LAST FIRST KIND`, TransNetV2's scenes.txt or a saved result.\v"
+    "Examples:\n"
+    "  shotseg eval film.txt film.json --errors\n"
+    "  shotseg eval labels results --format json"};
+
+static void note_error(void *errors, Verdict verdict, const Label *label) {
+    if (verdict != VERDICT_RIGHT)
+        json_array_append_new(errors,
+                              json_pack("{ss sI sI ss}", "error", verdict == VERDICT_MISSED ? "missed" : "false",
+                                        "last", (json_int_t)label->last, "first", (json_int_t)label->first, "type",
+                                        ss_label_name(label->kind)));
+}
+
+static json_t *figures_json(const Tally *tally) {
+    const Figures f = ss_figures(tally);
+    json_t *object = json_pack("{sf sf sf sf sf sf sf sf}", "f1", f.f1, "precision", f.precision, "recall", f.recall,
+                               "cut_recall", f.cut_recall, "cut_exact", f.cut_exact, "gradual_recall", f.gradual_recall,
+                               "gradual_iou", f.gradual_iou, "type_right", f.type_right);
+    const char *key;
+    json_t *value;
+    json_object_foreach(object, key, value) {
+        json_real_set(value, round(json_real_value(value) * 10) / 10);
+    }
+    json_object_set_new(object, "transitions", json_integer(tally->cuts + tally->graduals));
+    return object;
+}
+
+static void print_errors(const json_t *errors) {
+    size_t i;
+    const json_t *error;
+    json_array_foreach(errors, i, error) {
+        printf("    %-6s %lld %lld %s\n", json_string_value(json_object_get(error, "error")),
+               json_integer_value(json_object_get(error, "last")), json_integer_value(json_object_get(error, "first")),
+               json_string_value(json_object_get(error, "type")));
+    }
+}
+
+/* Without a result, every transition is missed. */
+static bool score_video(Eval *eval, const char *name, const char *labels_path, const char *result_path,
+                        shotseg_error *error) {
+    g_autoptr(GArray) labels = ss_labels_read(labels_path, error);
+    g_autoptr(GArray) found = !labels ? NULL : result_path ? ss_labels_read(result_path, error) : ss_labels_new();
+    if (!found)
+        return false;
+    Tally own = {0};
+    json_t *errors = json_array();
+    ss_tally(&own, labels, found, note_error, errors);
+    ss_tally(&eval->total, labels, found, NULL, NULL);
+    if (!eval->json) {
+        if (!json_array_size(eval->videos))
+            app_print_figures_header();
+        app_print_figures(name, &own);
+        print_errors(eval->errors ? errors : NULL);
+    }
+    g_autofree char *text = g_utf8_make_valid(name, -1);
+    json_t *video = json_pack("{ss so}", "name", text, "errors", errors);
+    json_object_update_new(video, figures_json(&own));
+    json_array_append_new(eval->videos, video);
+    return true;
+}
+
+static int by_name(gconstpointer a, gconstpointer b, gpointer unused) {
+    (void)unused;
+    return strcmp(a, b);
+}
+
+/* The video's name without its extension, which a.txt, a.mp4.json and a.mp4.scenes.txt share; NULL for other files. */
+static char *video_name(const char *file) {
+    static const char pattern[] =
+        "(?i)(\\.(mp4|m4v|mov|mkv|webm|avi|wmv|mxf|mpg|mpeg|ts|mts|m2ts|flv|mjpeg|dv|vob|ogv))?"
+        "(\\.scenes\\.txt|\\.txt|\\.json)$";
+    g_auto(GStrv) parts = g_regex_split_simple(pattern, file, G_REGEX_RAW, 0);
+    return file[0] != '.' && parts[0] && parts[1] && !g_str_has_suffix(file, ".predictions.txt") ? g_strdup(parts[0])
+                                                                                                 : NULL;
+}
+
+/* Paths by video name. Of a text and a JSON file for one video, labels are the text and results the JSON. */
+static GTree *list_folder(const char *folder, const char *preferred, shotseg_error *error) {
+    g_autoptr(GError) failure = NULL;
+    g_autoptr(GDir) entries = g_dir_open(folder, 0, &failure);
+    if (!entries) {
+        ss_set_error(error, SHOTSEG_ERROR_INPUT, "%s", failure->message);
+        return NULL;
+    }
+    GTree *paths = g_tree_new_full(by_name, NULL, g_free, g_free);
+    for (const char *file; (file = g_dir_read_name(entries));) {
+        g_autofree char *name = video_name(file);
+        if (name && (!g_tree_lookup(paths, name) || g_str_has_suffix(file, preferred)))
+            g_tree_replace(paths, g_strdup(name), g_build_filename(folder, file, NULL));
+    }
+    return paths;
+}
+
+static bool score_folders(Eval *eval, shotseg_error *error) {
+    g_autoptr(GTree) labels = list_folder(eval->labels, ".txt", error);
+    g_autoptr(GTree) results = labels ? list_folder(eval->results, ".json", error) : NULL;
+    if (!results)
+        return false;
+    for (GTreeNode *node = g_tree_node_first(labels); node; node = g_tree_node_next(node)) {
+        const char *name = g_tree_node_key(node), *result = g_tree_lookup(results, name);
+        if (!result)
+            app_say("warning: %s holds no result for %s", eval->results, name);
+        if (!score_video(eval, name, g_tree_node_value(node), result, error))
+            return false;
+    }
+    return g_tree_nnodes(labels) || ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: holds no labels", eval->labels);
+}
+
+int eval_command(int argc, char **argv) {
+    Eval eval = {0};
+    if (argp_parse(&PARSER, argc, argv, 0, NULL, &eval))
+        return STATUS_FAILED;
+    eval.videos = json_array();
+    shotseg_error error;
+    const bool folders = g_file_test(eval.labels, G_FILE_TEST_IS_DIR);
+    g_autofree char *name = g_path_get_basename(eval.labels);
+    bool done = folders ? score_folders(&eval, &error) : score_video(&eval, name, eval.labels, eval.results, &error);
+    if (done && eval.json) {
+        json_t *report = figures_json(&eval.total);
+        json_object_set(report, "videos", eval.videos);
+        done = ss_print_json(stdout, report, JSON_INDENT(1), &error);
+    } else if (done && folders) {
+        app_print_figures("all", &eval.total);
+    }
+    json_decref(eval.videos);
+    return done ? STATUS_DONE : app_failure(&error);
+}

@@ -1,0 +1,140 @@
+/* From scores to shots. */
+#include "classifier/shots.h"
+#include "core/random.h"
+#include "tests/support/test.h"
+
+#include <stdlib.h>
+
+enum { FRAMES = 400 };
+
+typedef struct {
+    Scores scores[FRAMES];
+    bool black[FRAMES];
+    shotseg_options options;
+} Video;
+
+static const Model UNCALIBRATED = {.cut = {1}, .gradual = {1}};
+
+static shotseg_result *segment(const Video *video) {
+    shotseg_result *result = ss_result_new();
+    require(result);
+    result->video.time_base = (shotseg_ratio){1, 25};
+    ShotList shots = {&video->options, result};
+    CandidateSearch search = {&UNCALIBRATED, 0.5f};
+    CandidateList found = {0};
+    for (int frame = 0; frame <= FRAMES; frame++) {
+        const bool black = frame < FRAMES && video->black[frame];
+        require(SS_APPEND(shots.frames, ss_frame_note(frame, black ? (Luminance){16, 0} : (Luminance){120, 40})));
+    }
+    for (int frame = 0; frame <= FRAMES; frame++) {
+        found.count = 0;
+        require(ss_candidates_add(&search, frame < FRAMES ? &video->scores[frame] : NULL, &found));
+        for (size_t i = 0; i < found.count; i++)
+            require(ss_shots_add(&shots, found.items[i]));
+        require(frame == FRAMES ? ss_shots_finish(&shots) : ss_shots_settle(&shots, search.first));
+    }
+    free(shots.frames.items);
+    free(search.stretch.items);
+    free(found.items);
+    return result;
+}
+
+static void mix(Video *video, int from, int to, shotseg_transition_type type, float score) {
+    for (int frame = from; frame < to && frame < FRAMES; frame++) {
+        video->scores[frame].gradual = score;
+        video->scores[frame].types[type - SHOTSEG_DISSOLVE] = 1;
+    }
+}
+
+static void blacken(Video *video, int from, int to) {
+    for (int frame = from; frame < to && frame < FRAMES; frame++)
+        video->black[frame] = true;
+}
+
+static void expect(const shotseg_result *result, size_t index, shotseg_transition_type type, int start, int end) {
+    require(index < result->transitions.count);
+    assert_int_equal(result->transitions.items[index].type, type);
+    assert_int_equal(result->transitions.items[index].start.frame, start);
+    assert_int_equal(result->transitions.items[index].end.frame, end);
+}
+
+static void a_short_blank_joins_a_cut_and_a_fade(void **state) {
+    (void)state;
+    Video video = {0};
+    video.scores[100].cut = video.scores[200].cut = 1;
+    blacken(&video, 100, 120);
+    mix(&video, 120, 130, SHOTSEG_FADE, 1);
+    blacken(&video, 200, 240);
+    mix(&video, 240, 250, SHOTSEG_FADE, 1);
+    shotseg_result *result = segment(&video);
+    assert_int_equal(result->transitions.count, 3);
+    expect(result, 0, SHOTSEG_FADE, 100, 130);
+    expect(result, 1, SHOTSEG_CUT, 200, 200);
+    expect(result, 2, SHOTSEG_FADE, 240, 250);
+    assert_int_equal(result->shots.items[1].blank, SHOTSEG_NOT_BLANK);
+    assert_int_equal(result->shots.items[2].blank, SHOTSEG_BLACK);
+    shotseg_result_free(result);
+}
+
+static void a_blended_cut_adds_up_its_readings(void **state) {
+    (void)state;
+    Video video = {0};
+    video.scores[50].cut = 0.3f;
+    video.scores[51].cut = 0.35f;
+    video.scores[90].cut = 0.35f;
+    shotseg_result *result = segment(&video);
+    assert_int_equal(result->transitions.count, 1);
+    expect(result, 0, SHOTSEG_CUT, 51, 51);
+    shotseg_result_free(result);
+}
+
+static void camera_motion_is_no_transition(void **state) {
+    (void)state;
+    Video video = {0};
+    mix(&video, 100, 130, SHOTSEG_DISSOLVE, 1);
+    mix(&video, 200, 230, SHOTSEG_DISSOLVE, 1);
+    for (int frame = 100; frame < 130; frame++)
+        video.scores[frame].camera_moves = true;
+    shotseg_result *result = segment(&video);
+    assert_int_equal(result->transitions.count, 1);
+    expect(result, 0, SHOTSEG_DISSOLVE, 200, 230);
+    shotseg_result_free(result);
+}
+
+static void any_scores_give_shots_that_tile(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 2000; seed++) {
+        Random random = {seed};
+        Video video = {.options.min_shot_frames = seed % 2 ? ss_between(&random, 1, 40) : 0};
+        for (int event = ss_between(&random, 0, 25); event > 0; event--) {
+            const int at = ss_between(&random, -20, FRAMES - 1), from = SS_MAX(at, 0),
+                      to = from + ss_between(&random, 1, 40);
+            if (ss_chance(&random, 0.4f))
+                video.scores[from].cut = ss_uniform(&random, 0, 1);
+            else if (ss_chance(&random, 0.7f))
+                mix(&video, from, to, ss_between(&random, SHOTSEG_DISSOLVE, SHOTSEG_OTHER), ss_uniform(&random, 0, 1));
+            else
+                blacken(&video, from, to);
+        }
+        shotseg_result *result = segment(&video);
+        require(result->shots.count == result->transitions.count + 1);
+        int64_t reached = 0;
+        for (size_t i = 0; i < result->shots.count; i++) {
+            const shotseg_shot *shot = &result->shots.items[i];
+            const shotseg_transition *next = shotseg_result_transition(result, i);
+            assert_int_equal(shot->start.frame, reached);
+            assert_in_range(shot->end.frame - reached, SS_MAX(video.options.min_shot_frames, 1), FRAMES);
+            assert_int_equal(reached = shot->end.frame, next ? ss_transition_middle(next) : FRAMES);
+            assert_true(!next || (next->type == SHOTSEG_CUT) == (next->start.frame == next->end.frame));
+            assert_true(!next || i == 0 || next[-1].end.frame <= next->start.frame);
+        }
+        shotseg_result_free(result);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_short_blank_joins_a_cut_and_a_fade), cmocka_unit_test(a_blended_cut_adds_up_its_readings),
+        cmocka_unit_test(camera_motion_is_no_transition), cmocka_unit_test(any_scores_give_shots_that_tile)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
