@@ -144,17 +144,25 @@ static void run(const Bench *bench, const Case *which) {
     }
 }
 
+/* One CPU thread is timed by its own clock, which other programs do not disturb. */
+static double clock_of(const Runner *runner) {
+    struct timespec now;
+    clock_gettime(runner->kernels->on_device || runner->launch.threads > 1 ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID,
+                  &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
 static bool add_row(Bench *bench, const Case *which, const char *setting, shotseg_error *error) {
     const double start = ss_now();
     const int runs = bench->runner.kernels->on_device ? QUEUED_RUNS : 1;
     double least = INFINITY;
     for (int i = 0; i < MOST_RUNS && ss_now() < start + (i < FEW_RUNS ? LONGEST_ROW : USUAL_ROW); i++) {
-        const double before = ss_now();
+        const double before = clock_of(&bench->runner);
         for (int queued = 0; queued < runs; queued++)
             run(bench, which);
         if (!bench->runner.kernels->wait(&bench->runner.launch, error))
             return false;
-        least = fmin(least, (ss_now() - before) / runs);
+        least = fmin(least, (clock_of(&bench->runner) - before) / runs);
     }
     g_autofree char *variant = g_strconcat(which->variant, setting, NULL);
     json_array_append_new(bench->rows,

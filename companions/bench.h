@@ -5,7 +5,7 @@
 
 #include <jansson.h>
 
-/* A new array of {"method", "backend", "variant", "ms"}: the least elapsed time of several runs, with the data already
+/* A new array of {"method", "backend", "variant", "ms"}: the least time of several runs, with the data already
  * in the backend's memory. Reads `backend`, `threads` and `device`; auto is the CPU, and the GPU if there is one.
  * With `tune`, the rows are instead the GPU's block shapes and memory choices, and the CPU's thread counts.
  * NULL on failure. */

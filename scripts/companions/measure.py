@@ -308,9 +308,9 @@ def textures(folder: str) -> None:
 def least_ms(work: Callable[[], object]) -> float:
     times: list[float] = []
     while len(times) < 3 or sum(times) < 0.1:
-        start = time.perf_counter()
+        start = time.thread_time()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(time.thread_time() - start)
     return 1e3 * min(times)
 
 
