@@ -29,6 +29,13 @@ static bool allow_demuxers(AVDictionary **settings) {
     return set;
 }
 
+bool ss_check_picture_size(int64_t width, int64_t height, shotseg_error *error) {
+    return (width <= SHOTSEG_MAX_SIDE && height <= SHOTSEG_MAX_SIDE && width * height <= SHOTSEG_MAX_PIXELS) ||
+           ss_fail(error, SHOTSEG_ERROR_LIMIT,
+                   "pictures of %" PRId64 "x%" PRId64 " are past the limit of %d a side and %d pixels", width, height,
+                   SHOTSEG_MAX_SIDE, SHOTSEG_MAX_PIXELS);
+}
+
 /* What shows without FFmpeg, or must be known before it reads the file. */
 static bool check_content(const char *path, int file, int64_t size, shotseg_error *error) {
     char start[4] = {0};
@@ -39,6 +46,9 @@ static bool check_content(const char *path, int file, int64_t size, shotseg_erro
                        "the file is empty");
     if (memcmp(start, "\0\5\26\7", 4) == 0)
         return ss_fail(error, SHOTSEG_ERROR_NOT_VIDEO, "not a video, but the attributes that macOS keeps beside one");
+    const StatedSize picture = ss_stated_image_size(file);
+    if (!ss_check_picture_size(picture.width, picture.height, error))
+        return false;
     return ss_stated_frames(file, size) <= SHOTSEG_MAX_FRAMES ||
            ss_fail(error, SHOTSEG_ERROR_LIMIT, "more than the limit of %d frames", SHOTSEG_MAX_FRAMES);
 }

@@ -3,5 +3,7 @@
 
 #include "decode/input.h"
 
+bool ss_check_picture_size(int64_t width, int64_t height, shotseg_error *error);
+
 /* Sets the input's format, `piped` and fingerprint. The message does not name the file. */
 bool ss_container_open(Input *input, const shotseg_options *options, shotseg_error *error);

@@ -19,10 +19,8 @@ static bool is_video(const AVStream *stream) {
 }
 
 static bool within_limits(const AVStream *stream, shotseg_error *error) {
-    const int width = stream->codecpar->width, height = stream->codecpar->height;
-    if (width > SHOTSEG_MAX_SIDE || height > SHOTSEG_MAX_SIDE || (int64_t)width * height > SHOTSEG_MAX_PIXELS)
-        return ss_fail(error, SHOTSEG_ERROR_LIMIT, "pictures of %dx%d are past the limit of %d a side and %d pixels",
-                       width, height, SHOTSEG_MAX_SIDE, SHOTSEG_MAX_PIXELS);
+    if (!ss_check_picture_size(stream->codecpar->width, stream->codecpar->height, error))
+        return false;
     if (avformat_index_get_entries_count(stream) > SHOTSEG_MAX_FRAMES)
         return ss_fail(error, SHOTSEG_ERROR_LIMIT, "more than the limit of %d frames", SHOTSEG_MAX_FRAMES);
     return true;
@@ -39,10 +37,7 @@ static bool probe(Input *input, shotseg_error *error) {
     if (!settings)
         return ss_out_of_memory(error);
     for (unsigned i = 0; i < count; i++) {
-        /* These tell their size without decoding, and under the limit would not tell it. */
-        const enum AVCodecID codec = format->streams[i]->codecpar->codec_id;
-        if (codec != AV_CODEC_ID_MJPEG && codec != AV_CODEC_ID_PNG)
-            av_dict_set_int(&settings[i], "max_pixels", SHOTSEG_MAX_PIXELS, 0);
+        av_dict_set_int(&settings[i], "max_pixels", SHOTSEG_MAX_PIXELS, 0);
         av_dict_set(&settings[i], "skip_loop_filter", "all", 0);
     }
     /* A failure here may concern another stream; the chosen one is judged by decoding it. */

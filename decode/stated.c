@@ -170,3 +170,18 @@ int64_t ss_stated_frames(int file, int64_t size) {
     count_frames(&census, 0, size, 0);
     return census.listed + census.in_fragments;
 }
+
+StatedSize ss_stated_image_size(int file) {
+    uint8_t bytes[24];
+    peek(file, 0, bytes, sizeof bytes);
+    if (memcmp(bytes, "\x89PNG", 4) == 0 && memcmp(bytes + 12, "IHDR", 4) == 0)
+        return (StatedSize){AV_RB32(bytes + 16), AV_RB32(bytes + 20)};
+    const bool jpeg = AV_RB16(bytes) == 0xffd8;
+    for (int64_t at = 2, segments = 0; jpeg && bytes[0] == 0xff && segments < MOST_BOXES; segments++) {
+        peek(file, at, bytes, sizeof bytes);
+        if (AV_RB16(bytes) >= 0xffc0 && AV_RB16(bytes) <= 0xffc3) /* a frame's header */
+            return (StatedSize){AV_RB16(bytes + 7), AV_RB16(bytes + 5)};
+        at += 2 + AV_RB16(bytes + 2);
+    }
+    return (StatedSize){0};
+}

@@ -11,3 +11,10 @@ StatedLength ss_stated_length(int file, int64_t size, const char *demuxer);
 /* The most frames that a video track of an MP4 or QuickTime file lists; 0 for other files. FFmpeg builds its index of
  * them while opening the file, which is too late to refuse it. */
 int64_t ss_stated_frames(int file, int64_t size);
+
+typedef struct {
+    int64_t width, height;
+} StatedSize;
+
+/* Of a file that begins as a PNG or a JPEG; 0 for others. FFmpeg tells it only by making room for the picture. */
+StatedSize ss_stated_image_size(int file);

@@ -36,6 +36,9 @@ printf 'YUV4MPEG2 W16000 H16000 F25:1\nFRAME\n' >huge.y4m
 refused limit huge.y4m
 printf 'P5 20000 20 255\n' | cat - /dev/zero | head -c 400016 >wide.pgm || true
 refused limit wide.pgm
+cp cover.png huge.png
+printf '\0\0\x3e\x80\0\0\x3e\x80' | overwrite huge.png 16
+refused limit huge.png
 ff -i base.mp4 -frames:v 1 small.jpg
 cp small.jpg huge.jpg
 printf '\x3e\x80\x3e\x80' | overwrite huge.jpg $(($(LC_ALL=C grep -obUaP '\xff\xc0\x00' huge.jpg | cut -d: -f1 | sed -n 1p) + 5))

@@ -4,3 +4,10 @@ set_tests_properties(packaging.abi packaging.deb packaging.installed packaging.l
                      PROPERTIES FIXTURES_REQUIRED installed)
 set_tests_properties(packaging.build packaging.abi packaging.deb packaging.installed packaging.library packaging.python
                      PROPERTIES LABELS packaging)
+
+# The tests build these outside this project. This target, never built, tells the linters how to read them.
+file(GLOB outside_sources ${PROJECT_SOURCE_DIR}/examples/*.c ${PROJECT_SOURCE_DIR}/bindings/python/*.c)
+pkg_check_modules(PYTHON_HEADERS QUIET python3)
+add_library(outside_code OBJECT EXCLUDE_FROM_ALL ${outside_sources})
+target_include_directories(outside_code SYSTEM PRIVATE ${PYTHON_HEADERS_INCLUDE_DIRS})
+target_link_libraries(outside_code PRIVATE shotseg_core)
