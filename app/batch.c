@@ -59,7 +59,7 @@ static error_t parse(int key, char *text, struct argp_state *state) {
         add_formats(state, plan, text);
         break;
     case 'j':
-        plan->jobs = (int)app_integer(state, "--jobs", text, 1, 256);
+        plan->jobs = (int)app_integer(state, "--jobs", text, 1, MOST_WORKERS);
         break;
     case FROM:
         set_list(state, plan, text);

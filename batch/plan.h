@@ -7,6 +7,8 @@
 #include "export/format.h"
 #include "export/watch.h"
 
+enum { MOST_WORKERS = 256 };
+
 /* Further work on each result before it is saved. */
 typedef struct {
     bool (*apply)(const void *user, const shotseg_options *options, shotseg_result *result, const Watch *watch,

@@ -30,7 +30,7 @@ bool ss_pool_open(Pool *pool, int64_t files, shotseg_error *error) {
     if (plan->options.device >= 0)
         pool->gpus = MIN(pool->gpus, 1);
     pool->cpus = plan->options.threads ? plan->options.threads : ss_usable_cpus();
-    pool->count = (int)MIN(plan->jobs ? plan->jobs : ss_pool_size(pool->cpus, pool->gpus), files);
+    pool->count = (int)MIN(plan->jobs ? plan->jobs : ss_pool_size(pool->cpus, pool->gpus), MIN(files, MOST_WORKERS));
     pool->slots = g_new0(Slot, pool->count);
     return true;
 }
@@ -110,7 +110,7 @@ static void hear(Pool *pool, Slot *slot) {
 }
 
 void ss_pool_wait(Pool *pool) {
-    g_autofree struct pollfd *lines = g_new0(struct pollfd, pool->count);
+    struct pollfd lines[MOST_WORKERS];
     for (int i = 0; i < pool->count; i++)
         lines[i] = (struct pollfd){pool->slots[i].busy ? pool->slots[i].worker.socket : -1, POLLIN};
     const double before = ss_now();

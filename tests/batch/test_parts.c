@@ -23,10 +23,10 @@ static char *entries(const char *bytes, size_t size) {
     return g_string_free(joined, !read);
 }
 
-#define expect_entries(bytes, expected)                            \
-    do {                                                           \
-        g_autofree char *found = entries(bytes, sizeof bytes - 1); \
-        assert_string_equal(found ? found : "refused", expected);  \
+#define expect_entries(bytes, expected)                             \
+    do {                                                            \
+        g_autofree char *found = entries(bytes, sizeof(bytes) - 1); \
+        assert_string_equal(found ? found : "refused", expected);   \
     } while (0)
 
 static void lists_as_people_save_them(void **state) {

@@ -104,9 +104,8 @@ static void fuzz_record(const uint8_t *bytes, size_t size) {
 
 /* The checksum is made right, or no mutation would get past it. */
 static void fuzz_model(const uint8_t *bytes, size_t size) {
-    g_autofree uint8_t *file = g_malloc(size + 4);
-    if (size)
-        memcpy(file, bytes, size);
+    g_autoptr(GByteArray) whole = g_byte_array_append(g_byte_array_new(), bytes, size);
+    uint8_t *file = g_byte_array_set_size(whole, size + 4)->data;
     AV_WL32(file + size, ~av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), UINT32_MAX, file, size));
     Model model;
     if (!ss_model_parse(&model, file, size + 4, NULL))
