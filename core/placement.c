@@ -25,11 +25,12 @@ static bool gpu_pays(shotseg_context *context, const Input *input, bool nvdec_pa
     return context->cuda || context->seconds_gpu_could_save > GPU_START;
 }
 
-/* Idle OpenMP threads spin, so the analysis gets only its share of the cores beside the decoders. */
+/* Idle OpenMP threads spin, so the analysis gets only its share of the cores beside the decoders, but enough to
+ * catch up when many chunks end at once. */
 static int analysis_threads(const shotseg_options *options, const Input *input) {
     const double analysis = ANALYSIS_PER_FRAME[options->profile];
     const double share = analysis / (analysis + decoding_per_frame(input));
-    return SS_MAX((int)(options->threads * share + (share > 0.7 ? 0.9 : 0.3)), 1);
+    return SS_MAX((int)(options->threads * SS_MAX(share, 0.2) + (share > 0.7 ? 0.9 : 0.3)), 1);
 }
 
 bool ss_place(shotseg_context *context, const Input *input, Placement *placement, shotseg_error *error) {

@@ -36,10 +36,6 @@ typedef struct {
     int nvdec, software, frame_threads;
 } Crew;
 
-static int knob(const char *name, int usual) {
-    return getenv(name) ? atoi(getenv(name)) : usual;
-}
-
 bool ss_nvdec_is_exact(const Input *input) {
     const enum AVCodecID codec = input->stream->codecpar->codec_id;
     return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_VP9;
@@ -95,11 +91,10 @@ static Crew choose_crew(const Input *input, const DecodingSettings *settings, in
     const int threads = settings->threads;
     if (nvdec) {
         const int64_t affordable = (int64_t)settings->nvdec_bytes / ((40 << 20) + 64 * pixels);
-        const int engines =
-            (int)SS_MIN(SS_MIN(pieces, SS_MAX(affordable, 1)), SS_MIN(4 * threads, knob("X_NV", MOST_NVDEC_WORKERS)));
+        const int engines = (int)SS_MIN(SS_MIN(pieces, SS_MAX(affordable, 1)), SS_MIN(4 * threads, MOST_NVDEC_WORKERS));
         /* Cores join in when there is enough to share, less those that feed NVDEC and classify. */
         const bool shared = settings->options->decoder == SHOTSEG_DECODER_AUTO && pieces > 4 * engines;
-        return (Crew){engines, shared ? knob("X_SW", threads * 3 / 4) : 0, 1};
+        return (Crew){engines, shared ? threads * 3 / 4 : 0, 1};
     }
     /* Separate decoders are the more efficient, and meet damage alike on any machine. FFmpeg's own threads are for
      * large pictures with too few keyframes to go round. */
@@ -140,7 +135,7 @@ static bool launch(Decoding *decoding) {
 }
 
 static bool hire(Decoding *decoding, Input *input, const DecodingSettings *settings) {
-    if (!(decoding->workers = calloc(MOST_NVDEC_WORKERS * 2 + settings->threads, sizeof *decoding->workers)))
+    if (!(decoding->workers = calloc(MOST_NVDEC_WORKERS + settings->threads, sizeof *decoding->workers)))
         return false;
     Chunks *chunks = &decoding->chunks;
     const int64_t pieces = survey(&chunks->packets);
@@ -159,8 +154,7 @@ static bool hire(Decoding *decoding, Input *input, const DecodingSettings *setti
     }
     const Crew crew = choose_crew(input, settings, pieces, nvdec);
     chunks->workers = decoding->worker_count = crew.nvdec + crew.software;
-    chunks->longest_span =
-        (int)SS_MIN(SPAN_PICTURE_BYTES / decoding->pool.picture_bytes, (size_t)knob("X_SPAN", LONGEST_SPAN));
+    chunks->longest_span = (int)SS_MIN(SPAN_PICTURE_BYTES / decoding->pool.picture_bytes, LONGEST_SPAN);
     chunks->most_packet_bytes = (int64_t)chunks->workers * (24 << 20);
     for (int i = 0; i < decoding->worker_count; i++) {
         Worker *worker = &decoding->workers[i];

@@ -2,6 +2,7 @@
 
 #include "core/error.h"
 #include "core/gpu.h"
+#include "decode/idr.h"
 #include "decode/nvdec.h"
 #include "omp/reduce.h"
 
@@ -34,12 +35,13 @@ void ss_video_engine_close(VideoEngine *engine) {
     engine->queue = engine->scratch = NULL;
 }
 
-void ss_video_engine_restart(VideoEngine *engine) {
-    if (engine->used && !(engine->queue && getenv("X_NOFLUSH")))
-        ss_decoder_reset(&engine->decoder);
-    else if (engine->used)
+void ss_video_engine_restart(VideoEngine *engine, const AVPacket *keyframe) {
+    /* A reset makes FFmpeg build its H.264 NVDEC decoder anew, which stalls all the others. */
+    if (engine->used && engine->queue && !engine->drained && ss_is_idr(engine->decoder.codec, keyframe))
         for (Stamp stamp; ss_decoder_receive(&engine->decoder, engine->frame, &stamp);)
-            ;
+            av_frame_unref(engine->frame);
+    else if (engine->used)
+        ss_decoder_reset(&engine->decoder);
     ss_skipper_reset(&engine->skipper);
     ss_pool_give(engine->settings.pool, engine->waiting.picture);
     engine->waiting.picture.pixels = NULL;
@@ -48,6 +50,7 @@ void ss_video_engine_restart(VideoEngine *engine) {
 
 void ss_video_engine_send(VideoEngine *engine, const AVPacket *packet, int64_t number) {
     engine->used = true;
+    engine->drained = !packet;
     if (packet && engine->skipper.painted)
         ss_skipper_send(&engine->skipper, &engine->decoder, packet, number);
     else

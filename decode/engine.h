@@ -30,7 +30,7 @@ typedef struct {
     Skipper skipper;
     Decoded waiting;  /* decoded, but skipped frames come first */
     uint8_t *scratch; /* the picture that skipped frames repeat, or a copy of one from the device */
-    bool used, has_shown;
+    bool used, drained, has_shown;
     int64_t nvdec_frames, software_frames, skipped_frames;
 } VideoEngine;
 
@@ -38,8 +38,8 @@ typedef struct {
 bool ss_video_engine_open(VideoEngine *engine, const EngineSettings *settings, shotseg_error *error);
 void ss_video_engine_close(VideoEngine *engine);
 
-/* Gets ready for a keyframe elsewhere in the file. */
-void ss_video_engine_restart(VideoEngine *engine);
+/* Gets ready for a keyframe later in the file. Frames from before it may still come out first. */
+void ss_video_engine_restart(VideoEngine *engine, const AVPacket *keyframe);
 
 /* As ss_decoder_send. */
 void ss_video_engine_send(VideoEngine *engine, const AVPacket *packet, int64_t number);

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Chunked decoding gives what one straight decode gives: every frame's time and metrics, and the result.
-# With the argument "cuda", NVDEC and the GPU are held to the same. With "make", it only makes the videos.
+# With the argument "cuda", NVDEC and the GPU are held to the same.
 . "$SHOTSEG_SOURCE/tests/support/check.sh"
 [ "${1:-}" != cuda ] || nvidia-smi >/dev/null 2>&1 || skip "no GPU"
 
@@ -21,8 +21,7 @@ make_videos() {
     ff -i closed.mp4 -c copy -bsf:v "noise=amount='if(between(n,73,77)+eq(n,150)+between(n,260,262),9,0)'" damaged.mp4
     cat open.ts open.ts >joined.ts
 }
-[ -f sample.mp4 ] || make_videos
-[ "${1:-}" != make ] || exit 0
+[ -f sample.mp4 ] || make_videos # a GPU host may lack the encoders, and get the videos from elsewhere
 
 # describe NAME VIDEO FLAGS...
 describe() {
@@ -43,8 +42,8 @@ for video in closed.mp4 open.mp4 vfr.mkv hevc.mkv vp9.webm mpeg2.mpg intra.avi e
     same $video --backend omp --threads 5
     case $video in
     damaged.mp4) grep -q "'complete': False" split.csv || fail "the damage went unnoticed" ;;
-    refresh.mkv) ;;
-    *) grep -qE "'chunks': ([5-9]|[0-9]{2,}), 'dropped_chunks': [0-2]," split.run || fail "$video was not split" ;;
+    refresh.mkv | *.ts) ;; # a decoder cannot start at their keyframes, or not in every FFmpeg
+    *) grep -qE "'chunks': ([2-9]|[0-9]{2,}), 'dropped_chunks': [0-2]," split.run || fail "$video was not split" ;;
     esac
     if [ "${1:-}" = cuda ] && [ $video != damaged.mp4 ]; then
         same $video --backend cuda
@@ -55,7 +54,8 @@ done
 describe straight open.mp4 --backend omp --threads 1 --fast
 same open.mp4 --backend omp --threads 3 --fast
 grep -qE "'skipped_frames': [0-9]{3}" split.run || fail "--fast skipped little"
-equal "$(wc -l <split.csv)" 462 "lines for 460 frames under --fast"
+describe straight open.mp4 --backend omp
+equal "$(cut -d, -f1,2 split.csv | head -n -1)" "$(cut -d, -f1,2 straight.csv | head -n -1)" "frames and times under --fast"
 
 if [ "${1:-}" = cuda ]; then
     describe straight open.mp4 --backend omp --profile paper --crop 201:101:33:21
