@@ -10,8 +10,9 @@ enum {
     SURVEY_BYTES = 24 << 20,
     LONGEST_SPAN = 480,
     SPAN_PICTURE_BYTES = 12 << 20,
-    MOST_NVDEC_WORKERS = 14, /* two for each engine of an H100, so that none idles between frames */
-    NVDEC_SPEEDUP = 4,       /* of one such worker over one core */
+    MOST_NVDEC_WORKERS = 14,       /* two for each engine of an H100, so that none idles between frames */
+    NVDEC_SPEEDUP = 4,             /* of one such worker over one core */
+    FRAMES_PER_NVDEC_WORKER = 600, /* fewer do not repay building a decoder */
     MOST_FRAME_THREADS = 16,
     SMALL_PICTURE = 720 * 576,
 };
@@ -65,35 +66,18 @@ static int64_t survey(PacketList *packets) {
     return SS_MAX(SS_MIN(frames * starts / packets->count, frames / 24), 1);
 }
 
-/* Whether NVDEC takes the stream shows only in decoding it. */
-static bool try_nvdec(Worker *worker, PacketList *packets) {
-    worker->open = true;
-    if (!ss_video_engine_open(&worker->engine, &worker->settings, NULL))
-        return false;
-    Decoder *decoder = &worker->engine.decoder;
-    for (const PacketNode *node = packets->first; node; node = node->next) {
-        ss_video_engine_send(&worker->engine, node->packet, node->number);
-        Stamp stamp;
-        const bool shown = ss_decoder_receive(decoder, worker->engine.frame, &stamp);
-        av_frame_unref(worker->engine.frame);
-        if (shown || decoder->codec->hw_frames_ctx)
-            break;
-        if (!node->next && !packets->ended && packets->count < SURVEY_PACKETS)
-            ss_packets_append(packets, ss_packets_read(packets));
-    }
-    const bool works = decoder->codec->hw_frames_ctx && decoder->codec->pix_fmt == AV_PIX_FMT_CUDA;
-    ss_decoder_reset(decoder);
-    return works;
-}
-
 static Crew choose_crew(const Input *input, const DecodingSettings *settings, int64_t pieces, bool nvdec) {
     const int64_t pixels = (int64_t)input->video.width * input->video.height;
     const int threads = settings->threads;
     if (nvdec) {
         const int64_t affordable = (int64_t)settings->nvdec_bytes / ((40 << 20) + 64 * pixels);
-        const int engines = (int)SS_MIN(SS_MIN(pieces, SS_MAX(affordable, 1)), SS_MIN(4 * threads, MOST_NVDEC_WORKERS));
+        const bool automatic = settings->options->decoder == SHOTSEG_DECODER_AUTO;
+        const int64_t worthwhile =
+            automatic && input->expected_frames ? input->expected_frames / FRAMES_PER_NVDEC_WORKER : pieces;
+        const int64_t useful = SS_MIN(SS_MIN(pieces, worthwhile), SS_MIN(affordable, 4 * threads));
+        const int engines = (int)SS_CLAMP(useful, 1, MOST_NVDEC_WORKERS);
         /* Cores join in when there is enough to share, less those that feed NVDEC and classify. */
-        const bool shared = settings->options->decoder == SHOTSEG_DECODER_AUTO && pieces > 4 * engines;
+        const bool shared = automatic && pieces > 4 * engines;
         return (Crew){engines, shared ? threads * 3 / 4 : 0, 1};
     }
     /* Separate decoders are the more efficient, and meet damage alike on any machine. FFmpeg's own threads are for
@@ -147,7 +131,9 @@ static bool hire(Decoding *decoding, Input *input, const DecodingSettings *setti
                                        .threads = 1,
                                        .nvdec = true,
                                        .keep_on_device = settings->keep_on_device};
-    const bool nvdec = settings->nvdec_bytes && try_nvdec(first, &chunks->packets);
+    first->open = settings->nvdec_bytes > 0;
+    const bool nvdec = first->open && ss_video_engine_open(&first->engine, &first->settings, NULL) &&
+                       ss_video_engine_try_nvdec(&first->engine, &chunks->packets);
     if (first->open && !nvdec) {
         ss_video_engine_close(&first->engine);
         first->open = false;

@@ -35,9 +35,30 @@ void ss_video_engine_close(VideoEngine *engine) {
     engine->queue = engine->scratch = NULL;
 }
 
-void ss_video_engine_restart(VideoEngine *engine, const AVPacket *keyframe) {
+bool ss_video_engine_try_nvdec(VideoEngine *engine, PacketList *packets) {
+    Decoder *decoder = &engine->decoder;
+    for (const PacketNode *node = packets->first; node; node = node->next) {
+        ss_video_engine_send(engine, node->packet, node->number);
+        if (decoder->codec->hw_frames_ctx) {
+            engine->has_first_packet = node->number == 0;
+            break;
+        }
+        Stamp stamp;
+        if (ss_decoder_receive(decoder, engine->frame, &stamp))
+            break;
+        if (!node->next && !packets->ended && packets->count < PACKETS_IN_DECODER)
+            ss_packets_append(packets, ss_packets_read(packets));
+    }
+    av_frame_unref(engine->frame);
+    return decoder->codec->hw_frames_ctx && decoder->codec->pix_fmt == AV_PIX_FMT_CUDA;
+}
+
+void ss_video_engine_restart(VideoEngine *engine, const PacketNode *keyframe) {
+    if ((engine->has_first_packet &= keyframe->number == 0))
+        return;
     /* A reset makes FFmpeg build its H.264 NVDEC decoder anew, which stalls all the others. */
-    if (engine->used && engine->queue && !engine->drained && ss_is_idr(engine->decoder.codec, keyframe))
+    if (engine->used && engine->queue && !engine->drained && keyframe->number > 0 &&
+        ss_is_idr(engine->decoder.codec, keyframe->packet))
         for (Stamp stamp; ss_decoder_receive(&engine->decoder, engine->frame, &stamp);)
             av_frame_unref(engine->frame);
     else if (engine->used)
@@ -51,7 +72,9 @@ void ss_video_engine_restart(VideoEngine *engine, const AVPacket *keyframe) {
 void ss_video_engine_send(VideoEngine *engine, const AVPacket *packet, int64_t number) {
     engine->used = true;
     engine->drained = !packet;
-    if (packet && engine->skipper.painted)
+    if (engine->has_first_packet)
+        engine->has_first_packet = false;
+    else if (packet && engine->skipper.painted)
         ss_skipper_send(&engine->skipper, &engine->decoder, packet, number);
     else
         ss_decoder_send(&engine->decoder, packet, number);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "decode/image.h"
+#include "decode/packets.h"
 #include "decode/pool.h"
 #include "decode/skipper.h"
 
@@ -31,6 +32,7 @@ typedef struct {
     Decoded waiting;  /* decoded, but skipped frames come first */
     uint8_t *scratch; /* the picture that skipped frames repeat, or a copy of one from the device */
     bool used, drained, has_shown;
+    bool has_first_packet; /* from trying NVDEC; sending it again would mean building the decoder again */
     int64_t nvdec_frames, software_frames, skipped_frames;
 } VideoEngine;
 
@@ -38,8 +40,11 @@ typedef struct {
 bool ss_video_engine_open(VideoEngine *engine, const EngineSettings *settings, shotseg_error *error);
 void ss_video_engine_close(VideoEngine *engine);
 
+/* Whether NVDEC takes the stream, which shows only in decoding its first packets. Reads more of them if need be. */
+bool ss_video_engine_try_nvdec(VideoEngine *engine, PacketList *packets);
+
 /* Gets ready for a keyframe later in the file. Frames from before it may still come out first. */
-void ss_video_engine_restart(VideoEngine *engine, const AVPacket *keyframe);
+void ss_video_engine_restart(VideoEngine *engine, const PacketNode *keyframe);
 
 /* As ss_decoder_send. */
 void ss_video_engine_send(VideoEngine *engine, const AVPacket *packet, int64_t number);

@@ -9,15 +9,21 @@ static void free_node(PacketNode *node) {
     free(node);
 }
 
+/* The GXF demuxer reports the end of a sound file as an error. */
+static bool ends_with_error(const Input *input) {
+    const AVIOContext *file = input->format->pb;
+    return strcmp(input->format->iformat->name, "gxf") == 0 && file->eof_reached && !file->error;
+}
+
 static int read_video_packet(PacketList *list, AVPacket *packet) {
     const Input *input = list->input;
     for (int failures = 0;;) {
         const int status = av_read_frame(input->format, packet);
+        if (status < 0 && ends_with_error(input))
+            return AVERROR_EOF;
         if (status == AVERROR_INVALIDDATA && failures++ < MOST_FAILURES_IN_A_ROW)
             continue;
-        const AVIOContext *file = input->format->pb;
-        if (status == -1 && file && file->eof_reached && !file->error) /* some demuxers, as GXF's, end so */
-            return AVERROR_EOF;
+
         if (status < 0)
             return failures ? AVERROR_INVALIDDATA : status;
         ss_watch_packet(&list->watch, input, packet);

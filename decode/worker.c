@@ -90,7 +90,7 @@ static void drop_overdue(Job *job, int64_t number) {
 
 static void decode_chunk(Job *job) {
     Chunk *chunk = job->chunk;
-    ss_video_engine_restart(job->engine, chunk->node->packet);
+    ss_video_engine_restart(job->engine, chunk->node);
     do {
         feed(job, chunk->node);
         if (!job->over)

@@ -248,5 +248,7 @@ int main(int argc, char **argv) {
                                        cmocka_unit_test(every_offset_has_its_exact_direction),
                                        cmocka_unit_test(reducing),
                                        cmocka_unit_test(portable_block_search_agrees)};
+    if (argc > 2) /* a pattern of names, for runs under a slow checker */
+        cmocka_set_test_filter(argv[2]);
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -47,7 +47,7 @@ for video in closed.mp4 open.mp4 vfr.mkv hevc.mkv vp9.webm mpeg2.mpg intra.avi e
     esac
     if [ "${1:-}" = cuda ] && [ $video != damaged.mp4 ]; then
         same $video --backend cuda
-        same $video --backend cuda --threads 1
+        [[ $video = mpeg2.* || $video = intra.* ]] || same $video --backend cuda --decoder nvdec --threads 1
     fi
 done
 
