@@ -114,7 +114,7 @@ static int run(Detect *detect) {
     detect->options.on_transition = live ? print_at_once : NULL;
 
     shotseg_result *result;
-    const int status = app_segment_with_edges(&detect->options, detect->edges, detect->video, &result);
+    const int status = app_segment(&detect->options, detect->edges, (Sampler){0}, detect->video, &result);
     if (!result)
         return status;
     OutputFile printed;

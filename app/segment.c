@@ -46,12 +46,8 @@ static void pass_frame(void *user, const shotseg_frame_stats *stats) {
     caller->on_frame(caller->user, stats);
 }
 
-int app_segment(const shotseg_options *options, const char *path, shotseg_result **result) {
-    return app_segment_with_edges(options, EDGES_CANNY, path, result);
-}
-
-int app_segment_with_edges(const shotseg_options *options, EdgeMethod edges, const char *path,
-                           shotseg_result **result) {
+int app_segment(const shotseg_options *options, EdgeMethod edges, Sampler sampler, const char *path,
+                shotseg_result **result) {
     Watcher watcher = {options, app_progress_start()};
     shotseg_options watched = *options;
     watched.user = &watcher;
@@ -64,8 +60,10 @@ int app_segment_with_edges(const shotseg_options *options, EdgeMethod edges, con
     shotseg_error error;
     shotseg_context *context = shotseg_open(&watched, &error);
     EdgeFilter filter = ss_edge_filter_open(edges, options->device);
-    if (context)
+    if (context) {
         context->edges = filter;
+        context->sampler = sampler;
+    }
     *result = context ? shotseg_detect(context, path, &error) : NULL;
     shotseg_close(context);
     ss_edge_filter_close(&filter);

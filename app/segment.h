@@ -2,16 +2,14 @@
 #pragma once
 
 #include "companions/edges.h"
-#include "shotseg.h"
+#include "decode/sampler.h"
 
 #include <argp.h>
 
 /* Returns the exit status, having printed any error or warning. Sets `result` if that is STATUS_DONE or
  * STATUS_DAMAGED, and NULL otherwise. The options' on_frame, on_transition and user are honoured. */
-int app_segment(const shotseg_options *options, const char *path, shotseg_result **result);
-
-/* The same with another edge detector. */
-int app_segment_with_edges(const shotseg_options *options, EdgeMethod edges, const char *path, shotseg_result **result);
+int app_segment(const shotseg_options *options, EdgeMethod edges, Sampler sampler, const char *path,
+                shotseg_result **result);
 
 /* A child parser for --edges, whose input is a zeroed EdgeMethod. */
 extern const struct argp EDGES_OPTION;

@@ -121,6 +121,14 @@ static int load(Source *source, bool needs_video) {
     return source->result->complete ? STATUS_DONE : STATUS_DAMAGED;
 }
 
+static void log_frame(void *source, const shotseg_frame_stats *stats) {
+    ss_log_frame(&((Source *)source)->log, stats);
+}
+
+static void end_shot(void *source, const shotseg_transition *transition) {
+    ss_early_stills_end_shot(((Source *)source)->early, transition);
+}
+
 int app_source_read(Source *source, bool needs_video) {
     if (source->shots)
         return load(source, needs_video);
@@ -128,12 +136,18 @@ int app_source_read(Source *source, bool needs_video) {
     if (needs_video && !can_be_read_again(source->video, &error))
         return app_failure(&error);
     shotseg_options options = source->options;
-    options.user = &source->log;
-    options.on_frame = needs_video ? ss_log_frame : NULL;
-    return app_segment_with_edges(&options, source->edges, source->video, &source->result);
+    options.user = source;
+    options.on_frame = needs_video ? log_frame : NULL;
+    options.on_transition = source->early ? end_shot : NULL;
+    const Sampler sampler = source->early ? ss_early_stills_sampler(source->early) : (Sampler){0};
+    const int status = app_segment(&options, source->edges, sampler, source->video, &source->result);
+    if (source->early && source->result)
+        end_shot(source, NULL);
+    return status;
 }
 
 void app_source_free(Source *source) {
     shotseg_result_free(source->result);
+    ss_early_stills_free(source->early);
     ss_log_free(&source->log);
 }

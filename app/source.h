@@ -3,7 +3,7 @@
 
 #include "app/progress.h"
 #include "companions/edges.h"
-#include "export/frame_log.h"
+#include "export/early_stills.h"
 
 #include <argp.h>
 
@@ -12,7 +12,8 @@ typedef struct {
     EdgeMethod edges;
     const char *video, *shots; /* either may be NULL */
     shotseg_result *result;
-    FrameLog log; /* measured if the shots were detected */
+    FrameLog log;       /* measured if the shots were detected */
+    EarlyStills *early; /* if set, a detection feeds it; freed with the source */
     ProgressBar bar;
     const char *unit; /* of the bar */
 } Source;

@@ -92,6 +92,9 @@ static int run(Source *source, StoryboardSettings *settings, const DescribeSetti
     if ((!source->shots && !ss_storyboard_check(folder, false, settings->force, &error)) ||
         !app_describe_check(describe, NULL, &error))
         return app_failure(&error);
+    /* --fast leaves its frames blocky. */
+    if (!source->shots && !settings->denoise && !source->options.fast)
+        settings->early = source->early = ss_early_stills_new(settings, &source->log);
     const int status = app_source_read(source, true);
     if (!source->result)
         return status;

@@ -79,13 +79,13 @@ bool ss_classifier_add(Classifier *classifier, const Row *row, shotseg_position 
         classifier->shots.first_frame = position.frame;
     classifier->keyframes[frame % KEPT_ROWS] = keyframe;
     ss_rows_add(&classifier->rows, row);
-    return SS_APPEND(classifier->shots.frames, ss_frame_note(position.pts, ss_luminance(&classifier->rows, frame))) &&
+    return SS_APPEND(classifier->shots.frames, ss_frame_shade(position.pts, ss_luminance(&classifier->rows, frame))) &&
            score_what_is_ready(classifier);
 }
 
 bool ss_classifier_finish(Classifier *classifier, shotseg_position end) {
-    classifier->rows.ended = true;
-    return SS_APPEND(classifier->shots.frames, (FrameNote){.pts = end.pts}) && score_what_is_ready(classifier) &&
+    classifier->rows.ended = classifier->shots.ended = true;
+    return SS_APPEND(classifier->shots.frames, (FrameShade){.pts = end.pts}) && score_what_is_ready(classifier) &&
            pass_on(classifier, NULL) && ss_shots_finish(&classifier->shots);
 }
 

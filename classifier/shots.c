@@ -1,15 +1,18 @@
 #include "classifier/shots.h"
 
+#include <stdlib.h>
+
 /* Up to this long, a blank is part of a fade. Between two cuts it must be shorter still. */
 static const double LONGEST_FADE_BLANK = 1.1, LONGEST_BLINK = 0.13;
 /* Frames by which a fade's found end may fall short of the blank. */
 enum { FADE_SLACK = 3 };
 
-FrameNote ss_frame_note(int64_t pts, Luminance luminance) {
+FrameShade ss_frame_shade(int64_t pts, Luminance luminance) {
     const shotseg_blank shade = luminance.mean < 36    ? SHOTSEG_BLACK
                                 : luminance.mean > 205 ? SHOTSEG_WHITE
                                                        : SHOTSEG_NOT_BLANK;
-    return (FrameNote){pts, luminance.deviation < 1.5 ? shade : SHOTSEG_NOT_BLANK, shade && luminance.deviation < 3};
+    return (FrameShade){pts, luminance.deviation < 1.5 ? shade : SHOTSEG_NOT_BLANK,
+                        (uint16_t)(100 * luminance.deviation), shade && luminance.deviation < 3};
 }
 
 static shotseg_position position(const ShotList *list, int64_t frame) {
@@ -21,7 +24,7 @@ static double seconds(const ShotList *list, int64_t from, int64_t to) {
 }
 
 bool ss_in_long_blank(const ShotList *list, int64_t frame) {
-    const FrameNote *frames = list->frames.items;
+    const FrameShade *frames = list->frames.items;
     int64_t from = frame, to = frame;
     while (frames[to].blank && to + 1 < (int64_t)list->frames.count && to - frame < KEPT_ROWS)
         to++;
@@ -82,16 +85,35 @@ static bool emit_held(ShotList *list) {
     return true;
 }
 
+/* Whether contrast keeps falling from frame `from` to the first or last one, until little is left of that at `lit`. */
+static bool fades_away(const ShotList *list, int64_t lit, int64_t from, int64_t edge) {
+    const FrameShade *frames = list->frames.items;
+    const int step = edge < lit ? -1 : 1;
+    int64_t frame = from;
+    for (; frame != edge && !frames[frame].dim; frame += step)
+        if (llabs(frame - lit) >= FADE_SLACK &&
+            frames[frame].contrast + frames[lit].contrast / 200 >= frames[frame - FADE_SLACK * step].contrast)
+            return false;
+    return 5 * frames[edge].contrast < frames[lit].contrast &&
+           short_blank(list, SS_MIN(frame, edge), SS_MAX(frame, edge) + 1);
+}
+
 /* A gradual transition with no shot on one side divides nothing. */
 static bool lacks_side(const ShotList *list, const Candidate *candidate, int64_t from, int64_t to) {
-    return candidate->type != SHOTSEG_CUT &&
-           (from == to || (candidate->type == SHOTSEG_FADE && short_blank(list, from, to)));
+    if (candidate->type == SHOTSEG_CUT)
+        return false;
+    if (from == to || (candidate->type == SHOTSEG_FADE && short_blank(list, from, to)))
+        return true;
+    /* The networks see little around the ends of a video, and may find only a part of a fade there. */
+    return from == 0 ? fades_away(list, SS_MIN(candidate->end, (int64_t)list->frames.count - 2), to - 1, 0)
+                     : fades_away(list, SS_MAX(candidate->start - 1, 0), from, to - 1);
 }
 
 static bool close_open(ShotList *list) {
     const Candidate next = list->open;
     list->open.confidence = 0;
-    if (next.confidence == 0 || lacks_side(list, &next, 0, next.start) || too_short(list, 0, middle(&next)))
+    if (next.confidence == 0 || lacks_side(list, &next, 0, next.start) || too_short(list, 0, middle(&next)) ||
+        (list->ended && lacks_side(list, &next, next.end, (int64_t)list->frames.count - 1)))
         return true;
     if (list->held.confidence > 0 && too_short(list, middle(&list->held), middle(&next))) {
         list->held = next.confidence > list->held.confidence ? next : list->held;
@@ -140,8 +162,7 @@ bool ss_shots_settle(ShotList *list, int64_t settled) {
 
 bool ss_shots_finish(ShotList *list) {
     const int64_t end = (int64_t)list->frames.count - 1;
-    if (list->open.confidence > 0 && lacks_side(list, &list->open, list->open.end, end))
-        list->open.confidence = 0;
+
     if (!close_open(list))
         return false;
     if (list->held.confidence > 0 && too_short(list, middle(&list->held), end))

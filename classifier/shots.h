@@ -7,19 +7,21 @@
 typedef struct {
     int64_t pts;
     shotseg_blank blank;
-    bool dim; /* blank, or so nearly that it may lie within a fade */
-} FrameNote;
+    uint16_t contrast; /* the deviation, in hundredths of a gray level */
+    bool dim;          /* blank, or so nearly that it may lie within a fade */
+} FrameShade;
 
 /* Zeroed but for the first three members. Release `frames.items`. */
 typedef struct {
     const shotseg_options *options;
     shotseg_result *result; /* gets the transitions and shots; its time base must be set */
     int64_t first_frame;    /* the video's number of the first frame analysed */
-    SS_LIST(FrameNote) frames;
+    SS_LIST(FrameShade) frames;
+    bool ended;           /* the last of `frames` stands for the end of the video */
     Candidate open, held; /* may yet be joined to the next; may yet lose to the next. None if confidence is 0 */
 } ShotList;
 
-FrameNote ss_frame_note(int64_t pts, Luminance luminance);
+FrameShade ss_frame_shade(int64_t pts, Luminance luminance);
 
 /* Whether a frame lies in a blank too long for a fade, as far as `frames` tells. */
 bool ss_in_long_blank(const ShotList *list, int64_t frame);
@@ -29,5 +31,5 @@ bool ss_in_long_blank(const ShotList *list, int64_t frame);
 bool ss_shots_add(ShotList *list, Candidate candidate);
 bool ss_shots_settle(ShotList *list, int64_t settled);
 
-/* The last of `frames` must then stand for the end of the video. */
+/* Needs `ended`. */
 bool ss_shots_finish(ShotList *list);

@@ -69,6 +69,8 @@ bool ss_analysis_add(Analysis *analysis, const Decoded *frames, int count, shots
         analysis->damaged_frames += damaged;
         if (damaged && !note_damage(analysis->result, expected.pts < at.pts ? expected : at, analysis->end))
             return ss_out_of_memory(error);
+        if (frame->sample)
+            analysis->context->sampler.deliver(analysis->context->sampler.user, at.frame, frame->sample);
         pictures[wanted] = frame->picture;
         positions[wanted] = at;
         keyframes[wanted++] = frame->stamp.keyframe;

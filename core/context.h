@@ -3,12 +3,14 @@
 
 #include "classifier/model.h"
 #include "core/backend.h"
+#include "decode/sampler.h"
 
 struct shotseg_context {
     shotseg_options options; /* whole, with `threads` settled */
     const Profile *profile;
     Model model;
     EdgeFilter edges; /* may be set between shotseg_open and the first video */
+    Sampler sampler;  /* likewise */
 
     void *cuda; /* the CUDA backend, once a video has needed it */
     bool gpu_failed;

@@ -44,8 +44,12 @@ static shotseg_result *segment(shotseg_context *context, Input *input, Analysis 
         !ss_analysis_open(analysis, context, &input->video, ss_input_timeline(input), placement.cpu_threads, error))
         return NULL;
     analysis->expected_frames = input->expected_frames;
-    const DecodingSettings settings = {&context->options, context->profile->size, context->options.threads,
-                                       placement.nvdec_bytes, .keep_on_device = !placement.cpu_threads};
+    const DecodingSettings settings = {&context->options,
+                                       context->profile->size,
+                                       context->options.threads,
+                                       placement.nvdec_bytes,
+                                       .keep_on_device = !placement.cpu_threads,
+                                       context->sampler};
     Decoding *decoding = ss_decoding_start(input, &settings, error);
     if (!decoding)
         return NULL;

@@ -15,8 +15,19 @@ void ss_chunks_init(Chunks *chunks) {
     pthread_condattr_destroy(&steady);
 }
 
+static size_t waiting_frames(const Chunk *chunk) {
+    return chunk->frames.count - chunk->taken;
+}
+
+static void release_waiting(Chunks *chunks, Chunk *chunk) {
+    chunks->held_pictures -= (int64_t)waiting_frames(chunk);
+    while (waiting_frames(chunk))
+        ss_decoded_release(chunks->pool, chunk->frames.items[chunk->taken++]);
+}
+
 static void remove_first(Chunks *chunks) {
     Chunk *chunk = chunks->first;
+    release_waiting(chunks, chunk);
     if (!(chunks->first = chunk->next))
         chunks->last = NULL;
     free(chunk->frames.items);
@@ -48,10 +59,6 @@ static void announce_and_unlock(Chunks *chunks) {
     pthread_cond_broadcast(&chunks->changed);
     pthread_cond_signal(&chunks->ready);
     unlock(chunks);
-}
-
-static size_t waiting_frames(const Chunk *chunk) {
-    return chunk->frames.count - chunk->taken;
 }
 
 static bool too_many_pictures(const Chunks *chunks) {
@@ -226,12 +233,13 @@ void ss_chunks_deliver(Chunks *chunks, Chunk *chunk, const Decoded *decoded) {
     lock(chunks);
     while (must_wait(chunks, chunk))
         wait_for_change(chunks);
-    if (chunk->dropped)
-        ss_pool_give(chunks->pool, decoded->picture);
-    else if (SS_APPEND(chunk->frames, *decoded))
+    if (!chunk->dropped && SS_APPEND(chunk->frames, *decoded)) {
         chunks->held_pictures++;
-    else
-        stop_for_memory(chunks);
+    } else {
+        ss_decoded_release(chunks->pool, *decoded);
+        if (!chunk->dropped)
+            stop_for_memory(chunks);
+    }
     if (chunk == chunks->first && waiting_frames(chunk) == BATCH_FRAMES)
         pthread_cond_signal(&chunks->ready);
     unlock(chunks);
@@ -266,9 +274,7 @@ void ss_chunks_drop(Chunks *chunks, Chunk *chunk, const Chunk *by) {
     if (!by->dropped && !chunk->dropped) {
         chunk->dropped = true;
         chunks->dropped++;
-        chunks->held_pictures -= (int64_t)waiting_frames(chunk);
-        while (waiting_frames(chunk))
-            ss_pool_give(chunks->pool, chunk->frames.items[chunk->taken++].picture);
+        release_waiting(chunks, chunk);
     }
     announce_and_unlock(chunks);
 }

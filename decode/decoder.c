@@ -22,6 +22,8 @@ bool ss_decoder_open(Decoder *decoder, const Input *input, DecoderSettings setti
         codec->max_pixels = SHOTSEG_MAX_PIXELS;
         codec->flags |= AV_CODEC_FLAG_BITEXACT | AV_CODEC_FLAG_UNALIGNED;
         codec->skip_loop_filter = settings.skip_loop_filter ? AVDISCARD_ALL : AVDISCARD_DEFAULT;
+        if (settings.repeatable_repair) /* guessing motion reads what old frames left in FFmpeg's buffers */
+            codec->error_concealment = FF_EC_FAVOR_INTER;
         if (settings.nvdec) {
             codec->hw_device_ctx = av_buffer_ref(settings.nvdec);
             codec->apply_cropping = 0; /* FFmpeg would drop the left and top of a device frame's crop */

@@ -12,6 +12,7 @@ typedef struct {
     int threads;
     AVBufferRef *nvdec; /* a CUDA device, or NULL for software. Frames that NVDEC cannot take come from software */
     bool skip_loop_filter;
+    bool repeatable_repair; /* of damaged frames, whatever the decoder did before the last keyframe */
 } DecoderSettings;
 
 typedef struct {

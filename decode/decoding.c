@@ -9,6 +9,7 @@ enum {
     SURVEY_PACKETS = 600, /* read ahead to learn how far apart keyframes are */
     SURVEY_BYTES = 24 << 20,
     LONGEST_SPAN = 480,
+    LONGEST_SAMPLED_SPAN = 200, /* samples are far larger than reduced pictures */
     SPAN_PICTURE_BYTES = 12 << 20,
     MOST_NVDEC_WORKERS = 14,       /* two for each engine of an H100, so that none idles between frames */
     NVDEC_SPEEDUP = 4,             /* of one such worker over one core */
@@ -130,7 +131,8 @@ static bool hire(Decoding *decoding, Input *input, const DecodingSettings *setti
                                        &decoding->pool,
                                        .threads = 1,
                                        .nvdec = true,
-                                       .keep_on_device = settings->keep_on_device};
+                                       .keep_on_device = settings->keep_on_device,
+                                       .sampler = settings->sampler};
     first->open = settings->nvdec_bytes > 0;
     const bool nvdec = first->open && ss_video_engine_open(&first->engine, &first->settings, NULL) &&
                        ss_video_engine_try_nvdec(&first->engine, &chunks->packets);
@@ -140,7 +142,8 @@ static bool hire(Decoding *decoding, Input *input, const DecodingSettings *setti
     }
     const Crew crew = choose_crew(input, settings, pieces, nvdec);
     chunks->workers = decoding->worker_count = crew.nvdec + crew.software;
-    chunks->longest_span = (int)SS_MIN(SPAN_PICTURE_BYTES / decoding->pool.picture_bytes, LONGEST_SPAN);
+    chunks->longest_span = (int)SS_MIN(SPAN_PICTURE_BYTES / decoding->pool.picture_bytes,
+                                       settings->sampler.take ? LONGEST_SAMPLED_SPAN : LONGEST_SPAN);
     chunks->most_packet_bytes = (int64_t)chunks->workers * (24 << 20);
     for (int i = 0; i < decoding->worker_count; i++) {
         Worker *worker = &decoding->workers[i];
@@ -177,7 +180,7 @@ int ss_decoding_take(Decoding *decoding, Decoded *frames, int most) {
 
 void ss_decoding_give_back(Decoding *decoding, const Decoded *frames, int count) {
     for (int i = 0; i < count; i++)
-        ss_pool_give(&decoding->pool, frames[i].picture);
+        ss_decoded_release(&decoding->pool, frames[i]);
 }
 
 bool ss_decoding_end(Decoding *decoding, DecodingReport *report, shotseg_error *error) {

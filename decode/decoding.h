@@ -9,6 +9,7 @@ typedef struct {
     int threads;
     size_t nvdec_bytes;  /* device memory that NVDEC may take; 0 for software alone */
     bool keep_on_device; /* as for an engine */
+    Sampler sampler;     /* likewise */
 } DecodingSettings;
 
 typedef struct Decoding Decoding;

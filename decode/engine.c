@@ -7,12 +7,19 @@
 #include "omp/reduce.h"
 
 #include <libavutil/crc.h>
+#include <libavutil/hwcontext.h>
+
+void ss_decoded_release(PicturePool *pool, Decoded decoded) {
+    ss_pool_give(pool, decoded.picture);
+    av_buffer_unref(&decoded.sample);
+}
 
 bool ss_video_engine_open(VideoEngine *engine, const EngineSettings *settings, shotseg_error *error) {
     *engine = (VideoEngine){*settings, .frame = av_frame_alloc(), .scratch = malloc(settings->pool->picture_bytes)};
     if (!engine->frame || !engine->scratch)
         return ss_out_of_memory(error);
-    DecoderSettings decoder = {.threads = settings->threads, .skip_loop_filter = settings->fast};
+    DecoderSettings decoder = {
+        .threads = settings->threads, .skip_loop_filter = settings->fast, .repeatable_repair = true};
     const int device = settings->options->device;
     if (settings->nvdec &&
         (!(engine->queue = ss_gpu_queue_open(device)) || !(decoder.nvdec = ss_nvdec_open(device, engine->queue))))
@@ -26,6 +33,7 @@ bool ss_video_engine_open(VideoEngine *engine, const EngineSettings *settings, s
 
 void ss_video_engine_close(VideoEngine *engine) {
     av_frame_free(&engine->frame);
+    av_buffer_unref(&engine->waiting.sample);
     ss_decoder_close(&engine->decoder);
     ss_skipper_free(&engine->skipper);
     ss_converter_free(&engine->converter);
@@ -64,8 +72,8 @@ void ss_video_engine_restart(VideoEngine *engine, const PacketNode *keyframe) {
     else if (engine->used)
         ss_decoder_reset(&engine->decoder);
     ss_skipper_reset(&engine->skipper);
-    ss_pool_give(engine->settings.pool, engine->waiting.picture);
-    engine->waiting.picture.pixels = NULL;
+    ss_decoded_release(engine->settings.pool, engine->waiting);
+    engine->waiting = (Decoded){0};
     engine->used = engine->has_shown = false;
 }
 
@@ -112,11 +120,28 @@ static bool reduce(VideoEngine *engine, Picture *picture, shotseg_error *error) 
     return true;
 }
 
+static AVBufferRef *sample(const VideoEngine *engine) {
+    const Sampler *sampler = &engine->settings.sampler;
+    const shotseg_video *video = &engine->settings.input->video;
+    if (!engine->frame->hw_frames_ctx)
+        return sampler->take(sampler->user, engine->frame, video);
+    AVFrame *copy = av_frame_alloc();
+    const bool copied = copy && av_hwframe_transfer_data(copy, engine->frame, 0) >= 0 &&
+                        av_frame_copy_props(copy, engine->frame) >= 0 &&
+                        av_frame_apply_cropping(copy, AV_FRAME_CROP_UNALIGNED) >= 0;
+    AVBufferRef *taken = copied ? sampler->take(sampler->user, copy, video) : NULL;
+    av_frame_free(&copy);
+    return taken;
+}
+
 static bool decode(VideoEngine *engine, Decoded *decoded, shotseg_error *error) {
     const bool got = ss_decoder_receive(&engine->decoder, engine->frame, &decoded->stamp);
     if (engine->decoder.too_large)
         return ss_fail(error, SHOTSEG_ERROR_LIMIT, "its pictures are past the limit of %d pixels", SHOTSEG_MAX_PIXELS);
     const bool reduced = !got || reduce(engine, &decoded->picture, error);
+    if (got && reduced && engine->settings.sampler.take && !decoded->stamp.keyframe &&
+        decoded->stamp.packet % SAMPLE_SPACING == 0)
+        decoded->sample = sample(engine);
     av_frame_unref(engine->frame);
     return reduced;
 }
@@ -137,7 +162,7 @@ bool ss_video_engine_receive(VideoEngine *engine, Decoded *decoded, shotseg_erro
         return true;
     }
     *decoded = *waiting;
-    waiting->picture.pixels = NULL;
+    *waiting = (Decoded){0};
     if ((engine->has_shown = engine->skipper.painted))
         memcpy(engine->scratch, decoded->picture.pixels, bytes);
     return true;

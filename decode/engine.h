@@ -4,12 +4,16 @@
 #include "decode/image.h"
 #include "decode/packets.h"
 #include "decode/pool.h"
+#include "decode/sampler.h"
 #include "decode/skipper.h"
 
 typedef struct {
     Picture picture; /* from the pool */
     Stamp stamp;
+    AVBufferRef *sample; /* the sampler's, or NULL */
 } Decoded;
+
+void ss_decoded_release(PicturePool *pool, Decoded decoded);
 
 typedef struct {
     const Input *input;
@@ -20,6 +24,7 @@ typedef struct {
     bool nvdec;
     bool keep_on_device; /* otherwise NVDEC's pictures are copied to the host */
     bool fast;
+    Sampler sampler; /* may be zeroed */
 } EngineSettings;
 
 typedef struct {

@@ -44,7 +44,7 @@ static void compare_with_successor(Job *job, const Decoded *decoded) {
 static void accept(Job *job, const Decoded *decoded) {
     Chunk *chunk = job->chunk;
     if (chunk->start > 0 && chunk->seam_count == 0 && decoded->stamp.packet != chunk->start) {
-        ss_pool_give(job->chunks->pool, decoded->picture); /* shown before our keyframe, so the earlier chunk's */
+        ss_decoded_release(job->chunks->pool, *decoded); /* shown before our keyframe, so the earlier chunk's */
         return;
     }
     if (chunk->seam_count < SEAM_FRAMES)
@@ -105,7 +105,7 @@ static void decode_chunk(Job *job) {
     if (ends_file)
         drop_overdue(job, INT64_MAX);
     for (int i = 0; i < job->held_count; i++)
-        ss_pool_give(job->chunks->pool, job->held[i].picture);
+        ss_decoded_release(job->chunks->pool, job->held[i]);
     ss_chunks_finish(job->chunks, chunk, ends_file && job->engine->decoder.damaged);
 }
 

@@ -3,10 +3,11 @@
 
 #include "export/folder.h"
 #include "export/still_choice.h"
+#include "export/still_image.h"
 #include "export/storyboard.h"
 #include "export/timecode.h"
 
-enum { TILES_PER_SHEET = 30, TILE_SIDE = 320 };
+enum { TILES_PER_SHEET = 30 };
 
 typedef struct {
     const shotseg_result *result;

@@ -9,6 +9,7 @@ typedef struct {
     float brightness, contrast, sharpness;
     float cbm, lbm, cut_score, gradual_score;
     bool keyframe;
+    bool ready; /* a still of it was made during the detection */
 } FrameNote;
 
 /* Starts zeroed. */

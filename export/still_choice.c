@@ -6,14 +6,11 @@
 
 enum { SAMPLES = 63 };
 
-/* A still far from a keyframe costs the decoding of all frames between. That cost is given a price in quality, raised
- * until the stills need no more than this share of the video, but never so high that a poor frame beats a good one. */
-static const double DECODING_BUDGET = 0.12, HIGHEST_PENALTY = 0.5;
+/* A still that is not ready costs the decoding of all frames since a keyframe. That cost is given a price in quality,
+ * raised until the stills need no more than this share of the video, but never so high that a poor frame beats a good
+ * one. */
+static const double DECODING_BUDGET = 0.06, HIGHEST_PENALTY = 0.5;
 static const double PRICES[] = {0, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.032};
-
-typedef struct {
-    int64_t start, end;
-} Range;
 
 static int by_value(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
@@ -50,6 +47,14 @@ static double quality(const FrameNote *note, const FrameNote *standard, size_t i
     return 0.8 * sharp - 4 * ill_exposed - 3 * untypical - 0.4 * note->gradual_score - 0.1 * off_centre - 0.3 * at_edge;
 }
 
+FrameNote ss_part_standard(const FrameLog *log, FrameRange part) {
+    return standard_of(ss_log_note(log, part.start), (size_t)(part.end - part.start));
+}
+
+double ss_frame_quality(const FrameLog *log, FrameRange part, const FrameNote *standard, int64_t frame) {
+    return quality(ss_log_note(log, frame), standard, (size_t)(frame - part.start), (size_t)(part.end - part.start));
+}
+
 int ss_best_candidate(const FrameNote *notes, int count) {
     const FrameNote standard = standard_of(notes, (size_t)count);
     int best = 0;
@@ -79,7 +84,7 @@ FrameNote ss_measure_picture(const Bitmap *picture) {
 typedef struct {
     const FrameLog *log;
     double price;
-    int64_t reached; /* the last frame chosen */
+    int64_t reached; /* the last frame chosen that needs decoding */
     int64_t decoded; /* frames that those chosen so far will cost */
 } Planner;
 
@@ -88,7 +93,7 @@ static double penalty(double price) {
     return HIGHEST_PENALTY * price / (HIGHEST_PENALTY + price);
 }
 
-static int64_t best_frame(Planner *planner, Range part) {
+static int64_t best_frame(Planner *planner, FrameRange part) {
     const size_t count = (size_t)(part.end - part.start);
     const FrameNote *notes = ss_log_note(planner->log, part.start), standard = standard_of(notes, count);
     int64_t cost = 0, best = part.start, best_cost = 0;
@@ -97,27 +102,30 @@ static int64_t best_frame(Planner *planner, Range part) {
     double best_worth = -INFINITY;
     for (size_t i = 0; i < count; i++, cost++) {
         cost = notes[i].keyframe ? 0 : cost;
-        const double worth = quality(&notes[i], &standard, i, count) - penalty(planner->price * (double)cost);
+        const double worth = quality(&notes[i], &standard, i, count) -
+                             (notes[i].ready ? 0 : penalty(planner->price * (double)(cost + 1)));
         if (worth > best_worth) {
             best_worth = worth;
             best = part.start + (int64_t)i;
             best_cost = cost;
         }
     }
+    if (ss_log_note(planner->log, best)->ready)
+        return best;
     planner->decoded += best_cost + 1;
     return planner->reached = best;
 }
 
-static Range part_of(Range whole, int index, int parts) {
+FrameRange ss_part_of(FrameRange whole, int index, int parts) {
     const int64_t length = whole.end - whole.start;
-    return (Range){whole.start + length * index / parts, whole.start + length * (index + 1) / parts};
+    return (FrameRange){whole.start + length * index / parts, whole.start + length * (index + 1) / parts};
 }
 
 /* Spread evenly, each moved to just after a keyframe if one is near. */
-static void spread_candidates(Still *still, const FrameLog *log, Range part) {
+static void spread_candidates(Still *still, const FrameLog *log, FrameRange part) {
     still->candidate_count = (int)SS_MIN(part.end - part.start, MAX_CANDIDATES);
     for (int i = 0; i < still->candidate_count; i++) {
-        const Range cell = part_of(part, i, still->candidate_count);
+        const FrameRange cell = ss_part_of(part, i, still->candidate_count);
         const int64_t middle = (cell.start + cell.end) / 2;
         int64_t frame = middle;
         while (frame > cell.start && !ss_log_note(log, frame)->keyframe)
@@ -127,23 +135,23 @@ static void spread_candidates(Still *still, const FrameLog *log, Range part) {
 }
 
 /* A shot that is all transition offers only the frame where the one ends and the other begins. */
-static Range clean_frames(const shotseg_result *result, size_t shot) {
+static FrameRange clean_frames(const shotseg_result *result, size_t shot) {
     const shotseg_span clean = ss_shot_interior(result, shot);
     const int64_t start = SS_MIN(clean.start.frame, result->shots.items[shot].end.frame - 1);
-    return (Range){start, SS_MAX(clean.end.frame, start + 1)};
+    return (FrameRange){start, SS_MAX(clean.end.frame, start + 1)};
 }
 
 static bool plan(Stills *stills, const shotseg_result *result, Planner *planner, int per_shot) {
     stills->count = 0;
     for (size_t shot = 0; shot < result->shots.count; shot++) {
-        const Range clean = clean_frames(result, shot);
+        const FrameRange clean = clean_frames(result, shot);
         const int parts = ss_shot_omitted(result, shot) ? 0 : (int)SS_MIN(per_shot, clean.end - clean.start);
         for (int i = 0; i < parts; i++) {
             Still still = {shot, i + 1, .candidate_count = 1};
             if (planner->log->measured)
-                still.candidates[0] = best_frame(planner, part_of(clean, i, parts));
+                still.candidates[0] = best_frame(planner, ss_part_of(clean, i, parts));
             else
-                spread_candidates(&still, planner->log, part_of(clean, i, parts));
+                spread_candidates(&still, planner->log, ss_part_of(clean, i, parts));
             if (!SS_APPEND(*stills, still))
                 return false;
         }

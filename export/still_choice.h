@@ -22,6 +22,16 @@ typedef SS_LIST(Still) Stills;
 /* Up to `per_shot` for each shot that is not omitted, one from each equal part of it. False if memory ran out. */
 bool ss_plan_stills(Stills *stills, const shotseg_result *result, const FrameLog *log, int per_shot);
 
+typedef struct {
+    int64_t start, end;
+} FrameRange;
+
+FrameRange ss_part_of(FrameRange whole, int index, int parts);
+
+/* How well a measured frame stands for a part of a shot, given that part's standard. Higher is better. */
+FrameNote ss_part_standard(const FrameLog *log, FrameRange part);
+double ss_frame_quality(const FrameLog *log, FrameRange part, const FrameNote *standard, int64_t frame);
+
 /* The brightness, contrast and sharpness of a small RGB picture. */
 FrameNote ss_measure_picture(const Bitmap *picture);
 

@@ -2,10 +2,10 @@
 #include "core/cpus.h"
 #include "decode/reader.h"
 #include "export/board.h"
+#include "export/early_stills.h"
 #include "export/shots.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <omp.h>
 
 enum { MEASURED_SIDE = 256 };
@@ -87,26 +87,35 @@ static uint32_t mean_colour(const Bitmap *picture) {
     return count ? (uint32_t)(sums[0] / count << 16 | sums[1] / count << 8 | sums[2] / count) : 0;
 }
 
-static bool shrink_to_tile(const Bitmap *picture, Bitmap *tile, shotseg_error *error) {
-    const double scale = (double)TILE_SIDE / SS_MAX(picture->width, picture->height);
-    return ss_bitmap_resize(picture, (int)fmax(1, round(picture->width * scale)),
-                            (int)fmax(1, round(picture->height * scale)), tile, error);
+static bool obtain_image(const Job *job, Worker *worker, Still *still, StillImage *image, shotseg_error *error) {
+    const Board *board = job->board;
+    const StoryboardSettings *settings = board->settings;
+    if (ss_early_still(settings->early, still->candidates[0], image)) {
+        still->position = ss_log_position(board->log, &board->result->video, still->candidates[0]);
+        return true;
+    }
+    Bitmap picture = {0};
+    const bool made = (worker->reader.frame ||
+                       ss_reader_open_video(&worker->reader, &board->result->video, job->decoder_threads, error)) &&
+                      (settings->denoise ? merge_picture : take_picture)(board, worker, still, &picture, error) &&
+                      ss_still_image(&picture, settings->format, image, error);
+    ss_bitmap_free(&picture);
+    return made;
 }
 
 static bool make_still(Job *job, Worker *worker, size_t index, shotseg_error *error) {
     Board *board = job->board;
     Still *still = &board->stills.items[index];
-    Bitmap picture = {0}, *tile = &job->tiles[index % TILES_PER_SHEET];
+    StillImage image = {0};
     g_autofree char *name = ss_still_name(board, still);
     const bool made =
-        (worker->reader.frame ||
-         ss_reader_open_video(&worker->reader, &board->result->video, job->decoder_threads, error)) &&
-        (board->settings->denoise ? merge_picture : take_picture)(board, worker, still, &picture, error) &&
-        ss_board_write_image(board, name, &picture, error) && shrink_to_tile(&picture, tile, error);
-    still->width = picture.width;
-    still->height = picture.height;
-    still->colour = mean_colour(tile);
-    ss_bitmap_free(&picture);
+        obtain_image(job, worker, still, &image, error) &&
+        ss_folder_write(&board->folder, name, g_bytes_get_data(image.file, NULL), g_bytes_get_size(image.file), error);
+    still->width = image.width;
+    still->height = image.height;
+    still->colour = mean_colour(&image.tile);
+    job->tiles[index % TILES_PER_SHEET] = image.tile;
+    g_bytes_unref(image.file);
     return made;
 }
 

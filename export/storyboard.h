@@ -7,19 +7,22 @@
 
 enum { MAX_STILLS = 99 };
 
+typedef struct EarlyStills EarlyStills;
+
 /* Makes one picture, of at most `size` pixels a side, from `count` frames that start at the reader's. It should show
  * the one `reference` frames on. Several threads call it at once. */
 typedef bool MergeFrames(const void *user, Reader *reader, int count, int reference, int size, Bitmap *picture,
                          shotseg_error *error);
 
 typedef struct {
-    int stills;          /* for each shot */
-    int size;            /* the most pixels on a still's longer side; 0 for the video's own */
-    ImageFormat format;  /* of stills and contact sheets */
-    const char *title;   /* NULL for the video's name */
-    bool force;          /* replace an index.html that is no storyboard, or a shots.json that holds corrections */
-    int threads;         /* 0 for all that may be used */
-    const FrameLog *log; /* from the detection, through ss_log_frame; without it, more frames are decoded */
+    int stills;               /* for each shot */
+    int size;                 /* the most pixels on a still's longer side; 0 for the video's own */
+    ImageFormat format;       /* of stills and contact sheets */
+    const char *title;        /* NULL for the video's name */
+    bool force;               /* replace an index.html that is no storyboard, or a shots.json that holds corrections */
+    int threads;              /* 0 for all that may be used */
+    const FrameLog *log;      /* from the detection, through ss_log_frame; without it, more frames are decoded */
+    const EarlyStills *early; /* from the same detection, or NULL */
     Watch watch;
     int denoise;        /* how many frames to merge into each still; 0 for none */
     MergeFrames *merge; /* needed for that */

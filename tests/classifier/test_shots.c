@@ -19,12 +19,12 @@ static shotseg_result *segment(const Video *video) {
     shotseg_result *result = ss_result_new();
     require(result);
     result->video.time_base = (shotseg_ratio){1, 25};
-    ShotList shots = {&video->options, result};
+    ShotList shots = {&video->options, result, .ended = true};
     CandidateSearch search = {&UNCALIBRATED, 0.5f};
     CandidateList found = {0};
     for (int frame = 0; frame <= FRAMES; frame++) {
         const bool black = frame < FRAMES && video->black[frame];
-        require(SS_APPEND(shots.frames, ss_frame_note(frame, black ? (Luminance){16, 0} : (Luminance){120, 40})));
+        require(SS_APPEND(shots.frames, ss_frame_shade(frame, black ? (Luminance){16, 0} : (Luminance){120, 40})));
     }
     for (int frame = 0; frame <= FRAMES; frame++) {
         found.count = 0;

@@ -19,6 +19,7 @@ make_videos() {
     ff -i open.mp4 -c copy open.ts
     ff -i closed.mp4 -c copy b-frames.avi
     ff -i closed.mp4 -c copy -bsf:v "noise=amount='if(between(n,73,77)+eq(n,150)+between(n,260,262),9,0)'" damaged.mp4
+    ff -i closed.mp4 -c copy -bsf:v "noise=amount='if(between(n,75,82)+eq(n,150)+eq(mod(n,52),46),184,0)'" damaged.mkv
     cat open.ts open.ts >joined.ts
 }
 [ -f sample.mp4 ] || make_videos # a GPU host may lack the encoders, and get the videos from elsewhere
@@ -37,15 +38,15 @@ same() {
 }
 
 for video in closed.mp4 open.mp4 vfr.mkv hevc.mkv vp9.webm mpeg2.mpg intra.avi edit-list.mp4 open.ts b-frames.avi \
-    joined.ts refresh.mkv damaged.mp4; do
+    joined.ts refresh.mkv damaged.mp4 damaged.mkv; do
     describe straight $video --backend omp --threads 1
     same $video --backend omp --threads 5
     case $video in
-    damaged.mp4) grep -q "'complete': False" split.csv || fail "the damage went unnoticed" ;;
+    damaged.*) grep -q "'complete': False" split.csv || fail "the damage went unnoticed" ;;
     refresh.mkv | *.ts) ;; # a decoder cannot start at their keyframes, or not in every FFmpeg
     *) grep -qE "'chunks': ([2-9]|[0-9]{2,}), 'dropped_chunks': [0-2]," split.run || fail "$video was not split" ;;
     esac
-    if [ "${1:-}" = cuda ] && [ $video != damaged.mp4 ]; then
+    if [[ ${1:-} = cuda && $video != damaged* ]]; then
         same $video --backend cuda
         [[ $video = mpeg2.* || $video = intra.* ]] || same $video --backend cuda --decoder nvdec --threads 1
     fi

@@ -22,5 +22,9 @@ fade_through() {
 equal "$(fade_through black 15)" '["fade",null,null]' "a short blank"
 equal "$(fade_through black 60)" '["fade","fade",null,"black",null]' "a long black"
 equal "$(fade_through white 60)" '["fade","fade",null,"white",null]' "a long white"
-ff -i a.mp4 -vf fade=in:0:15,fade=out:135:15 ends.mp4
-equal "$(found ends.mp4)" '["cut",50,"cut",100]' "fades at the very ends"
+for colour in black white; do
+    for length in 6 15 35; do
+        ff -i a.mp4 -vf fade=in:0:$length:c=$colour,fade=out:$((150 - length)):$length:c=$colour ends.mp4
+        equal "$(found ends.mp4)" '["cut",50,"cut",100]' "$colour fades of $length frames at the very ends"
+    done
+done

@@ -66,6 +66,19 @@ class Frames(unittest.TestCase):
         shotseg("storyboard", "flawed.mp4", "-o", "board", "--min-shot", "200f")  # by the detection's measurements
         self.assertEqual([frame in set(range(56, 80)) - {63} for frame in stated_frames()], [True])
 
+    def test_stills_made_during_detection_are_the_stated_frames_on_any_threads(self):
+        for name, size in {"small.mp4": "192x96", "large.mp4": "1536x768"}.items():
+            with self.subTest(name):
+                video = numbered_video(name, 120, f"-s {size} {X264} -g 70 -sc_threshold 0")
+                shown = []
+                for options in (["--threads", 1], ["--threads", 3]):
+                    shotseg("storyboard", video, "-o", "board", "--min-shot", "200f", "--stills", 4, *options)
+                    stills = sorted(Path("board/stills").glob(f"{name[:-4]}-*"))
+                    self.assertEqual([number_in(pixels(still)[..., 1]) for still in stills], stated_frames())
+                    self.assertEqual([frame // 30 for frame in stated_frames()], [0, 1, 2, 3])
+                    shown.append([still.read_bytes() for still in stills])
+                self.assertEqual(*shown)
+
     def test_stills_of_a_detected_range(self):
         shotseg(
             "storyboard",

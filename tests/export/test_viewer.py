@@ -15,7 +15,7 @@ from PIL import ImageGrab
 from support import SLOWING, X264, number_in, numbered_video, result, save, shots_of, shotseg
 
 # Left, top, right and bottom in a window of 1280x800.
-PICTURE, BEFORE, AFTER, CURVES = (12, 12, 942, 520), (954, 84, 1268, 288), (954, 312, 1268, 516), (12, 576, 1268, 712)
+PICTURE, BEFORE, AFTER, CURVES = (12, 12, 942, 520), (954, 84, 1268, 288), (954, 312, 1268, 516), (12, 576, 1268, 717)
 
 
 def setUpModule():
@@ -85,7 +85,8 @@ class Window(unittest.TestCase):
         xdotool("windowfocus", "--sync", self.window)
 
     def frame(self):
-        return int(re.search(r"frame (\d+)", xdotool("getwindowname", self.window))[1])
+        stated = re.search(r"frame (\d+)", xdotool("getwindowname", self.window))
+        return stated and int(stated[1])  # the title is blank for a moment while it changes
 
     def press(self, keys, frame=None):
         xdotool("key", *keys.split())

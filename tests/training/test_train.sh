@@ -15,8 +15,8 @@ model_of() { "$SHOTSEG" detect ours/a.mp4 -f json "$@" | jq -r .settings.model; 
 [ "$(model_of --model one.model)" != "$(model_of)" ] || fail "--model was not used"
 
 exits 0 "$SHOTSEG" train ours/a.mp4 --profile paper --edits 4 --epochs 30 -o paper.model
-equal "$("$SHOTSEG" detect ours/a.mp4 --profile paper --model paper.model -f json |
-    jq '[.transitions[] | .start_frame <= 50 and .end_frame >= 50] | any')" true "a newly trained paper model finds a cut"
+exits 0 "$SHOTSEG" detect ours/a.mp4 --profile paper --model paper.model --stats scores.csv
+equal "$(awk -F, 'NR > 1 && $8 > 0.5 { print $1 }' scores.csv | xargs)" "50 100" "cuts by a newly trained paper network"
 
 echo '499 500 cut' >ours/a.txt
 exits 1 "$SHOTSEG" train ours -o bad.model
