@@ -140,7 +140,7 @@ static bool decode(VideoEngine *engine, Decoded *decoded, shotseg_error *error) 
         return ss_fail(error, SHOTSEG_ERROR_LIMIT, "its pictures are past the limit of %d pixels", SHOTSEG_MAX_PIXELS);
     const bool reduced = !got || reduce(engine, &decoded->picture, error);
     if (got && reduced && engine->settings.sampler.take && !decoded->stamp.keyframe &&
-        decoded->stamp.packet % SAMPLE_SPACING == 0)
+        decoded->stamp.packet % ss_sample_spacing(&engine->settings.input->video) == 0)
         decoded->sample = sample(engine);
     av_frame_unref(engine->frame);
     return reduced;

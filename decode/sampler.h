@@ -5,8 +5,11 @@
 
 #include <libavutil/frame.h>
 
-/* One packet in this many is sampled, unless it is a keyframe, which is quick to decode again. */
-enum { SAMPLE_SPACING = 8 };
+/* One packet in this many is sampled, unless it is a keyframe, which is quick to decode again. Memory sets it. */
+static inline int ss_sample_spacing(const shotseg_video *video) {
+    const int64_t pixels = (int64_t)video->width * video->height;
+    return pixels > 1280L * 720 ? 8 : pixels > 720L * 576 ? 4 : 2;
+}
 
 typedef struct {
     /* Makes a sample of a frame in host memory, or returns NULL. The decoders' threads call it at once. */

@@ -6,8 +6,9 @@
 #include <libavcodec/avcodec.h>
 #include <libavutil/opt.h>
 #include <libswscale/swscale.h>
+#include <turbojpeg.h>
 
-enum { VECTOR_OVERRUN = 64, JPEG_QUANTISER = 2 };
+enum { VECTOR_OVERRUN = 64, JPEG_QUALITY = 92 };
 
 bool ss_bitmap_new(Bitmap *bitmap, int width, int height, int channels, shotseg_error *error) {
     *bitmap = (Bitmap){calloc((size_t)width * height * channels + VECTOR_OVERRUN, 1), width, height, channels};
@@ -23,28 +24,18 @@ static enum AVPixelFormat pixel_format(const Bitmap *bitmap) {
     return bitmap->channels == 1 ? AV_PIX_FMT_GRAY8 : AV_PIX_FMT_RGB24;
 }
 
-static bool convert(const Bitmap *from, const AVFrame *to) {
-    struct SwsContext *scaler = sws_getContext(from->width, from->height, pixel_format(from), to->width, to->height,
-                                               to->format, SWS_AREA, NULL, NULL, NULL);
-    const bool done =
-        scaler && sws_scale(scaler, (const uint8_t *const[4]){from->pixels}, (int[4]){from->width * from->channels}, 0,
-                            from->height, to->data, to->linesize) > 0;
-    sws_freeContext(scaler);
-    return done;
-}
-
 bool ss_bitmap_resize(const Bitmap *from, int width, int height, Bitmap *to, shotseg_error *error) {
     if (!ss_bitmap_new(to, width, height, from->channels, error))
         return false;
-    const AVFrame view = {.data = {to->pixels},
-                          .linesize = {width * to->channels},
-                          .width = width,
-                          .height = height,
-                          .format = pixel_format(to)};
-    if (convert(from, &view))
-        return true;
-    ss_bitmap_free(to);
-    return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "cannot scale a picture to %dx%d", width, height);
+    struct SwsContext *scaler = sws_getContext(from->width, from->height, pixel_format(from), width, height,
+                                               pixel_format(to), SWS_AREA, NULL, NULL, NULL);
+    const bool done =
+        scaler && sws_scale(scaler, (const uint8_t *const[4]){from->pixels}, (int[4]){from->width * from->channels}, 0,
+                            from->height, (uint8_t *const[4]){to->pixels}, (int[4]){width * to->channels}) > 0;
+    sws_freeContext(scaler);
+    if (!done)
+        ss_bitmap_free(to);
+    return done || ss_fail(error, SHOTSEG_ERROR_OUTPUT, "cannot scale a picture to %dx%d", width, height);
 }
 
 bool ss_image_format_of_path(const char *path, ImageFormat *format) {
@@ -53,39 +44,51 @@ bool ss_image_format_of_path(const char *path, ImageFormat *format) {
     return *format == IMAGE_PNG || g_str_has_suffix(lower, ".jpg") || g_str_has_suffix(lower, ".jpeg");
 }
 
-static int encode(AVCodecContext *codec, const Bitmap *bitmap, AVFrame *frame, AVPacket *packet) {
-    const bool jpeg = codec->codec_id == AV_CODEC_ID_MJPEG;
+static int encode_frame(AVCodecContext *codec, const Bitmap *bitmap, AVFrame *frame, AVPacket *packet) {
     frame->width = codec->width = bitmap->width;
     frame->height = codec->height = bitmap->height;
-    frame->format = codec->pix_fmt = jpeg ? AV_PIX_FMT_YUVJ420P : pixel_format(bitmap);
-    frame->color_range = codec->color_range = AVCOL_RANGE_JPEG;
-    frame->quality = codec->global_quality = JPEG_QUANTISER * FF_QP2LAMBDA;
-    codec->flags |= AV_CODEC_FLAG_QSCALE | AV_CODEC_FLAG_BITEXACT;
+    frame->format = codec->pix_fmt = pixel_format(bitmap);
+    frame->data[0] = bitmap->pixels;
+    frame->linesize[0] = bitmap->width * bitmap->channels;
     codec->time_base = (AVRational){1, 25};
-    av_opt_set(codec->priv_data, jpeg ? "huffman" : "pred", jpeg ? "default" : "paeth", 0);
+    av_opt_set(codec->priv_data, "pred", "paeth", 0);
     int status;
-    if ((status = avcodec_open2(codec, NULL, NULL)) < 0 || (status = av_frame_get_buffer(frame, 0)) < 0)
+    if ((status = avcodec_open2(codec, NULL, NULL)) < 0 || (status = avcodec_send_frame(codec, frame)) < 0)
         return status;
-    if (!convert(bitmap, frame))
-        return AVERROR(EINVAL);
-    return (status = avcodec_send_frame(codec, frame)) < 0 ? status : avcodec_receive_packet(codec, packet);
+    return avcodec_receive_packet(codec, packet);
 }
 
-GBytes *ss_encode_image(const Bitmap *bitmap, ImageFormat format, shotseg_error *error) {
-    const AVCodec *kind = avcodec_find_encoder(format == IMAGE_PNG ? AV_CODEC_ID_PNG : AV_CODEC_ID_MJPEG);
-    AVCodecContext *codec = avcodec_alloc_context3(kind);
+static GBytes *encode_png(const Bitmap *bitmap) {
+    AVCodecContext *codec = avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_PNG));
     AVFrame *frame = av_frame_alloc();
     AVPacket *packet = av_packet_alloc();
-    int status = kind ? AVERROR(ENOMEM) : AVERROR_ENCODER_NOT_FOUND;
-    if (kind && codec && frame && packet)
-        status = encode(codec, bitmap, frame, packet);
-    GBytes *bytes = status >= 0 && packet ? g_bytes_new(packet->data, (size_t)packet->size) : NULL;
-    if (!bytes)
-        ss_set_error(error, SHOTSEG_ERROR_OUTPUT, "cannot encode a picture of %dx%d: %s", bitmap->width, bitmap->height,
-                     av_err2str(status));
+    const bool encoded = codec && frame && packet && encode_frame(codec, bitmap, frame, packet) >= 0;
+    GBytes *bytes = encoded ? g_bytes_new(packet->data, (size_t)packet->size) : NULL;
     av_packet_free(&packet);
     av_frame_free(&frame);
     avcodec_free_context(&codec);
+    return bytes;
+}
+
+static GBytes *encode_jpeg(const Bitmap *bitmap) {
+    const bool gray = bitmap->channels == 1;
+    tjhandle encoder = tjInitCompress();
+    unsigned char *data = NULL;
+    unsigned long size = 0;
+    const bool encoded =
+        encoder && tjCompress2(encoder, bitmap->pixels, bitmap->width, 0, bitmap->height, gray ? TJPF_GRAY : TJPF_RGB,
+                               &data, &size, gray ? TJSAMP_GRAY : TJSAMP_420, JPEG_QUALITY, 0) == 0;
+    GBytes *bytes = encoded ? g_bytes_new(data, size) : NULL;
+    tjFree(data);
+    tjDestroy(encoder);
+    return bytes;
+}
+
+GBytes *ss_encode_image(const Bitmap *bitmap, ImageFormat format, shotseg_error *error) {
+    GBytes *bytes = (format == IMAGE_PNG ? encode_png : encode_jpeg)(bitmap);
+    if (!bytes)
+        ss_set_error(error, SHOTSEG_ERROR_OUTPUT, "cannot encode a %s picture of %dx%d",
+                     format == IMAGE_PNG ? "PNG" : "JPEG", bitmap->width, bitmap->height);
     return bytes;
 }
 

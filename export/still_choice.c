@@ -10,7 +10,7 @@ enum { SAMPLES = 63 };
  * raised until the stills need no more than this share of the video, but never so high that a poor frame beats a good
  * one. */
 static const double DECODING_BUDGET = 0.06, HIGHEST_PENALTY = 0.5;
-static const double PRICES[] = {0, 0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.032};
+static const double PRICES[] = {0.001, 0.002, 0.004, 0.008, 0.016, 0.032};
 
 static int by_value(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);

@@ -1,5 +1,5 @@
 # What export/ needs beyond FFmpeg's core, and the viewer, which is built only where SDL2 is.
-pkg_check_modules(EXPORT_LIBS REQUIRED IMPORTED_TARGET libswresample pangocairo)
+pkg_check_modules(EXPORT_LIBS REQUIRED IMPORTED_TARGET libswresample libturbojpeg pangocairo)
 find_library(CSV_LIBRARY csv REQUIRED)
 target_link_libraries(shotseg_tools PUBLIC PkgConfig::EXPORT_LIBS ${CSV_LIBRARY})
 
