@@ -64,11 +64,16 @@ SS_SHARED int ss_sixteenths(int sum) {
     return (sum + 8) >> 4;
 }
 
-/* From a pixel to its neighbour along the gradient, to the nearest 45 degrees (12/29 is tan 22.5). */
+/* Whether a vector is within 22.5 degrees of an axis, whose tangent is 12/29. */
+SS_SHARED int ss_near_axis(int along, int across) {
+    return 29 * abs(across) <= 12 * abs(along);
+}
+
+/* From a pixel to its neighbour along the gradient, to the nearest 45 degrees. */
 SS_SHARED int ss_gradient_step(int gx, int gy, int width) {
-    if (29 * abs(gy) <= 12 * abs(gx))
+    if (ss_near_axis(gx, gy))
         return 1;
-    if (29 * abs(gx) <= 12 * abs(gy))
+    if (ss_near_axis(gy, gx))
         return width;
     return (gx > 0) == (gy > 0) ? width + 1 : width - 1;
 }

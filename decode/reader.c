@@ -75,6 +75,7 @@ static void send_packet(Reader *reader, int64_t wanted) {
         reader->input.stream->codecpar->video_delay)
         reader->seekable = false; /* its times are in decoding order */
     reader->decoder.codec->skip_frame = timed && packet->pts < wanted ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+    reader->latest_pts = reader->packets ? SS_MAX(reader->latest_pts, packet->pts) : packet->pts;
     ss_decoder_send(&reader->decoder, packet, reader->packets++);
 }
 
@@ -108,29 +109,50 @@ static bool start_again(Reader *reader) {
     free(before.input.path);
     reader->first_pts = before.first_pts;
     reader->seekable = opened && before.seekable;
+    reader->skims = before.skims;
     reader->decoder.retimed = before.decoder.retimed;
     reader->ended = !opened;
     return opened;
+}
+
+/* Decoding starts afresh from the first keyframe at `earliest` or later, unless that is past `wanted`. */
+static bool land(Reader *reader, int64_t earliest, int64_t wanted) {
+    const AVPacket *packet = reader->packet;
+    while (read_packet(reader)) {
+        const int64_t time = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
+        if (!(packet->flags & AV_PKT_FLAG_KEY) || (time != AV_NOPTS_VALUE && time < earliest))
+            continue;
+        if (time == AV_NOPTS_VALUE || time > wanted)
+            break;
+        ss_decoder_reset(&reader->decoder);
+        reader->ended = false;
+        send_packet(reader, wanted);
+        return true;
+    }
+    return false;
+}
+
+/* Where the container cannot seek, the packets on the way are read but not decoded. */
+static bool skim(Reader *reader, int64_t keyframe, int64_t wanted, bool behind) {
+    if (behind && !start_again(reader))
+        return false;
+    return (reader->packets && reader->latest_pts >= keyframe) || land(reader, keyframe, wanted);
 }
 
 /* Containers without an index land anywhere near, so each miss aims further back. */
 static bool jump(Reader *reader, shotseg_position target, shotseg_position keyframe) {
     const shotseg_ratio tick = reader->input.video.time_base;
     const int64_t half_second = SS_MAX(tick.den / tick.num / 2, 1), wanted = reader->first_pts + target.pts;
+    const int64_t from = reader->first_pts + keyframe.pts;
+    if (reader->skims)
+        return skim(reader, from, wanted, target.frame < reader->timeline.frames);
     for (int64_t back = 0; back < keyframe.pts; back = 4 * back + half_second) {
-        if (av_seek_frame(reader->input.format, reader->input.stream->index, reader->first_pts + keyframe.pts - back,
-                          AVSEEK_FLAG_BACKWARD) < 0)
-            break;
-        bool landed;
-        while ((landed = read_packet(reader)) && !(reader->packet->flags & AV_PKT_FLAG_KEY))
-            ;
-        const int64_t time = reader->packet->pts != AV_NOPTS_VALUE ? reader->packet->pts : reader->packet->dts;
-        if (landed && time != AV_NOPTS_VALUE && time <= wanted) {
-            ss_decoder_reset(&reader->decoder);
-            reader->ended = false;
-            send_packet(reader, wanted);
+        reader->skims =
+            av_seek_frame(reader->input.format, reader->input.stream->index, from - back, AVSEEK_FLAG_BACKWARD) < 0;
+        if (reader->skims)
+            return skim(reader, from, wanted, true);
+        if (land(reader, INT64_MIN, wanted))
             return true;
-        }
     }
     return start_again(reader);
 }

@@ -11,8 +11,10 @@ typedef struct {
     AVPacket *packet;
     int64_t packets;
     bool ended;
-    bool seekable;     /* the container's timestamps tell which frame is which */
-    int64_t first_pts; /* the container's timestamp of frame 0 */
+    bool seekable;      /* the container's timestamps tell which frame is which */
+    bool skims;         /* the container has failed to seek */
+    int64_t first_pts;  /* the container's timestamp of frame 0 */
+    int64_t latest_pts; /* of the packets decoded */
 
     AVFrame *frame; /* valid until the next call */
     shotseg_position position;

@@ -4,21 +4,25 @@
 
 #include <string.h>
 
-SS_SHARED int peaks_along(const uint32_t *magnitude, int step) {
-    return ((int)magnitude[0] > (int)magnitude[-step]) & ((int)magnitude[0] >= (int)magnitude[step]);
+/* What a magnitude must exceed: more than the neighbour before, and as much as the one after. */
+SS_SHARED int bar_along(const uint32_t *magnitude, int step) {
+    return ss_max((int)magnitude[-step], (int)magnitude[step] - 1);
 }
 
-/* All four axes are tested and one is picked, which needs no branch. */
+/* With masks, since the compiler makes a branch of `?:` here and then gives up on vectors. */
+SS_SHARED int pick(int condition, int yes, int no) {
+    return no ^ ((yes ^ no) & -condition);
+}
+
 SS_SHARED void mark_peaks(const uint16_t *smooth, const uint32_t *magnitude, int width, int floor, int *peaks) {
 #pragma omp simd
     for (int x = 1; x < width - 1; x++) {
         const int gx = smooth[x + 1] - smooth[x - 1], gy = smooth[x + width] - smooth[x - width];
-        const int step = ss_gradient_step(gx, gy, width);
         const uint32_t *at = magnitude + x;
-        peaks[x] =
-            ((int)at[0] > floor) &
-            (((step == 1) & peaks_along(at, 1)) | ((step == width) & peaks_along(at, width)) |
-             ((step == width + 1) & peaks_along(at, width + 1)) | ((step == width - 1) & peaks_along(at, width - 1)));
+        int bar = pick((gx ^ gy) < 0, bar_along(at, width - 1), bar_along(at, width + 1));
+        bar = pick(ss_near_axis(gy, gx), bar_along(at, width), bar);
+        bar = pick(ss_near_axis(gx, gy), bar_along(at, 1), bar);
+        peaks[x] = (int)at[0] > ss_max(bar, floor);
     }
 }
 

@@ -65,6 +65,8 @@ static void containers_with_timestamps(void **state) {
         shell(SOURCE "%s %s", FILES[i][1], FILES[i][0]);
         check_seeks(FILES[i][0], NULL, true);
     }
+    shell(SOURCE "-f image2pipe -c:v png images.mjpg"); /* its demuxer cannot seek */
+    check_seeks("images.mjpg", NULL, true);
     shell("ffmpeg -nostdin -v error -ss 0.4 -i a.mp4 -c copy edited.mp4");
     check_seeks("edited.mp4", NULL, true);
 }
