@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A strip's sums fit in the first-level cache, and 16 weighted rows in 16 bits. */
-enum { MAX_REDUCED_WIDTH = 1024, STRIP = 2048, ROWS_PER_SUM = 16 };
+enum { MAX_REDUCED_WIDTH = 1024, STRIP = 2048, ROWS_PER_SUM = 16, BAND = 8 };
 
 /* With constant arguments, each common layout gets a vector loop of its own. */
 SS_SHARED void add_samples(uint16_t *restrict sums, const uint8_t *restrict row, int count, uint16_t weight, int step,
@@ -44,50 +44,75 @@ SS_SHARED void sum_columns(uint32_t *columns, const Plane *plane, int left, int 
     }
 }
 
-/* The weighted sum of all columns before a subpixel, from running totals. */
-SS_SHARED int64_t sum_before(const int64_t *totals, unsigned subpixel) {
-    const int64_t *at = totals + subpixel / SUBPIXELS;
-    return at[0] * SUBPIXELS + (at[1] - at[0]) * (subpixel % SUBPIXELS);
+/* A band is rows of the result that are summed across together, one in each lane of a vector. */
+typedef struct {
+    Cover rows[BAND];
+    int height;
+    int pixels[MAX_REDUCED_WIDTH][BAND];
+} Band;
+
+/* Running totals may wrap, since the difference across one reduced pixel fits in 31 bits. */
+SS_SHARED void total_columns(uint32_t (*restrict totals)[BAND], const Plane *plane, const Band *band, int left,
+                             int count) {
+    uint32_t columns[BAND][STRIP], total[BAND] = {0};
+    for (int lane = 0; lane < BAND; lane++)
+        sum_columns(columns[lane], plane, left, count, lane < band->height ? band->rows[lane] : (Cover){0, 0});
+    for (int x = 0; x < count; x++)
+#pragma GCC unroll 8
+        for (int lane = 0; lane < BAND; lane++)
+            totals[x + 1][lane] = columns[lane][x];
+    memset(totals[0], 0, sizeof *totals);
+    memset(totals[count + 1], 0, sizeof *totals);
+    for (int x = 1; x <= count + 1; x++)
+#pragma omp simd
+        for (int lane = 0; lane < BAND; lane++)
+            totals[x][lane] = total[lane] += totals[x][lane];
 }
 
-/* Reduces as many pixels of a row, from `first`, as one strip of the source holds, and returns where it stopped. */
-SS_SHARED int reduce_strip(const Plane *plane, Cover rows, const Cover *covers, int first, int width, double *sums) {
+/* Reduces as many pixels of a band, from `first`, as one strip of the source holds, and returns where it stopped. */
+SS_SHARED int reduce_strip(const Plane *plane, Band *band, const Cover *covers, int first, int width) {
     const int left = covers[first].from / SUBPIXELS;
     int end = width;
     while (end > first + 1 && covers[end - 1].to > (left + STRIP) * SUBPIXELS)
         end--;
-    const int count = (covers[end - 1].to + SUBPIXELS - 1) / SUBPIXELS - left;
-    uint32_t columns[STRIP];
-    sum_columns(columns, plane, left, count, rows);
-    int64_t totals[STRIP + 2], total = totals[0] = 0;
-    for (int x = 0; x < count; x++)
-        totals[x + 1] = total += columns[x];
-    totals[count + 1] = total;
-    for (int x = first; x < end; x++)
-        sums[x] = (double)(sum_before(totals, covers[x].to - left * SUBPIXELS) -
-                           sum_before(totals, covers[x].from - left * SUBPIXELS));
+    uint32_t totals[STRIP + 2][BAND];
+    total_columns(totals, plane, band, left, (covers[end - 1].to + SUBPIXELS - 1) / SUBPIXELS - left);
+    double heights[BAND];
+    for (int lane = 0; lane < BAND; lane++)
+        heights[lane] = band->rows[lane].to - band->rows[lane].from;
+    for (int x = first; x < end; x++) {
+        const unsigned from = covers[x].from - left * SUBPIXELS, to = covers[x].to - left * SUBPIXELS;
+        uint32_t(*start)[BAND] = totals + from / SUBPIXELS, (*stop)[BAND] = totals + to / SUBPIXELS;
+#pragma omp simd
+        for (int lane = 0; lane < BAND; lane++) {
+            const int whole = (int)(stop[0][lane] - start[0][lane]);
+            const int ends = (int)((stop[1][lane] - stop[0][lane]) * (to % SUBPIXELS)) -
+                             (int)((start[1][lane] - start[0][lane]) * (from % SUBPIXELS));
+            const double area = heights[lane] * (to - from);
+            band->pixels[x][lane] = (int)(((double)whole * SUBPIXELS + ends) / area + 0.5);
+        }
+    }
     return end;
 }
 
 VECTORISED static void reduce_plane(const Plane *plane, int width, int height, bool full_range, bool chroma,
                                     uint8_t *restrict out) {
     Cover covers[MAX_REDUCED_WIDTH];
-    double sums[MAX_REDUCED_WIDTH], spans[MAX_REDUCED_WIDTH];
-    for (int x = 0; x < width; x++) {
+    for (int x = 0; x < width; x++)
         covers[x] = ss_cover(x, width, plane->width);
-        spans[x] = covers[x].to - covers[x].from;
-    }
-    for (int y = 0; y < height; y++, out += width) {
-        const Cover rows = ss_cover(y, height, plane->height);
+    Band band;
+    for (int top = 0; top < height; top += BAND) {
+        band.height = ss_min(BAND, height - top);
+        for (int lane = 0; lane < BAND; lane++)
+            band.rows[lane] = ss_cover(top + lane, height, plane->height);
         for (int x = 0; x < width;)
-            x = reduce_strip(plane, rows, covers, x, width, sums);
-        for (int x = 0; x < width; x++) {
-            const double area = spans[x] * (rows.to - rows.from);
-            out[x] = (uint8_t)(int)((2 * sums[x] + area) / (2 * area));
-        }
-        for (int x = 0; full_range && x < width; x++)
-            out[x] = (uint8_t)ss_limited_range(out[x], chroma);
+            x = reduce_strip(plane, &band, covers, x, width);
+        for (int lane = 0; lane < band.height; lane++)
+            for (int x = 0; x < width; x++)
+                out[(top + lane) * width + x] = (uint8_t)band.pixels[x][lane];
     }
+    for (int i = 0; full_range && i < width * height; i++)
+        out[i] = (uint8_t)ss_limited_range(out[i], chroma);
 }
 
 void ss_reduce(const Image *image, PictureSize size, uint8_t *picture) {

@@ -7,7 +7,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Material, ss_material_free)
 /* Larger than the default analysis size, so that our camera can move in. */
 static PictureSize stored_size(shotseg_profile profile) {
     const PictureSize size = ss_profile(profile)->size;
-    return profile == SHOTSEG_PROFILE_PAPER ? (PictureSize){size.width, size.height, 8, 8}
+    return profile == SHOTSEG_PROFILE_PAPER ? (PictureSize){size.width, size.height, 32, 18}
                                             : (PictureSize){size.width * 3 / 2, size.height * 3 / 2, 64, 36};
 }
 
