@@ -4,12 +4,16 @@
 #include "core/list.h"
 #include "decode/decoding.h"
 
+#include <omp.h>
+
 /* Rough seconds of one core, from the benchmarks. Only their order of size matters. */
 static const double MODERN_CODEC_PER_PIXEL = 6e-9, OLDER_CODEC_PER_PIXEL = 3e-9;
 static const double ANALYSIS_PER_FRAME[] = {[SHOTSEG_PROFILE_DEFAULT] = 2e-4, [SHOTSEG_PROFILE_PAPER] = 4e-3};
 /* Elapsed seconds to start CUDA, and to set up NVDEC for one file. */
 static const double GPU_START = 1.5, NVDEC_START = 0.5;
 static const size_t MOST_NVDEC_BYTES = (size_t)2600 << 20, SPARE_DEVICE_BYTES = (size_t)600 << 20;
+
+enum { FEW_CORES = 4 };
 
 static double decoding_per_frame(const Input *input) {
     return (double)input->video.width * input->video.height *
@@ -30,7 +34,13 @@ static bool gpu_pays(shotseg_context *context, const Input *input, bool nvdec_pa
 static int analysis_threads(const shotseg_options *options, const Input *input) {
     const double analysis = ANALYSIS_PER_FRAME[options->profile];
     const double share = analysis / (analysis + decoding_per_frame(input));
-    return SS_MAX((int)(options->threads * SS_MAX(share, 0.2) + (share > 0.7 ? 0.9 : 0.3)), 1);
+    if (share > 0.7)
+        return SS_MAX((int)(options->threads * share + 0.9), 1);
+    /* A few cores cannot be dealt out so finely. libgomp stops spinning when it has more threads than cores. */
+    if (share > 0.25 && options->threads > 1 && options->threads <= FEW_CORES &&
+        options->threads == omp_get_num_procs())
+        return options->threads + 1;
+    return SS_MAX((int)(options->threads * SS_MAX(share, 0.2) + 0.3), 1);
 }
 
 bool ss_place(shotseg_context *context, const Input *input, Placement *placement, shotseg_error *error) {
