@@ -52,7 +52,7 @@ static error_t parse(int key, char *text, struct argp_state *state) {
 
 static const struct argp_option OPTIONS[] = {
     {"top", TOP, "N", 0, "List this many (default 10)"}, {"format", 'f', "NAME", 0, "table or json"}, {0}};
-static const struct argp_child CHILDREN[] = {{&FRAME_OPTION}, {&HARDWARE_OPTIONS, 0, "Hardware:", 1}, {0}};
+static const struct argp_child CHILDREN[] = {{&FRAME_OPTION}, {&BACKEND_OPTIONS, 0, "Hardware:", 1}, {0}};
 static const struct argp PARSER = {
     OPTIONS, parse, "IMAGE... DIR",
     "Ranks shots by likeness to a picture. DIR holds results made with --describe groups, or is one. If it holds a "

@@ -70,7 +70,7 @@ static const struct argp_option OPTIONS[] = {
     {"kernel", KERNEL, DENSITY_KERNELS, 0, "The shape that each sample adds to a pixel's density (default gaussian)"},
     {"bandwidth", BANDWIDTH, "FACTOR", 0, "Wider removes more grain, narrower more dust (default 3)"},
     {0}};
-static const struct argp_child CHILDREN[] = {{&FRAME_OPTION}, {&HARDWARE_OPTIONS, 0, "Hardware:", 1}, {0}};
+static const struct argp_child CHILDREN[] = {{&FRAME_OPTION}, {&BACKEND_OPTIONS, 0, "Hardware:", 1}, {0}};
 static const struct argp PARSER = {OPTIONS, parse, "VIDEO -o FILE\nIMAGE IMAGE IMAGE... -o FILE",
                                    "Merges neighbouring frames into one still without their noise and dust. Without "
                                    "--frame, it merges the first frames of the video.\v"

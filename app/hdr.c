@@ -84,7 +84,7 @@ static const struct argp_option OPTIONS[] = {
     {"times", TIMES, "T,T,...", 0, "Each image's exposure in seconds (default: from its Exif data)"},
     {"response", RESPONSE, "FILE", 0, "Write the recovered response curve as CSV"},
     {0}};
-static const struct argp_child CHILDREN[] = {{&HARDWARE_OPTIONS, 0, "Hardware:", 1}, {0}};
+static const struct argp_child CHILDREN[] = {{&BACKEND_OPTIONS, 0, "Hardware:", 1}, {0}};
 static const struct argp PARSER = {OPTIONS, parse, "IMAGE IMAGE... -o FILE",
                                    "Merges bracketed exposures of a still scene into one picture of its radiance.\v"
                                    "Examples:\n"

@@ -46,13 +46,14 @@ static error_t parse_hardware(int key, char *text, struct argp_state *state) {
 }
 
 static const struct argp_option HARDWARE[] = {
-    {"backend", BACKEND, BACKENDS, 0, "Where frames are analysed; auto takes a GPU when it pays"},
     {"decoder", DECODER, DECODERS, 0, "Where frames are decoded"},
+    {"backend", BACKEND, BACKENDS, 0, "Where frames are analysed; auto takes a GPU when it pays"},
     {"threads", THREADS, "N", 0, "CPU threads (default: all that may be used)"},
     {"device", DEVICE, "N", 0, "Which GPU, from 0"},
     {0}};
 
 const struct argp HARDWARE_OPTIONS = {HARDWARE, parse_hardware};
+const struct argp BACKEND_OPTIONS = {HARDWARE + 1, parse_hardware};
 
 static void parse_min_shot(struct argp_state *state, const char *text, shotseg_options *options) {
     g_autofree char *digits = g_strndup(text, strspn(text, "0123456789"));

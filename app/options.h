@@ -17,3 +17,6 @@ extern const struct argp DETECTION_OPTIONS;
 
 /* The part of it that chooses the hardware. */
 extern const struct argp HARDWARE_OPTIONS;
+
+/* The same without --decoder, for commands that decode only a few frames. */
+extern const struct argp BACKEND_OPTIONS;

@@ -32,7 +32,8 @@ install(FILES ${PROJECT_BINARY_DIR}/shotseg-config.cmake ${PROJECT_BINARY_DIR}/s
 install(FILES packaging/completion.bash DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME shotseg)
 install(PROGRAMS slurm/submit slurm/task.sbatch DESTINATION ${CMAKE_INSTALL_DATADIR}/shotseg/slurm)
 install(DIRECTORY docs examples TYPE DOC)
-install(FILES README.md TYPE DOC OPTIONAL)
+install(FILES README.md CONTRIBUTING.md TYPE DOC)
+install(FILES models/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/models)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 find_program(HELP2MAN help2man)

@@ -28,7 +28,7 @@ typedef struct {
     for (int row_ = 0; row_ < (canvas)->height; row_++)                                                          \
         for (Place at = {1.f / (float)(canvas)->width - 1, (float)(2 * row_ + 1) / (float)(canvas)->height - 1}; \
              (at).x < 1; (at).x = 2)                                                                             \
-            for (Pixel *pixel = (canvas)->pixels + row_ * (canvas)->width, *end_ = (pixel) + (canvas)->width;    \
+            for (Pixel * (pixel) = (canvas)->pixels + row_ * (canvas)->width, *end_ = (pixel) + (canvas)->width; \
                  (pixel) < end_; (pixel)++, (at).x += 2.f / (float)(canvas)->width)
 
 static inline float ss_unit(float value) {

@@ -158,13 +158,14 @@ static bool draw_plan(const Plan *plan, Medium *medium, PictureSize stored, Pict
 bool ss_draw_edit(Random *random, const Material *material, bool lifelike, PictureSize size, uint8_t *pictures,
                   GArray *labels) {
     g_autofree Plan *plan = g_new0(Plan, 1);
-    g_autoptr(GArray) planned = plan->labels = ss_labels_new();
+    plan->labels = ss_labels_new();
     if (material->films->len && ss_chance(random, FILM_SHARE))
         plan_film(plan, random, material);
     else
         plan_edit(plan, random, material, lifelike);
     choose_frame_rate(plan, random);
     convert_labels(plan, labels);
+    g_clear_pointer(&plan->labels, g_array_unref);
     Medium medium;
     const bool drawn = ss_medium_open(&medium, random, size.width, size.height) &&
                        draw_plan(plan, &medium, material->size, size, pictures);

@@ -14,10 +14,13 @@ typedef struct {
 } Look;
 
 typedef struct {
-    const Take *take; /* NULL for a plain card */
     Pixel card;
-    bool titled;
     Panel title;
+    Look look;
+    Event events[MOST_EVENTS];
+    int event_count;
+    bool titled;
+    const Take *take; /* NULL for a plain card */
 
     float first, speed; /* in the take's frames; it plays back and forth */
     int hold;           /* frames for which each picture stays, as in cartoons */
@@ -25,9 +28,6 @@ typedef struct {
     View view;
     Place drift;
     float zoom_rate, roll_rate, unsteadiness, shutter;
-    Look look;
-    int event_count;
-    Event events[MOST_EVENTS];
     uint32_t seed;
 } Shot;
 
