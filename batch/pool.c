@@ -8,13 +8,14 @@
 #include <poll.h>
 #include <sys/wait.h>
 
-enum {
-    WORKERS_PER_GPU = 8, /* one more than the decoding engines of the largest */
-    WAIT_MILLISECONDS = 100
-};
+enum { WAIT_MILLISECONDS = 100 };
 
-int ss_pool_size(int cpus, int gpus) {
-    return gpus ? MAX(MIN(cpus, WORKERS_PER_GPU * gpus), gpus) : cpus;
+/* The largest GPUs need about 16 streams. A short file gives one, and a long file several, with cores decoding too. */
+enum { WORKERS_FOR_SHORT_FILES = 16, WORKERS_FOR_LONG_FILES = 4, LONG_FILE_BYTES = 64 << 20 };
+
+int ss_pool_size(int cpus, int gpus, int64_t mean_bytes) {
+    const int per_gpu = mean_bytes < LONG_FILE_BYTES ? WORKERS_FOR_SHORT_FILES : WORKERS_FOR_LONG_FILES;
+    return gpus ? MAX(MIN(cpus, per_gpu * gpus), gpus) : cpus;
 }
 
 int ss_pool_threads(int cpus, int workers, double share) {
@@ -23,14 +24,15 @@ int ss_pool_threads(int cpus, int workers, double share) {
     return deserved >= 2 * even ? deserved : even;
 }
 
-bool ss_pool_open(Pool *pool, int64_t files, shotseg_error *error) {
+bool ss_pool_open(Pool *pool, int64_t files, int64_t bytes, shotseg_error *error) {
     const Plan *plan = pool->plan;
     if (!ss_worker_try_options(plan, &pool->gpus, error))
         return false;
     if (plan->options.device >= 0)
         pool->gpus = MIN(pool->gpus, 1);
     pool->cpus = plan->options.threads ? plan->options.threads : ss_usable_cpus();
-    pool->count = (int)MIN(plan->jobs ? plan->jobs : ss_pool_size(pool->cpus, pool->gpus), MIN(files, MOST_WORKERS));
+    const int wanted = plan->jobs ? plan->jobs : ss_pool_size(pool->cpus, pool->gpus, bytes / files);
+    pool->count = (int)MIN(wanted, MIN(files, MOST_WORKERS));
     pool->slots = g_new0(Slot, pool->count);
     return true;
 }

@@ -24,14 +24,14 @@ typedef struct {
     void (*on_remark)(void *user, const char *source, const char *message);
 } Pool;
 
-/* How many workers suit a machine. */
-int ss_pool_size(int cpus, int gpus);
+/* How many workers suit a machine, and files of this mean size. */
+int ss_pool_size(int cpus, int gpus, int64_t mean_bytes);
 
 /* The threads for a file that is `share` of the bytes left, so that a last long file gets the whole machine. */
 int ss_pool_threads(int cpus, int workers, double share);
 
 /* The plan and the callbacks must be set. Workers start when first needed. */
-bool ss_pool_open(Pool *pool, int64_t files, shotseg_error *error);
+bool ss_pool_open(Pool *pool, int64_t files, int64_t bytes, shotseg_error *error);
 void ss_pool_close(Pool *pool);
 
 /* NULL if all are busy. */

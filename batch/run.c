@@ -163,7 +163,7 @@ static bool step(Run *run) {
 static bool work(Run *run) {
     if (!run->queue.count)
         return true;
-    if (!ss_pool_open(&run->pool, run->queue.count, run->error))
+    if (!ss_pool_open(&run->pool, run->queue.count, run->bytes, run->error))
         return false;
     run->bytes_left = run->bytes;
     run->tally->working_since = ss_now();
