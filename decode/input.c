@@ -156,12 +156,14 @@ static void describe(Input *input, const shotseg_options *options) {
     const bool images = strcmp(demuxer, "image2") == 0 || strstr(demuxer, "_pipe") || strcmp(demuxer, "ico") == 0;
     const bool stream_of_images = input->piped || av_match_ext(input->path, "mjpeg,mjpg");
     input->still = images && !options->sequence && !stream_of_images;
-    /* An image's timestamp is its number, which keeps the time across one that cannot be decoded. */
-    input->retimed = options->frame_rate.num > 0 && !options->sequence;
-    if (options->frame_rate.num > 0) {
+    /* Raw Dirac and VC-2 give picture numbers for timestamps, in units that do not suit them. */
+    const bool counted_off = options->frame_rate.num > 0 || strcmp(demuxer, "dirac") == 0;
+    if (options->frame_rate.num > 0)
         video->frame_rate = options->frame_rate;
-        video->time_base = (shotseg_ratio){options->frame_rate.den, options->frame_rate.num};
-    }
+    if (counted_off)
+        video->time_base = (shotseg_ratio){video->frame_rate.den, video->frame_rate.num};
+    /* An image's timestamp is its number, which keeps the time across one that cannot be decoded. */
+    input->retimed = counted_off && !options->sequence;
 }
 
 bool ss_input_open(Input *input, const char *path, const shotseg_options *options, shotseg_error *error) {

@@ -5,6 +5,9 @@
 
 #include <libavformat/avformat.h>
 
+/* A demuxer may report a bad stretch, and go on after it. */
+enum { MOST_FAILURES_IN_A_ROW = 100 };
+
 typedef struct {
     AVFormatContext *format;
     AVStream *stream;        /* the chosen video stream; the others' packets are still delivered */

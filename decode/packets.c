@@ -1,7 +1,6 @@
 #include "decode/packets.h"
 
-/* A demuxer may report a bad stretch, and go on after it. */
-enum { MOST_FAILURES_IN_A_ROW = 100 };
+#include <libavutil/avstring.h>
 
 static void free_node(PacketNode *node) {
     if (node)
@@ -9,10 +8,10 @@ static void free_node(PacketNode *node) {
     free(node);
 }
 
-/* The GXF demuxer reports the end of a sound file as an error. */
+/* These demuxers report the end of a sound file as an error. */
 static bool ends_with_error(const Input *input) {
     const AVIOContext *file = input->format->pb;
-    return strcmp(input->format->iformat->name, "gxf") == 0 && file->eof_reached && !file->error;
+    return av_match_list(input->format->iformat->name, "gxf,mpjpeg", ',') && file->eof_reached && !file->error;
 }
 
 static int read_video_packet(PacketList *list, AVPacket *packet) {

@@ -58,11 +58,12 @@ bool ss_reader_open_video(Reader *reader, const shotseg_video *video, int thread
 }
 
 static bool read_packet(Reader *reader) {
-    for (;;) {
+    for (int failures = 0;;) {
         av_packet_unref(reader->packet);
-        if (av_read_frame(reader->input.format, reader->packet) < 0)
+        const int status = av_read_frame(reader->input.format, reader->packet);
+        if (status < 0 && (status != AVERROR_INVALIDDATA || failures++ == MOST_FAILURES_IN_A_ROW))
             return false;
-        if (reader->packet->stream_index == reader->input.stream->index)
+        if (status >= 0 && reader->packet->stream_index == reader->input.stream->index)
             return true;
     }
 }

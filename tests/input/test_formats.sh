@@ -16,6 +16,7 @@ converted dvd.vob "${sound[@]}" -c:v mpeg2video -bf 2 -q:v 4 -c:a ac3
 converted camcorder.m2ts -c copy -mpegts_m2ts_mode 1
 converted elementary.m2v -bf 2 -q:v 4
 converted elementary.hevc -c:v libx265 -preset ultrafast -x265-params log-level=none
+converted elementary.drc -s 160x88 -c:v vc2
 converted recorder.wtv -c:v mpeg2video -q:v 4
 converted clock-wraps.ts -c copy -output_ts_offset 95440
 
@@ -35,6 +36,7 @@ gives 0 '[.transitions[].start_time]' '[2,4]' theora.ogv
 converted phone.3gp -s 176x144 -q:v 4
 converted camera.mjpeg -q:v 4
 converted camera.jpg -f mjpeg -q:v 4
+converted webcam.mjpg -f mpjpeg -q:v 4
 converted animated.gif -s 160x90
 converted animated.png -s 96x54 -f apng
 converted raw.y4m -s 160x90
