@@ -120,7 +120,8 @@ static void odd_sizes(void **state) {
 
 static void real_frames(void **state) {
     (void)state;
-    g_autofree char *path = g_strdup_printf("%s/corpus/takes/sam2-01-dog_0.mp4", getenv("SHOTSEG_SHARED"));
+    char path[4096]; /* skip() jumps past any clean-up */
+    snprintf(path, sizeof path, "%s/corpus/takes/sam2-01-dog_0.mp4", getenv("SHOTSEG_SHARED"));
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         skip();
     for (int profile = 0; profile < 2; profile++) {
