@@ -8,6 +8,8 @@
 #include <glib.h>
 #include <inttypes.h>
 
+static const double ROUNDED_SECONDS = 0.001; /* lists give times to this */
+
 static bool is_same_file(const shotseg_video *video, const char *path) {
     char fingerprint[33];
     return video->fingerprint && ss_fingerprint(path, fingerprint) && strcmp(fingerprint, video->fingerprint) == 0;
@@ -84,6 +86,9 @@ static shotseg_position in_video(shotseg_position old, const void *context) {
         *(at_frame(binding, middle).time <= old.time ? &low : &high) = middle;
     }
     const shotseg_position before = at_frame(binding, low), after = at_frame(binding, high);
+    /* Programs disagree on how long the last frame lasts, so any time within it stands for the end. */
+    if (high == binding->video->frames && old.time > before.time + ROUNDED_SECONDS)
+        return after;
     return old.time - before.time <= after.time - old.time ? before : after;
 }
 
