@@ -45,6 +45,7 @@ static error_t parse_hardware(int key, char *text, struct argp_state *state) {
     return 0;
 }
 
+/* --decoder stays first, as BACKEND_OPTIONS starts after it. */
 static const struct argp_option HARDWARE[] = {
     {"decoder", DECODER, DECODERS, 0, "Where frames are decoded"},
     {"backend", BACKEND, BACKENDS, 0, "Where frames are analysed; auto takes a GPU when it pays"},

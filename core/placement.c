@@ -34,13 +34,12 @@ static bool gpu_pays(shotseg_context *context, const Input *input, bool nvdec_pa
 static int analysis_threads(const shotseg_options *options, const Input *input) {
     const double analysis = ANALYSIS_PER_FRAME[options->profile];
     const double share = analysis / (analysis + decoding_per_frame(input));
-    if (share > 0.7)
-        return SS_MAX((int)(options->threads * share + 0.9), 1);
+    const bool dominant = share > 0.7;
     /* A few cores cannot be dealt out so finely. libgomp stops spinning when it has more threads than cores. */
-    if (share > 0.25 && options->threads > 1 && options->threads <= FEW_CORES &&
+    if (share > 0.25 && !dominant && options->threads > 1 && options->threads <= FEW_CORES &&
         options->threads == omp_get_num_procs())
         return options->threads + 1;
-    return SS_MAX((int)(options->threads * SS_MAX(share, 0.2) + 0.3), 1);
+    return SS_MAX((int)(options->threads * SS_MAX(share, 0.2) + (dominant ? 0.9 : 0.3)), 1);
 }
 
 bool ss_place(shotseg_context *context, const Input *input, Placement *placement, shotseg_error *error) {

@@ -2,8 +2,8 @@
  *
  * A free worker reads ahead to a keyframe and starts a chunk there. The worker before it runs on into that chunk for a
  * few frames, and stops only if it gets the same pictures. Otherwise the later chunk is dropped and the earlier worker
- * goes on, so what comes out is what one straight decode gives. Only the guesses that some
- * decoders paint over damage can differ, as they depend on which buffers were used before. */
+ * goes on, so what comes out is what one straight decode gives. Only the guesses that some decoders paint over damage
+ * can differ, as they depend on which buffers were used before. */
 #pragma once
 
 #include "decode/engine.h"

@@ -5,9 +5,6 @@
 
 #include <libavformat/avformat.h>
 
-/* A demuxer may report a bad stretch, and go on after it. */
-enum { MOST_FAILURES_IN_A_ROW = 100 };
-
 typedef struct {
     AVFormatContext *format;
     AVStream *stream;        /* the chosen video stream; the others' packets are still delivered */
@@ -15,7 +12,7 @@ typedef struct {
     int64_t expected_frames; /* an estimate; 0 if unknown */
     bool still;              /* a single image */
     bool piped;
-    bool retimed; /* the caller's frame rate replaces the file's timestamps */
+    bool retimed; /* `video.frame_rate` replaces the file's timestamps */
     char *path;
     char fingerprint[33];
 } Input;

@@ -2,6 +2,8 @@
 
 #include <libavutil/avstring.h>
 
+enum { MOST_FAILURES_IN_A_ROW = 100 };
+
 static void free_node(PacketNode *node) {
     if (node)
         av_packet_free(&node->packet);
@@ -14,17 +16,24 @@ static bool ends_with_error(const Input *input) {
     return av_match_list(input->format->iformat->name, "gxf,mpjpeg", ',') && file->eof_reached && !file->error;
 }
 
+int ss_read_past_failures(const Input *input, AVPacket *packet, int *failures) {
+    for (;;) {
+        const int status = av_read_frame(input->format, packet);
+        if (status >= 0)
+            return status;
+        if (ends_with_error(input))
+            return AVERROR_EOF;
+        if (status != AVERROR_INVALIDDATA || (*failures)++ >= MOST_FAILURES_IN_A_ROW)
+            return *failures ? AVERROR_INVALIDDATA : status;
+    }
+}
+
 static int read_video_packet(PacketList *list, AVPacket *packet) {
     const Input *input = list->input;
     for (int failures = 0;;) {
-        const int status = av_read_frame(input->format, packet);
-        if (status < 0 && ends_with_error(input))
-            return AVERROR_EOF;
-        if (status == AVERROR_INVALIDDATA && failures++ < MOST_FAILURES_IN_A_ROW)
-            continue;
-
+        const int status = ss_read_past_failures(input, packet, &failures);
         if (status < 0)
-            return failures ? AVERROR_INVALIDDATA : status;
+            return status;
         ss_watch_packet(&list->watch, input, packet);
         if (packet->stream_index == input->stream->index) {
             /* MPEG-TS flags every break in its packet counter, as at a clean join; the decoder tells real loss. */

@@ -33,3 +33,6 @@ void ss_packets_drop_before(PacketList *list, int64_t number);
 static inline int64_t ss_packets_held_bytes(const PacketList *list) {
     return list->first ? list->bytes - list->first->bytes_before : 0;
 }
+
+/* As av_read_frame, but it goes on after a bad stretch, and adds to `failures`, until those are too many. */
+int ss_read_past_failures(const Input *input, AVPacket *packet, int *failures);

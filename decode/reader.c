@@ -3,6 +3,7 @@
 #include "core/cpus.h"
 #include "core/error.h"
 #include "core/list.h"
+#include "decode/packets.h"
 
 #include <math.h>
 
@@ -60,10 +61,9 @@ bool ss_reader_open_video(Reader *reader, const shotseg_video *video, int thread
 static bool read_packet(Reader *reader) {
     for (int failures = 0;;) {
         av_packet_unref(reader->packet);
-        const int status = av_read_frame(reader->input.format, reader->packet);
-        if (status < 0 && (status != AVERROR_INVALIDDATA || failures++ == MOST_FAILURES_IN_A_ROW))
+        if (ss_read_past_failures(&reader->input, reader->packet, &failures) < 0)
             return false;
-        if (status >= 0 && reader->packet->stream_index == reader->input.stream->index)
+        if (reader->packet->stream_index == reader->input.stream->index)
             return true;
     }
 }

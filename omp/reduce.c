@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-/* A strip's sums fit in the first-level cache, and 16 weighted rows in 16 bits. */
+/* One row of a strip's sums fits in the first-level cache, and 16 weighted rows in 16 bits. */
 enum { MAX_REDUCED_WIDTH = 1024, STRIP = 2048, ROWS_PER_SUM = 16, BAND = 8 };
 
 /* With constant arguments, each common layout gets a vector loop of its own. */
