@@ -14,6 +14,7 @@ ff -stream_loop 999 -i film.mp4 -c copy long.mp4
 
 # It sees the tests' own packages from here on.
 python3 -c 'import site; print(*site.getsitepackages(), sep="\n")' >"$(echo "$made"/environment/lib/*/site-packages)/tests.pth"
-"$python" -B "$SHOTSEG_SOURCE/tests/released/every_call.py"
+"$python" -B "$SHOTSEG_SOURCE/tests/released/calls_1_0.py"
+"$python" -B "$SHOTSEG_SOURCE/tests/released/calls_1_1.py"
 SHOTSEG=$made/environment/bin/shotseg "$python" -B "$SHOTSEG_SOURCE/tests/packaging/binding.py"
 "$python" -B "$SHOTSEG_SOURCE/tests/packaging/tensors.py"

@@ -1,4 +1,7 @@
-# Built with the header of 1.0, and run with today's shared library.
-add_executable(released.every_call released/every_call.c)
-target_link_libraries(released.every_call PRIVATE shotseg_shared)
-add_test(NAME released.every_call COMMAND released.every_call ${CMAKE_CURRENT_LIST_DIR}/1.0/sample.mp4)
+# Each is built with the header of its release, and run with today's shared library.
+foreach(name calls_1_0 calls_1_1)
+  add_executable(released.${name} released/${name}.c)
+  target_link_libraries(released.${name} PRIVATE shotseg_shared)
+  add_test(NAME released.${name} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/support/in-scratch $<TARGET_FILE:released.${name}>
+                                         ${CMAKE_CURRENT_LIST_DIR}/1.0/sample.mp4)
+endforeach()

@@ -1,0 +1,344 @@
+/* libshotseg: finds the shots of a video.
+ *
+ * Frames count from 0 in display order and ranges are half-open. Times count from the first frame.
+ *
+ * A context is used by one thread at a time; different contexts share nothing. Callbacks run on the thread that made
+ * the call. The library never prints or exits, but all except detection itself may abort if memory runs out.
+ *
+ * Structs grow only at their end. Those that a caller fills start with their own size, which the _INIT macros set.
+ * Those that the library fills are reached through pointers, one at a time.
+ */
+#ifndef SHOTSEG_H
+#define SHOTSEG_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SHOTSEG_API __attribute__((visibility("default")))
+
+/** Input past these limits is refused with SHOTSEG_ERROR_LIMIT. */
+#define SHOTSEG_MAX_SIDE 16384
+#define SHOTSEG_MAX_PIXELS (16384 * 9216)
+#define SHOTSEG_MAX_FRAMES 100000000
+
+/* Errors */
+
+typedef enum shotseg_status {
+    SHOTSEG_OK,
+    SHOTSEG_ERROR_ARGUMENT,  /**< an option or a frame makes no sense */
+    SHOTSEG_ERROR_INPUT,     /**< a file is missing, unreadable or broken */
+    SHOTSEG_ERROR_NOT_VIDEO, /**< a file is readable but holds no video */
+    SHOTSEG_ERROR_LIMIT,
+    SHOTSEG_ERROR_MODEL,
+    SHOTSEG_ERROR_DEVICE, /**< the GPU is missing, full or failed */
+    SHOTSEG_ERROR_MEMORY,
+    SHOTSEG_ERROR_OUTPUT,
+    SHOTSEG_ERROR_CANCELLED
+} shotseg_status;
+
+/** Filled when a call fails. Every call accepts NULL in its place. */
+typedef struct shotseg_error {
+    shotseg_status status;
+    char message[4604]; /**< one line that names the file and the cause */
+} shotseg_error;
+
+/* Results */
+
+typedef struct shotseg_ratio {
+    int num, den;
+} shotseg_ratio;
+
+/** The moment just before a frame is shown. */
+typedef struct shotseg_position {
+    int64_t frame;
+    int64_t pts; /**< in the video's time base, 0 at the first frame */
+    double time; /**< pts in seconds */
+} shotseg_position;
+
+/** More types may come: treat an unknown one as SHOTSEG_OTHER. */
+typedef enum shotseg_transition_type {
+    SHOTSEG_CUT,
+    SHOTSEG_DISSOLVE,
+    SHOTSEG_FADE,
+    SHOTSEG_WIPE,
+    SHOTSEG_OTHER
+} shotseg_transition_type;
+
+/** A cut starts and ends at the first new frame. The other types span their mixed frames. */
+typedef struct shotseg_transition {
+    shotseg_position start, end;
+    double confidence; /**< the estimated chance that a transition is there */
+    shotseg_transition_type type;
+} shotseg_transition;
+
+typedef enum shotseg_blank { SHOTSEG_NOT_BLANK, SHOTSEG_BLACK, SHOTSEG_WHITE } shotseg_blank;
+
+/** Shots tile the video, or the range asked for. They meet inside the blank of a fade, and at the middle of any other
+ * gradual transition, rounded down. */
+typedef struct shotseg_shot {
+    shotseg_position start, end;
+    shotseg_blank blank; /**< whether the shot shows nothing but black or white */
+} shotseg_shot;
+
+typedef struct shotseg_span {
+    shotseg_position start, end;
+} shotseg_span;
+
+typedef struct shotseg_video {
+    const char *path;
+    const char *codec;
+    const char *timecode;    /**< of the first frame, or NULL */
+    const char *reel;        /**< the source's reel name, or NULL */
+    const char *fingerprint; /**< of the file's size and ends; NULL for pipes, sequences and pushed frames */
+    int width, height;       /**< as stored, before rotation */
+    int rotation;            /**< degrees clockwise that a player turns the picture: 0, 90, 180 or 270 */
+    int stream;              /**< which of the file's video streams, from 0 */
+    int audio_tracks;
+    shotseg_ratio frame_rate, time_base, pixel_aspect;
+    bool variable_rate;
+    bool sequence;                        /**< path names numbered images */
+    int64_t first_pts;                    /**< the container's timestamp of the first frame */
+    int64_t frames;                       /**< up to the end of the video, or of the range asked for */
+    double duration;                      /**< of those frames, in seconds */
+    bool mirrored;                        /**< a player swaps left and right, before it turns the picture */
+    double clock_start;                   /**< the container's time, in seconds, at which a player's clock reads 0 */
+    const char *const *parts;             /**< the files that continue `path`, ended by NULL; or NULL */
+    struct shotseg_opened_source *source; /**< private */
+} shotseg_video;
+
+/** Owns everything that its accessors return. They return NULL past the last item. */
+typedef struct shotseg_result shotseg_result;
+
+SHOTSEG_API const shotseg_video *shotseg_result_video(const shotseg_result *result);
+SHOTSEG_API size_t shotseg_result_shot_count(const shotseg_result *result);
+SHOTSEG_API const shotseg_shot *shotseg_result_shot(const shotseg_result *result, size_t index);
+SHOTSEG_API size_t shotseg_result_transition_count(const shotseg_result *result);
+SHOTSEG_API const shotseg_transition *shotseg_result_transition(const shotseg_result *result, size_t index);
+/** False if the video is damaged or truncated: the result then covers what could be read. */
+SHOTSEG_API bool shotseg_result_complete(const shotseg_result *result);
+SHOTSEG_API const shotseg_span *shotseg_result_damage(const shotseg_result *result, size_t index);
+SHOTSEG_API const char *shotseg_result_warning(const shotseg_result *result, size_t index);
+SHOTSEG_API void shotseg_result_free(shotseg_result *result);
+
+/** "cut", "dissolve", "fade", "wipe" or "other". */
+SHOTSEG_API const char *shotseg_transition_name(shotseg_transition_type type);
+
+/* Options */
+
+typedef enum shotseg_profile { SHOTSEG_PROFILE_DEFAULT, SHOTSEG_PROFILE_PAPER } shotseg_profile;
+typedef enum shotseg_backend { SHOTSEG_BACKEND_AUTO, SHOTSEG_BACKEND_CUDA, SHOTSEG_BACKEND_OMP } shotseg_backend;
+typedef enum shotseg_decoder { SHOTSEG_DECODER_AUTO, SHOTSEG_DECODER_NVDEC, SHOTSEG_DECODER_CPU } shotseg_decoder;
+
+typedef struct shotseg_rectangle {
+    int x, y, width, height;
+} shotseg_rectangle;
+
+/** What was measured on one frame. Comparisons are with the frame before. */
+typedef struct shotseg_frame_stats {
+    shotseg_position position;
+    double cbm, lbm;                 /**< likeness of contours and of luminance, 0 to 1 */
+    double brightness, contrast;     /**< mean and deviation of luminance, 0 to 1 */
+    double sharpness;                /**< contour points per pixel */
+    double cut_score, gradual_score; /**< the networks' outputs, 0 to 1 */
+    bool keyframe;
+    double motion; /**< mean change of luminance, 0 to 1; NaN in the paper profile */
+} shotseg_frame_stats;
+
+typedef struct shotseg_progress {
+    int64_t frames;
+    int64_t expected_frames; /**< an estimate; 0 if unknown */
+    double time;             /**< seconds of video read */
+    const char *unit;        /**< NULL while detecting; later steps name what they count, such as "stills" */
+} shotseg_progress;
+
+typedef struct shotseg_options {
+    size_t size;
+
+    shotseg_profile profile;
+    const char *model;       /**< a file written by `shotseg train`; NULL for the built-in model */
+    double sensitivity;      /**< 0 to 1; higher finds more */
+    int64_t min_shot_frames; /**< of two transitions closer than either minimum, the less certain is dropped */
+    double min_shot_seconds;
+    shotseg_rectangle crop;         /**< in the picture as a player turns it; all 0 for the whole */
+    int64_t start_frame, end_frame; /**< an end of 0 is the end of the video */
+    double start_time, end_time;
+    bool fast; /**< skip decoding work that barely changes the answer */
+
+    int stream;               /**< which of the file's video streams, from 0; -1 for the main one */
+    bool sequence;            /**< the path is a pattern such as scan_%06d.dpx, one of its images, or their folder */
+    shotseg_ratio frame_rate; /**< of a sequence or a stream without timestamps; 0/0 for the file's own */
+
+    shotseg_backend backend;
+    shotseg_decoder decoder;
+    int threads; /**< 0 for as many as affinity and quotas allow */
+    int device;  /**< which GPU */
+
+    void *user; /**< handed to every callback; each may be NULL */
+    /** Called several times a second. Return false to cancel. */
+    bool (*on_progress)(void *user, const shotseg_progress *progress);
+    /** A remark about this run that does not change the result, such as a fallback from the GPU. */
+    void (*on_log)(void *user, const char *message);
+    /** Called for each transition, in order, as soon as it is certain. */
+    void (*on_transition)(void *user, const shotseg_transition *transition);
+    /** Called for each frame, in order. */
+    void (*on_frame)(void *user, const shotseg_frame_stats *stats);
+} shotseg_options;
+
+#define SHOTSEG_OPTIONS_INIT \
+    { .size = sizeof(shotseg_options), .sensitivity = 0.5, .stream = -1 }
+
+/* Segmenting files */
+
+/** Where a video's bytes are. Set one of `path`, `bytes` and `read`; beside the last two, `path` is only a name. */
+typedef struct shotseg_source {
+    size_t size;
+    const char *path;         /**< "-" is standard input */
+    const char *const *parts; /**< the files that continue `path`, as a DVD title's VOBs do, ended by NULL; or NULL */
+    const void *bytes;
+    size_t length;
+    void *user;
+    /** These two may be called on any thread, but never at once. Returns the bytes read: 0 at the end, -1 on failure.
+     */
+    int64_t (*read)(void *user, void *to, size_t count);
+    /** As lseek. NULL makes the source a pipe. */
+    int64_t (*seek)(void *user, int64_t offset, int whence);
+} shotseg_source;
+
+#define SHOTSEG_SOURCE_INIT \
+    { .size = sizeof(shotseg_source) }
+
+/** Holds the options, the model and, once it has been used, the GPU. Keep it for many videos. */
+typedef struct shotseg_context shotseg_context;
+
+/** Copies the options, which may be NULL for the defaults. Returns NULL on failure. */
+SHOTSEG_API shotseg_context *shotseg_open(const shotseg_options *options, shotseg_error *error);
+SHOTSEG_API void shotseg_close(shotseg_context *context);
+
+/** An option of the command. Python's keyword is its name with underscores. */
+typedef struct shotseg_option {
+    const char *name;  /**< such as "min-shot" */
+    const char *value; /**< how its value is written, such as "TIME"; NULL for a switch, which is "true" or "false" */
+    const char *help;
+} shotseg_option;
+
+/** NULL past the last. */
+SHOTSEG_API const shotseg_option *shotseg_option_at(size_t index);
+/** Sets an option as the command line would, as in "describe", "motion,faces". A NULL value restores its default. */
+SHOTSEG_API bool shotseg_set(shotseg_context *context, const char *name, const char *value, shotseg_error *error);
+/** Checks the options against each other and loads what they name. Calls that need this do it themselves. */
+SHOTSEG_API bool shotseg_prepare(shotseg_context *context, shotseg_error *error);
+
+/** Segments a video, and describes it as the options ask. The caller frees the result. Returns NULL on failure. */
+SHOTSEG_API shotseg_result *shotseg_run(shotseg_context *context, const shotseg_source *source, shotseg_error *error);
+/** Segments a file, or standard input if the path is "-". The caller frees the result. Returns NULL on failure. */
+SHOTSEG_API shotseg_result *shotseg_detect(shotseg_context *context, const char *path, shotseg_error *error);
+
+/* Using a result
+ *
+ * These follow the context's options. Where a `source` is NULL, the video is sought at the result's path, and for a
+ * loaded result also beside its file. */
+
+/** Reads shotseg's JSON or a scene list, from a path or from bytes. The caller frees it. Returns NULL on failure. */
+SHOTSEG_API shotseg_result *shotseg_load(const shotseg_source *saved, shotseg_error *error);
+/** As `--format json` writes it. The result owns the text until the next such call. NULL if memory ran out. */
+SHOTSEG_API const char *shotseg_result_json(shotseg_result *result);
+/** Likewise, an object with a list for each measure of a frame, which loading takes back as the member "scores".
+ * It is "null" unless the option "scores" was set or shotseg_measure has been called. */
+SHOTSEG_API const char *shotseg_result_scores(shotseg_result *result);
+/** Gives a result the scores that it lacks, by reading its video again. */
+SHOTSEG_API bool shotseg_measure(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
+                                 shotseg_error *error);
+
+/** Writes a file whole or not at all, and never over corrections. A NULL format goes by the path's extension. */
+SHOTSEG_API bool shotseg_write(shotseg_context *context, const shotseg_result *result, const char *format,
+                               const char *path, shotseg_error *error);
+
+/** A stretch of one shot without mixed frames or fades. */
+typedef struct shotseg_clip {
+    shotseg_position start, end;
+    size_t shot;                             /**< from 0 */
+    int part, parts;                         /**< of a shot that was divided; from 1 */
+    double motion, brightness, sharpness;    /**< means over its frames; NaN if the result has no scores */
+    double start_confidence, end_confidence; /**< of the transitions there; 1 where there is none */
+} shotseg_clip;
+
+/** Calls back with each clean range. The callback returns false to cancel. */
+SHOTSEG_API bool shotseg_clips(shotseg_context *context, const shotseg_result *result,
+                               bool (*on_clip)(void *user, const shotseg_clip *clip), void *user, shotseg_error *error);
+
+typedef struct shotseg_still {
+    shotseg_position position;
+    size_t shot; /**< from 0 */
+    int width, height;
+    const uint8_t *pixels; /**< RGB, without gaps between rows */
+    const void *file;      /**< the same, encoded; NULL unless the option "image-format" is set */
+    size_t file_size;
+} shotseg_still;
+
+/** Calls back with each still, which lasts for that call. The callback returns false to cancel. */
+SHOTSEG_API bool shotseg_stills(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
+                                bool (*on_still)(void *user, const shotseg_still *still), void *user,
+                                shotseg_error *error);
+/** As `shotseg storyboard`. */
+SHOTSEG_API bool shotseg_storyboard(shotseg_context *context, const shotseg_source *source,
+                                    const shotseg_result *result, const char *folder, shotseg_error *error);
+/** As `shotseg split`. Returns the manifest's JSON, for free(), or NULL on failure. */
+SHOTSEG_API char *shotseg_split(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
+                                const char *folder, shotseg_error *error);
+
+/* Segmenting frames that the caller decodes */
+
+typedef enum shotseg_pixel_format {
+    SHOTSEG_GRAY,    /**< one plane */
+    SHOTSEG_YUV420P, /**< three planes */
+    SHOTSEG_NV12,    /**< luma, then U and V interleaved */
+    SHOTSEG_P010,    /**< NV12 in the high bits of 16 */
+    SHOTSEG_RGB24,   /**< one plane */
+    SHOTSEG_BGR24,   /**< likewise */
+    SHOTSEG_RGBA,    /**< likewise; the fourth byte is ignored */
+    SHOTSEG_BGRA,    /**< likewise */
+    SHOTSEG_RGBP     /**< three planes: R, G and B */
+} shotseg_pixel_format;
+
+typedef struct shotseg_frame {
+    size_t size;
+    shotseg_pixel_format format;
+    int width, height;
+    bool full_range; /**< gray and YUV run from 0 to 255, not from 16 to 235 */
+    bool on_device;  /**< the planes are CUDA memory, already written; needs SHOTSEG_BACKEND_CUDA */
+    const void *planes[3];
+    ptrdiff_t strides[3]; /**< in bytes */
+    int64_t pts;          /**< in the stream's time base, or SHOTSEG_NO_PTS to follow at the frame rate */
+} shotseg_frame;
+
+#define SHOTSEG_NO_PTS INT64_MIN
+#define SHOTSEG_FRAME_INIT \
+    { .size = sizeof(shotseg_frame), .pts = SHOTSEG_NO_PTS }
+
+typedef struct shotseg_stream shotseg_stream;
+
+/** The context must outlive the stream, and serves nothing else meanwhile. Returns NULL on failure. */
+SHOTSEG_API shotseg_stream *shotseg_stream_open(shotseg_context *context, shotseg_ratio frame_rate,
+                                                shotseg_ratio time_base, shotseg_error *error);
+/** Takes frames in display order. The caller may reuse the pixels on return. */
+SHOTSEG_API bool shotseg_stream_push(shotseg_stream *stream, const shotseg_frame *frame, shotseg_error *error);
+/** Ends the video; only shotseg_stream_close may follow. The caller frees the result. Returns NULL on failure. */
+SHOTSEG_API shotseg_result *shotseg_stream_finish(shotseg_stream *stream, shotseg_error *error);
+SHOTSEG_API void shotseg_stream_close(shotseg_stream *stream);
+
+/** Silences FFmpeg's own log, in the whole process. What matters of it comes back as errors and warnings. */
+SHOTSEG_API void shotseg_quiet(void);
+
+/** Such as "1.2.3". */
+SHOTSEG_API const char *shotseg_version(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
