@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libavutil/error.h>
 #include <libavutil/hash.h>
 #include <libavutil/intreadwrite.h>
 #include <libavutil/mem.h>
