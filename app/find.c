@@ -1,4 +1,4 @@
-#include "vision/find.h"
+#include "vision/find/find.h"
 #include "app/commands.h"
 #include "app/options.h"
 #include "app/status.h"

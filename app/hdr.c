@@ -1,4 +1,4 @@
-#include "vision/hdr.h"
+#include "vision/stills/hdr.h"
 #include "app/commands.h"
 #include "app/options.h"
 #include "app/status.h"

@@ -5,8 +5,8 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "tools/batch/names.h"
-#include "tools/batch/report_page.h"
-#include "tools/batch/report_table.h"
+#include "tools/report/report_page.h"
+#include "tools/report/report_table.h"
 
 #include <inttypes.h>
 

@@ -7,9 +7,9 @@ pkg_check_modules(CORE_LIBS REQUIRED IMPORTED_TARGET libavformat>=58.76 libavcod
 find_library(CSV_LIBRARY csv REQUIRED)
 list(APPEND CORE_LIBS_LDFLAGS -lcsv)
 
-shotseg_sources(kernel_sources omp vision)
-shotseg_sources(core_sources base compute gpu result decode classifier export/lists export/pictures export/storyboard
-                export/clips job)
+shotseg_sources(kernel_sources omp vision vision/describe vision/edges vision/find vision/stills vision/tape)
+shotseg_sources(core_sources base compute gpu result decode decode/parallel decode/picture decode/source classifier
+                export/lists export/pictures export/storyboard export/clips job)
 add_library(shotseg_core STATIC ${kernel_sources} ${core_sources})
 target_include_directories(shotseg_core PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(shotseg_core PUBLIC PkgConfig::CORE_LIBS ${CSV_LIBRARY} OpenMP::OpenMP_C Threads::Threads
@@ -24,7 +24,7 @@ set(SHOTSEG_CASCADE /usr/share/opencv4/haarcascades/haarcascade_frontalface_alt.
     CACHE STRING "The Haar cascade that finds faces unless --cascade names another")
 set(SHOTSEG_FONT_SETTINGS "" CACHE STRING "A Fontconfig file to use in place of the machine's")
 set(SHOTSEG_ENCODER libx264 CACHE STRING "The H.264 encoder of clips and proxies")
-set_property(SOURCE vision/haar.c APPEND PROPERTY COMPILE_DEFINITIONS DEFAULT_CASCADE="${SHOTSEG_CASCADE}")
+set_property(SOURCE vision/describe/haar.c APPEND PROPERTY COMPILE_DEFINITIONS DEFAULT_CASCADE="${SHOTSEG_CASCADE}")
 set_property(SOURCE export/pictures/canvas.c APPEND PROPERTY COMPILE_DEFINITIONS FONT_SETTINGS="${SHOTSEG_FONT_SETTINGS}")
 set_property(SOURCE export/clips/picture_track.c export/clips/proxy.c job/options.c
              APPEND PROPERTY COMPILE_DEFINITIONS DEFAULT_ENCODER="${SHOTSEG_ENCODER}")

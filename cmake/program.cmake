@@ -1,9 +1,9 @@
 # shotseg_tools: all of the command but its main(), so that tests and the viewer can use it too.
-shotseg_sources(tool_sources app tools/batch tools/training tools/training/edits tools/bench)
+shotseg_sources(tool_sources app app/review tools/batch tools/report tools/training tools/training/edits tools/bench)
 list(FILTER tool_sources EXCLUDE REGEX "/app/main\\.c$")
 add_library(shotseg_tools STATIC ${tool_sources})
 target_link_libraries(shotseg_tools PUBLIC shotseg_core)
-shotseg_embed(tools/batch/report_page.c tools/batch/page/*)
+shotseg_embed(tools/report/report_page.c tools/report/page/*)
 
 file(GLOB drawing_sources tools/training/edits/*.c tools/training/backprop.c tools/training/fit_network.c)
 set_source_files_properties(${drawing_sources} PROPERTIES COMPILE_OPTIONS -fno-trapping-math)

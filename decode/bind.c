@@ -1,7 +1,7 @@
 #include "decode/bind.h"
 
 #include "decode/frame_times.h"
-#include "decode/input.h"
+#include "decode/source/input.h"
 #include "result/load.h"
 #include "result/shots.h"
 

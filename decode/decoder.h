@@ -1,7 +1,7 @@
 /* One FFmpeg decoder that tells, of each frame, which packet it came from and whether anything was damaged. */
 #pragma once
 
-#include "decode/input.h"
+#include "decode/source/input.h"
 #include "decode/timeline.h"
 
 #include <libavcodec/avcodec.h>

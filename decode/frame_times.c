@@ -1,6 +1,6 @@
 #include "decode/frame_times.h"
 
-#include "decode/packet_times.h"
+#include "decode/source/packet_times.h"
 #include "result/shots.h"
 
 static bool note_time(FrameLog *log, shotseg_position position, bool keyframe, shotseg_error *error) {

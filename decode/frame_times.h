@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "decode/reader.h"
+#include "decode/frame_reader.h"
 #include "result/frame_log.h"
 
 /* Fills an empty log with the times of the file that `video` describes, and sets that description's frames, duration,

@@ -3,7 +3,7 @@
 
 #include "base/team.h"
 #include "classifier/classifier.h"
-#include "decode/engine.h"
+#include "decode/parallel/reducer.h"
 #include "job/context.h"
 #include "job/observers.h"
 #include "result/result.h"

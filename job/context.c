@@ -3,7 +3,7 @@
 #include "base/cpus.h"
 #include "base/error.h"
 #include "base/list.h"
-#include "vision/edge_filter.h"
+#include "vision/edges/edge_filter.h"
 
 #include <omp.h>
 #include <stdarg.h>

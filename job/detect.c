@@ -1,6 +1,6 @@
 /* Decoders fill batches while the calling thread analyses them. */
 #include "base/error.h"
-#include "decode/decoding.h"
+#include "decode/parallel/pipeline.h"
 #include "job/analysis.h"
 #include "job/placement.h"
 #include <math.h>

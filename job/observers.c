@@ -2,8 +2,8 @@
 
 #include "export/storyboard/early_stills.h"
 #include "result/json.h"
-#include "vision/end_fades.h"
-#include "vision/segments.h"
+#include "vision/describe/end_fades.h"
+#include "vision/tape/segments.h"
 
 static bool always(const Settings *settings) {
     (void)settings;

@@ -3,7 +3,7 @@
 #include "export/lists/timecode.h"
 #include "job/observers.h"
 #include "result/leave_out.h"
-#include "vision/fusion.h"
+#include "vision/stills/fusion.h"
 
 #include <glib.h>
 

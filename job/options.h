@@ -5,8 +5,8 @@
 #include "export/clips/split.h"
 #include "export/lists/format.h"
 #include "export/storyboard/storyboard.h"
-#include "vision/describe.h"
-#include "vision/edges.h"
+#include "vision/describe/describe.h"
+#include "vision/edges/edges.h"
 
 #define PROFILES "default|paper"
 

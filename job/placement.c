@@ -2,7 +2,7 @@
 
 #include "base/list.h"
 #include "compute/gpu.h"
-#include "decode/decoding.h"
+#include "decode/parallel/pipeline.h"
 
 /* Rough seconds of one core, from the benchmarks. Only their order of size matters. */
 static const double MODERN_CODEC_PER_PIXEL = 6e-9, OLDER_CODEC_PER_PIXEL = 3e-9;

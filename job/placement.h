@@ -1,7 +1,7 @@
 /* Deciding where a file is decoded and analysed. */
 #pragma once
 
-#include "decode/input.h"
+#include "decode/source/input.h"
 #include "job/context.h"
 
 typedef struct {

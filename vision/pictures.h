@@ -2,10 +2,10 @@
 #pragma once
 
 #include "base/progress.h"
-#include "decode/display.h"
-#include "decode/reader.h"
-#include "vision/fusion.h"
-#include "vision/signature.h"
+#include "decode/frame_reader.h"
+#include "decode/picture/display.h"
+#include "vision/find/signature.h"
+#include "vision/stills/fusion.h"
 
 /* Pictures are shrunk to this many pixels a side before their motion or their looks are measured. */
 enum { SMALL_PICTURE_SIDE = 256 };

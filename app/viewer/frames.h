@@ -1,7 +1,7 @@
 /* Any frame by its number. The latest are kept, so that stepping back rarely decodes. */
 #pragma once
 
-#include "decode/reader.h"
+#include "decode/frame_reader.h"
 #include "export/pictures/canvas.h"
 #include "result/frame_log.h"
 

@@ -1,12 +1,12 @@
 /* The state of the review window. */
 #pragma once
 
+#include "app/review/doubts.h"
 #include "app/viewer/curves.h"
 #include "app/viewer/frames.h"
 #include "app/viewer/speaker.h"
 #include "export/lists/timecode.h"
-#include "result/doubts.h"
-#include "vision/inspect.h"
+#include "vision/edges/inspect.h"
 
 typedef struct {
     int x, y, width, height;

@@ -1,6 +1,6 @@
 /* Clips without re-encoding. */
-#include "decode/display.h"
-#include "decode/packets.h"
+#include "decode/picture/display.h"
+#include "decode/source/packets.h"
 #include "export/clips/copy_plan.h"
 #include "export/clips/records.h"
 #include "export/clips/subtitles.h"

@@ -1,7 +1,7 @@
 /* Frame-exact clips: the video is decoded once, and each frame goes to the clip that its number belongs to. */
-#include "decode/display.h"
-#include "decode/reader.h"
-#include "decode/tone_map.h"
+#include "decode/frame_reader.h"
+#include "decode/picture/display.h"
+#include "decode/picture/tone_map.h"
 #include "export/clips/picture_track.h"
 #include "export/clips/records.h"
 #include "export/clips/sound_tracks.h"

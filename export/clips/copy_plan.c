@@ -1,7 +1,7 @@
 #include "export/clips/copy_plan.h"
 
 #include "decode/frame_times.h"
-#include "decode/packets.h"
+#include "decode/source/packets.h"
 #include "result/shots.h"
 
 enum { LONGEST_REORDERING = 64, INTERLEAVE_SECONDS = 2 };

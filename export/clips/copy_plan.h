@@ -1,8 +1,8 @@
 /* Which packets a copied clip holds: from a keyframe before its shot to where decoding can stop. */
 #pragma once
 
-#include "decode/packet_times.h"
-#include "decode/reader.h"
+#include "decode/frame_reader.h"
+#include "decode/source/packet_times.h"
 #include "export/clips/clips.h"
 
 /* Times here are the container's. */

@@ -1,7 +1,7 @@
 #include "export/clips/picture_track.h"
 
 #include "base/cpus.h"
-#include "decode/display.h"
+#include "decode/picture/display.h"
 #include "export/clips/records.h"
 
 #include <libavutil/imgutils.h>

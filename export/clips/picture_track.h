@@ -1,7 +1,7 @@
 /* Encoding a clip's pictures. Functions that return int give FFmpeg's status, negative on failure. */
 #pragma once
 
-#include "decode/scaler.h"
+#include "decode/picture/scaler.h"
 #include "export/clips/encoders.h"
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
-#include "decode/packets.h"
+#include "decode/source/packets.h"
 #include "export/clips/tracks.h"
 
 /* A smaller step in the timestamps is their rounding. The larger ones are a restarted clock, as for video. */

@@ -1,7 +1,7 @@
 /* One audio track of a video as samples on the video's clock: sample 0 sounds with frame 0, and gaps are silent. */
 #pragma once
 
-#include "decode/input.h"
+#include "decode/source/input.h"
 
 #include <libavcodec/avcodec.h>
 #include <libswresample/swresample.h>

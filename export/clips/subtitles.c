@@ -1,6 +1,6 @@
 #include "export/clips/subtitles.h"
 
-#include "decode/packets.h"
+#include "decode/source/packets.h"
 #include "export/clips/tracks.h"
 
 #include <libavcodec/avcodec.h>

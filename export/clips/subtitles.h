@@ -1,7 +1,7 @@
 /* A video's subtitles, read once and dealt out to its clips. Functions that return int give FFmpeg's status. */
 #pragma once
 
-#include "decode/input.h"
+#include "decode/source/input.h"
 #include "export/clips/muxer.h"
 
 /* Starts zeroed. Times are pts of the result. */

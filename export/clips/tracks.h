@@ -1,7 +1,7 @@
 /* Which of a file's other tracks go into its clips. */
 #pragma once
 
-#include "decode/input.h"
+#include "decode/source/input.h"
 #include "export/clips/clips.h"
 
 /* Whether a stream is of that type and of the video's own programme, and the settings want it. */

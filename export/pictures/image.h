@@ -1,7 +1,7 @@
 /* Writing pictures as JPEG, PNG or WebP. */
 #pragma once
 
-#include "decode/display.h"
+#include "decode/picture/display.h"
 
 #include <glib.h>
 

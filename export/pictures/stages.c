@@ -1,8 +1,8 @@
 #include "export/pictures/stages.h"
 
 #include "export/pictures/diagrams.h"
-#include "vision/edge_filter.h"
-#include "vision/inspect.h"
+#include "vision/edges/edge_filter.h"
+#include "vision/edges/inspect.h"
 #include "vision/pictures.h"
 
 #include <glib.h>

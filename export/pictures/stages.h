@@ -1,9 +1,9 @@
 /* Pictures of each stage that a frame goes through, for `shotseg inspect`. */
 #pragma once
 
-#include "decode/display.h"
-#include "decode/reader.h"
-#include "vision/edges.h"
+#include "decode/frame_reader.h"
+#include "decode/picture/display.h"
+#include "vision/edges/edges.h"
 
 enum { STAGE_PICTURES = 12 };
 

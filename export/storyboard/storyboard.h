@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "decode/reader.h"
+#include "decode/frame_reader.h"
 #include "export/pictures/image.h"
 #include "result/frame_log.h"
 

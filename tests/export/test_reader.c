@@ -1,6 +1,6 @@
 /* Seeking gives the very frames that reading straight through gives. */
 #include "base/random.h"
-#include "decode/reader.h"
+#include "decode/frame_reader.h"
 #include "result/frame_log.h"
 #include "tests/support/test.h"
 

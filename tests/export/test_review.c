@@ -1,6 +1,6 @@
 /* Whatever is edited, the saved result loads again unchanged, and undoing everything restores the original. */
+#include "app/review/doubts.h"
 #include "base/random.h"
-#include "result/doubts.h"
 #include "result/json.h"
 #include "result/load.h"
 #include "tests/support/test.h"

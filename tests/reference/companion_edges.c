@@ -1,5 +1,5 @@
 #include "tests/reference/companions.h"
-#include "vision/gabor.h"
+#include "vision/edges/gabor.h"
 
 #include <glib.h>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compute/kernels.h"
-#include "vision/haar.h"
+#include "vision/describe/haar.h"
 
 /* A gray picture whose border repeats outwards. */
 typedef struct {

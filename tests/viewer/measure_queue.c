@@ -3,7 +3,7 @@
  *     measure-queue NAME.json...
  *
  * Beside each result lie its labels, NAME.txt, and NAME.csv from `detect --stats`. */
-#include "result/doubts.h"
+#include "app/review/doubts.h"
 #include "result/load.h"
 #include "tools/training/scoring.h"
 

@@ -1,7 +1,7 @@
 /* Each stage is checked on the backend's own output of the stage before, so that rounding cannot pile up. */
 #include "tests/vision/backend.h"
-#include "vision/edge_filter.h"
-#include "vision/gabor.h"
+#include "vision/edges/edge_filter.h"
+#include "vision/edges/gabor.h"
 
 enum { FRAMES = 2 };
 

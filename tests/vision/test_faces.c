@@ -1,5 +1,5 @@
 #include "tests/vision/backend.h"
-#include "vision/faces.h"
+#include "vision/describe/faces.h"
 
 /* Stages that each pass about two thirds of the windows. */
 static HaarCascade random_cascade(Random *random) {

@@ -1,5 +1,5 @@
 #include "tests/vision/backend.h"
-#include "vision/groups.h"
+#include "vision/describe/groups.h"
 
 static double entry_of(const Covariance *covariance, int i, int j) {
     double sum = 0;

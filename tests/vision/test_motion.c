@@ -1,6 +1,6 @@
 #include "tests/vision/backend.h"
-#include "vision/camera.h"
-#include "vision/motion.h"
+#include "vision/describe/camera.h"
+#include "vision/describe/motion.h"
 
 static void counts_match_the_reference(void **state) {
     (void)state;

@@ -1,5 +1,5 @@
 #include "tests/vision/backend.h"
-#include "vision/hdr.h"
+#include "vision/stills/hdr.h"
 
 static FusionJob job; /* the last one run */
 

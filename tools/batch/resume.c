@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/walk.h"
-#include "decode/bytes.h"
+#include "decode/source/bytes.h"
 #include "job/context.h"
 #include "job/observers.h"
 #include "tools/batch/names.h"

@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "base/walk.h"
-#include "decode/archive.h"
-#include "decode/file_kind.h"
+#include "decode/source/archive.h"
+#include "decode/source/file_kind.h"
 #include "tools/batch/digest.h"
 #include "tools/batch/list.h"
 #include "tools/batch/names.h"

@@ -1,9 +1,9 @@
 #include "tools/batch/task.h"
 
 #include "base/error.h"
-#include "decode/bytes.h"
-#include "decode/file_kind.h"
-#include "decode/input.h"
+#include "decode/source/bytes.h"
+#include "decode/source/file_kind.h"
+#include "decode/source/input.h"
 #include "job/run.h"
 #include "result/load.h"
 #include "tools/batch/names.h"

@@ -3,9 +3,9 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "compute/gpu.h"
-#include "decode/decoding.h"
-#include "decode/nvdec.h"
-#include "decode/packets.h"
+#include "decode/parallel/nvdec.h"
+#include "decode/parallel/pipeline.h"
+#include "decode/source/packets.h"
 #include "result/result.h"
 
 #include <glib.h>

@@ -3,11 +3,11 @@
 #include "base/clock.h"
 #include "base/random.h"
 #include "compute/gpu.h"
-#include "vision/covariance.h"
-#include "vision/faces.h"
-#include "vision/gabor.h"
-#include "vision/hdr.h"
-#include "vision/motion.h"
+#include "vision/describe/faces.h"
+#include "vision/describe/motion.h"
+#include "vision/edges/gabor.h"
+#include "vision/find/covariance.h"
+#include "vision/stills/hdr.h"
 
 #include <glib.h>
 

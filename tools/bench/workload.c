@@ -2,8 +2,8 @@
 
 #include "base/error.h"
 #include "compute/backend.h"
-#include "decode/image.h"
-#include "decode/reader.h"
+#include "decode/frame_reader.h"
+#include "decode/picture/image.h"
 #include "omp/reduce.h"
 #include "tools/training/edits/canvas.h"
 

@@ -1,8 +1,8 @@
 #include "tools/training/footage.h"
 
 #include "base/error.h"
-#include "decode/image.h"
-#include "decode/reader.h"
+#include "decode/frame_reader.h"
+#include "decode/picture/image.h"
 #include "omp/reduce.h"
 #include "tools/training/cache.h"
 #include "tools/training/suspect_labels.h"

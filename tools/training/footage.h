@@ -1,7 +1,7 @@
 /* The videos to train on, cached at a small size. */
 #pragma once
 
-#include "decode/bytes.h"
+#include "decode/source/bytes.h"
 #include "tools/training/labels.h"
 #include "tools/training/recipe.h"
 

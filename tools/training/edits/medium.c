@@ -1,7 +1,7 @@
 #include "tools/training/edits/medium.h"
 
 #include "compute/vectors.h"
-#include "decode/image.h"
+#include "decode/picture/image.h"
 #include "omp/reduce.h"
 
 /* A real codec, for its blocks and its pulse at keyframes. */

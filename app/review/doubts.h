@@ -1,0 +1,17 @@
+/* The review queue: where a result is likeliest to be wrong. */
+#pragma once
+
+#include "app/review/review.h"
+
+typedef struct {
+    Mark mark;
+    bool missed;   /* a near miss, which is not among the transitions */
+    double chance; /* that the result is wrong here */
+} Doubt;
+
+/* The transitions that no one has settled, and the near misses among the frames before `measured`, whose scores are in
+ * the log. The most doubtful comes first. For g_array_unref(). */
+GArray *ss_doubts(const Review *review, int64_t measured);
+
+/* The order of the queue, as for qsort(). */
+int ss_doubt_order(const void *first, const void *second);

@@ -1,0 +1,46 @@
+/* A file's frames as reduced pictures, in order, from as many decoders as pay. */
+#pragma once
+
+#include "base/team.h"
+#include "decode/parallel/reducer.h"
+
+typedef struct {
+    const shotseg_options *options;
+    PictureSize size;
+    int threads;
+    size_t nvdec_bytes; /* device memory that NVDEC may take; 0 for software alone */
+    bool gpu_measures;
+    bool keep_on_device; /* as for an engine */
+    Sampler sampler;     /* likewise */
+    Team *team;          /* whose tasks the threads run too, until the decoding ends */
+    /* What is wanted of the video. The frames that can be skipped before it go straight onto the timeline. */
+    int64_t first_frame, expected_end; /* the end is 0 if unknown */
+    double first_time;
+    Timeline *timeline;
+} DecodingSettings;
+
+enum { MOST_NVDEC_WORKERS = 14 }; /* two for each engine of an H100, so that none idles between frames */
+
+typedef struct Decoding Decoding;
+
+/* Whether NVDEC gives this codec's frames exactly as software does. */
+bool ss_nvdec_is_exact(const Input *input);
+
+/* Messages do not name the file. NULL on failure. */
+Decoding *ss_decoding_start(Input *input, const DecodingSettings *settings, shotseg_error *error);
+
+/* The next frames, perhaps none yet; -1 after the last or a failure. Give their pictures back when done. */
+int ss_decoding_take(Decoding *decoding, Decoded *frames, int most);
+void ss_decoding_give_back(Decoding *decoding, const Decoded *frames, int count);
+
+typedef struct {
+    bool damaged_end;
+    bool false_start; /* skipping went wrong before any frame came: open the file again, and skip nothing */
+    const char *loss; /* what is missing of the video, or NULL */
+    int read_failure; /* an FFmpeg error, or 0 */
+    int64_t nvdec_frames, software_frames, skipped_frames; /* with those decoded twice, at seams */
+    int64_t chunks, dropped_chunks, first_packet;
+} DecodingReport;
+
+/* Stops the workers and frees everything. False, with the error set, if one of them had failed. */
+bool ss_decoding_end(Decoding *decoding, DecodingReport *report, shotseg_error *error);

@@ -1,0 +1,61 @@
+/* A decoder on a CPU core or on NVDEC, which gives reduced pictures. For one thread. */
+#pragma once
+
+#include "decode/parallel/pool.h"
+#include "decode/parallel/skipper.h"
+#include "decode/picture/image.h"
+#include "decode/sampler.h"
+#include "decode/source/packets.h"
+
+typedef struct {
+    Picture picture; /* from the pool */
+    Stamp stamp;
+    AVBufferRef *sample; /* the sampler's, or NULL */
+} Decoded;
+
+void ss_decoded_release(PicturePool *pool, Decoded decoded);
+
+typedef struct {
+    const Input *input;
+    const shotseg_options *options;
+    PictureSize size;
+    PicturePool *pool;
+    int threads;
+    bool nvdec;
+    bool keep_on_device; /* otherwise NVDEC's pictures are copied to the host */
+    bool fast;
+    Sampler sampler; /* may be zeroed */
+} EngineSettings;
+
+typedef struct {
+    EngineSettings settings;
+    Decoder decoder;
+    Converter converter;
+    AVFrame *frame;
+    void *queue;
+    Skipper skipper;
+    Decoded waiting;  /* decoded, but skipped frames come first */
+    uint8_t *scratch; /* the picture that skipped frames repeat, or a copy of one from the device */
+    bool used, drained, has_shown;
+    bool has_first_packet; /* from trying NVDEC; sending it again would mean building the decoder again */
+    int64_t nvdec_frames, software_frames, skipped_frames;
+} VideoEngine;
+
+/* Close it whatever the outcome. Messages do not name the file. */
+bool ss_video_engine_open(VideoEngine *engine, const EngineSettings *settings, shotseg_error *error);
+void ss_video_engine_close(VideoEngine *engine);
+
+/* Whether NVDEC takes the stream, which shows only in decoding its first packets. Reads more of them if need be. */
+bool ss_video_engine_try_nvdec(VideoEngine *engine, PacketList *packets);
+
+/* Gets ready for a keyframe later in the file. Frames from before it may still come out first. */
+void ss_video_engine_restart(VideoEngine *engine, const PacketNode *keyframe);
+
+/* As ss_decoder_send. */
+void ss_video_engine_send(VideoEngine *engine, const AVPacket *packet, int64_t number);
+
+/* False on failure. The picture's pixels are NULL when another packet is needed. */
+bool ss_video_engine_receive(VideoEngine *engine, Decoded *decoded, shotseg_error *error);
+
+/* Equal for the same frame from any engine. False if the GPU failed. */
+bool ss_video_engine_checksum(VideoEngine *engine, const Decoded *decoded, uint32_t *checksum);

@@ -1,0 +1,144 @@
+#include "vision/describe/camera.h"
+
+#include <stdlib.h>
+
+enum { ZOOM_STEPS = 8 }; /* either way; one moves the outer zones by a pixel */
+
+static const double QUIET_VOTES = 30;    /* a zone with fewer has less say */
+static const double LEAST_SUPPORT = 1.2; /* in zones that agree fully */
+static const double LEAST_SPEED = 0.02;  /* of a move, in picture widths a second */
+static const double LEAST_TRAVEL = 0.015, SURE_TRAVEL = 0.25;
+
+typedef struct {
+    float scores[ZONES][SHIFT_SIDE][SHIFT_SIDE]; /* votes above chance; near 1 at a clear peak */
+    double x[ZONES], y[ZONES];                   /* from the picture's centre */
+} Zones;
+
+/* A point at x, y from the centre moves by shift + zoom (x, y). */
+typedef struct {
+    double x, y, zoom, support;
+} Flow;
+
+/* Each zone has one voice, so that a detailed figure in front does not outvote a plain background. */
+static void weigh_zone(Zones *zones, const MotionCounts *counts, Extent size, int zone) {
+    const uint16_t *votes = (const uint16_t *)counts->votes[zone];
+    int sum = 0, most = 0;
+    for (int i = 0; i < SHIFT_SIDE * SHIFT_SIDE; i++) {
+        sum += votes[i];
+        most = votes[i] > most ? votes[i] : most;
+    }
+    const float chance = (float)sum / (SHIFT_SIDE * SHIFT_SIDE), scale = (float)(1 / (most + QUIET_VOTES));
+    for (int i = 0; i < SHIFT_SIDE * SHIFT_SIDE; i++)
+        zones->scores[zone][i / SHIFT_SIDE][i % SHIFT_SIDE] = ((float)votes[i] - chance) * scale;
+    const Box box = zone_box(size, zone);
+    zones->x[zone] = box.x + (box.width - size.width) / 2.0;
+    zones->y[zone] = box.y + (box.height - size.height) / 2.0;
+}
+
+static bool in_table(int index) {
+    return index >= 0 && index < SHIFT_SIDE;
+}
+
+/* Adds up the zones' tables, each moved by what the zoom does there, and takes the peak. */
+static Flow best_shift(const Zones *zones, double zoom) {
+    float total[SHIFT_SIDE][SHIFT_SIDE] = {0};
+    for (int zone = 0; zone < ZONES; zone++) {
+        const int dx = (int)lround(zoom * zones->x[zone]), dy = (int)lround(zoom * zones->y[zone]);
+        for (int y = 0; y < SHIFT_SIDE; y++)
+            for (int x = dx < 0 ? -dx : 0; in_table(y + dy) && x < SHIFT_SIDE - (dx > 0 ? dx : 0); x++)
+                total[y][x] += zones->scores[zone][y + dy][x + dx];
+    }
+    Flow best = {0, 0, zoom, total[SHIFT_REACH][SHIFT_REACH]};
+    for (int y = 0; y < SHIFT_SIDE; y++)
+        for (int x = 0; x < SHIFT_SIDE; x++)
+            if (total[y][x] > best.support)
+                best = (Flow){x - SHIFT_REACH, y - SHIFT_REACH, zoom, total[y][x]};
+    return best;
+}
+
+/* Sums for a weighted straight line through the zones' shifts along one axis. */
+typedef struct {
+    double weight, place, shift, place_place, place_shift;
+} Line;
+
+/* A shift of a fraction of a pixel splits the votes between two entries in that proportion. */
+static void add_peak(Line *line, const float profile[3], int shift, double place) {
+    const double floor = lesser(lesser(profile[0], profile[1]), profile[2]);
+    const double height = profile[0] + profile[1] + profile[2] - 3 * floor;
+    if (height <= 0)
+        return;
+    const double exact = shift + (profile[2] - profile[0]) / height, weight = height * height;
+    *line = (Line){line->weight + weight, line->place + weight * place, line->shift + weight * exact,
+                   line->place_place + weight * place * place, line->place_shift + weight * place * exact};
+}
+
+static Flow refine(const Zones *zones, Flow flow) {
+    Line lines[2] = {0};
+    for (int zone = 0; zone < ZONES; zone++) {
+        const int x = SHIFT_REACH + (int)lround(flow.x + flow.zoom * zones->x[zone]);
+        const int y = SHIFT_REACH + (int)lround(flow.y + flow.zoom * zones->y[zone]);
+        if (!in_table(x - 1) || !in_table(x + 1) || !in_table(y - 1) || !in_table(y + 1))
+            continue;
+        float columns[3] = {0}, rows[3] = {0};
+        for (int i = 0; i < 9; i++) {
+            columns[i % 3] += zones->scores[zone][y - 1 + i / 3][x - 1 + i % 3];
+            rows[i / 3] += zones->scores[zone][y - 1 + i / 3][x - 1 + i % 3];
+        }
+        add_peak(&lines[0], columns, x - SHIFT_REACH, zones->x[zone]);
+        add_peak(&lines[1], rows, y - SHIFT_REACH, zones->y[zone]);
+    }
+    if (lines[0].weight <= 0 || lines[1].weight <= 0)
+        return flow;
+    double spread = 100, slope = flow.zoom * spread; /* keeps the zoom as it was if one zone is all there is */
+    for (int i = 0; i < 2; i++) {
+        spread += lines[i].place_place - lines[i].place * lines[i].place / lines[i].weight;
+        slope += lines[i].place_shift - lines[i].place * lines[i].shift / lines[i].weight;
+    }
+    const double zoom = slope / spread;
+    return (Flow){(lines[0].shift - zoom * lines[0].place) / lines[0].weight,
+                  (lines[1].shift - zoom * lines[1].place) / lines[1].weight, zoom, flow.support};
+}
+
+bool ss_camera_step(const MotionCounts *counts, Extent size, CameraStep *step) {
+    Zones zones;
+    for (int zone = 0; zone < ZONES; zone++)
+        weigh_zone(&zones, counts, size, zone);
+    const double zoom_step = 1 / fmax(zones.x[ZONES - 1], zones.y[ZONES - 1]);
+    Flow best = best_shift(&zones, 0);
+    for (int i = -ZOOM_STEPS; i <= ZOOM_STEPS; i++) {
+        const Flow flow = i ? best_shift(&zones, i * zoom_step) : best;
+        best = flow.support > best.support ? flow : best;
+    }
+    best = refine(&zones, best);
+    *step = (CameraStep){{-best.x / size.width, best.y / size.height, log1p(best.zoom)}};
+    return best.support >= LEAST_SUPPORT;
+}
+
+void ss_camera_add(CameraPath *path, CameraStep step, double seconds) {
+    const bool restart = path->recent_seconds >= 1;
+    for (int axis = 0; axis < AXES; axis++) {
+        const double before = restart ? 0 : path->recent.along[axis];
+        path->recent.along[axis] = before + step.along[axis];
+        path->travel.along[axis] += fabs(path->recent.along[axis]) - fabs(before);
+        path->net.along[axis] += step.along[axis];
+    }
+    path->recent_seconds = (restart ? 0 : path->recent_seconds) + seconds;
+    path->seconds += seconds;
+}
+
+const char *ss_camera_move(const CameraPath *path, Extent size) {
+    static const char *const names[AXES] = {"pan", "tilt", "zoom"};
+    const double to_widths[AXES] = {1, (double)size.height / size.width, 0.5};
+    if (path->seconds <= path->lost_seconds)
+        return "unknown";
+    const char *move = "static";
+    double most = 0;
+    for (int axis = 0; axis < AXES; axis++) {
+        const double travel = path->travel.along[axis] * to_widths[axis];
+        const bool moved = travel > fmax(LEAST_TRAVEL, LEAST_SPEED * path->seconds) ||
+                           fabs(path->net.along[axis]) * to_widths[axis] > SURE_TRAVEL;
+        if (moved && travel > most)
+            most = travel, move = names[axis];
+    }
+    return move;
+}

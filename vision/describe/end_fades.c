@@ -1,0 +1,73 @@
+#include "vision/describe/end_fades.h"
+
+#include "result/ranges.h"
+#include "result/shots.h"
+
+#include <math.h>
+
+enum { WINDOW = 1024, STRIDE = 3 };
+
+typedef struct {
+    float brightness, contrast;
+} Shade;
+
+typedef struct {
+    shotseg_result *result;
+    int64_t count;
+    Shade first[WINDOW], last[WINDOW]; /* the second is a ring */
+} Ends;
+
+static bool open_ends(void *state, const void *settings, const Observation *job, shotseg_error *error) {
+    (void)settings, (void)error;
+    ((Ends *)state)->result = job->result;
+    return true;
+}
+
+static bool note_frame(void *state, const shotseg_frame_stats *stats, shotseg_error *error) {
+    (void)error;
+    Ends *ends = state;
+    const Shade shade = {(float)stats->brightness, (float)stats->contrast};
+    if (ends->count < WINDOW)
+        ends->first[ends->count] = shade;
+    ends->last[ends->count++ % WINDOW] = shade;
+    return true;
+}
+
+/* `shades` run inwards from an end. A fade is a steady climb away from black or white that at least doubles the
+ * distance, after any frames that are blank. */
+static int fade_frames(const Shade *shades, int count) {
+    float levels[WINDOW] = {0};
+    for (int i = 0; i < count; i++)
+        levels[i] =
+            shades[i].contrast + (shades[0].brightness < 0.5f ? shades[i].brightness : 1 - shades[i].brightness);
+    int start = 0;
+    while (start + 1 < count && shades[start + 1].contrast < 0.014f && fabsf(levels[start + 1] - levels[0]) < 0.004f)
+        start++;
+    int end = start;
+    while (end + 1 < count) {
+        const float rise = levels[SS_MIN(end + STRIDE, count - 1)] - levels[end];
+        const float slope = end > start ? (levels[end] - levels[start]) / (float)(end - start) : 0;
+        if (rise <= fmaxf(0.2f * STRIDE * slope, 1e-4f))
+            break;
+        end++;
+    }
+    return count && levels[0] < 0.15f && levels[0] + 0.02f < 0.5f * levels[end] ? end : 0;
+}
+
+static bool mark(Ends *ends, size_t shot, bool out) {
+    const shotseg_span span = ss_shot_interior(ends->result, shot);
+    const int count = (int)SS_MIN(span.end.frame - span.start.frame, WINDOW);
+    Shade shades[WINDOW];
+    for (int i = 0; i < count; i++)
+        shades[i] = out ? ends->last[(ends->count - 1 - i) % WINDOW] : ends->first[i];
+    const int frames = fade_frames(shades, count);
+    return !frames || json_object_set_new(ss_shot_fields(ends->result, shot), out ? FADE_OUT_FIELD : FADE_IN_FIELD,
+                                          json_integer(frames)) == 0;
+}
+
+static bool finish(void *state, shotseg_error *error) {
+    Ends *ends = state;
+    return (mark(ends, 0, false) && mark(ends, ends->result->shots.count - 1, true)) || ss_out_of_memory(error);
+}
+
+const Observer END_FADES_OBSERVER = {sizeof(Ends), open_ends, .frame = note_frame, .finish = finish};

@@ -1,0 +1,34 @@
+/* Finding faces with a Haar cascade. */
+#pragma once
+
+#include "vision/describe/haar.h"
+#include "vision/runner.h"
+
+enum { MAX_FACE_PICTURE_SIDE = 4096 };
+
+typedef SS_LIST(Box) Boxes;
+
+/* Begins a job on a gray picture. It has no levels, and must not be run, if the picture is smaller than the window. */
+bool ss_faces_prepare(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, FaceJob *job,
+                      shotseg_error *error);
+
+/* Replaces the list's items with the faces, the largest first. */
+bool ss_find_faces(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *faces,
+                   shotseg_error *error);
+
+/* Appends every window that passes the cascade. */
+bool ss_face_windows(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *windows,
+                     shotseg_error *error);
+
+typedef struct {
+    Box box;
+    int windows;
+} FaceCluster;
+
+typedef SS_LIST(FaceCluster) FaceClusters;
+
+/* Appends the mean of each cluster of at least so many windows. False if memory ran out. */
+bool ss_count_clusters(const Boxes *windows, int least, FaceClusters *found);
+
+/* The faces among windows that passed: the mean of each cluster of at least four. False if memory ran out. */
+bool ss_cluster_windows(const Boxes *windows, Boxes *faces);

@@ -1,0 +1,11 @@
+/* Puts one of the other edge detectors in Canny's place in the segmentation. */
+#pragma once
+
+#include "compute/backend.h"
+#include "vision/edges/edges.h"
+
+/* Zeroed for EDGES_CANNY. `device` is the GPU that the segmentation may use. */
+EdgeFilter ss_edge_filter_open(EdgeMethod method, int device);
+
+/* After the context that used it is closed. */
+void ss_edge_filter_close(EdgeFilter *filter);

@@ -1,0 +1,55 @@
+/* What a shot looks like: the covariances of a few of its frames. */
+#pragma once
+
+#include "vision/find/covariance.h"
+#include "vision/find/sketch.h"
+
+#include <jansson.h>
+
+enum {
+    VIEW_WIDTH = SKETCH_WIDTH * SKETCH_SHRINK,
+    VIEW_HEIGHT = SKETCH_HEIGHT * SKETCH_SHRINK,
+    VIEW_REGIONS = 5,
+    MAX_VIEWS = 12
+};
+enum { TILE_PIXELS = 8, VIEW_TILES = VIEW_WIDTH / TILE_PIXELS * VIEW_HEIGHT / TILE_PIXELS };
+
+/* One picture: the whole of it, and its left, right, upper and lower halves. */
+typedef struct {
+    int64_t frame;
+    Covariance regions[VIEW_REGIONS];
+    uint16_t tiles[VIEW_TILES]; /* sums of R, G and B; for grouping, and not stored */
+    bool sketched;              /* the published method has no sketches */
+    Sketch sketch;
+    Pattern pattern;
+} View;
+
+/* `rgb` is the picture squeezed to VIEW_WIDTH x VIEW_HEIGHT. */
+bool ss_view_of(Runner *runner, const uint8_t *rgb, int64_t frame, View *view, shotseg_error *error);
+
+/* The mean over the regions. The worst is left out, so that a caption or a hand in one does little harm.
+ * A distance beyond `limit` may be given as infinite. */
+double ss_view_distance(const View *a, const View *b, double limit);
+
+/* Makes the covariances those of the same picture in gray. */
+void ss_view_drop_colour(View *view);
+
+/* Of the sketches, from -1 to 1; 0 unless both views have one. */
+double ss_view_likeness(const View *a, const View *b);
+
+/* Starts zeroed. */
+typedef struct {
+    View views[MAX_VIEWS];
+    double gaps[MAX_VIEWS]; /* from each view to the one before */
+    int count;
+} Signature;
+
+/* Takes a shot's views in order, and keeps those that differ most. */
+void ss_signature_add(Signature *signature, const View *view);
+
+/* The distance to the nearest view, whose place goes to `nearest`. It is shortened where the sketches agree. */
+double ss_signature_distance(const Signature *signature, const View *view, double limit, int *nearest);
+
+/* The `signature` field of a shot. Reading is false for a version or a content that is not understood. */
+json_t *ss_signature_json(const Signature *signature);
+bool ss_signature_read(const json_t *field, Signature *signature);

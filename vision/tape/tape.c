@@ -1,0 +1,134 @@
+/* Follows a tape frame by frame, and notes its stretches, stills, rolls and series of ticks. */
+#include "vision/tape/tape.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double SHORTEST_STILL = 0.15, ROLL_SAMPLE_SECONDS = 0.3;
+enum { LEAST_RISES = 10, MOST_MISSES = 6, LEAST_TICKS = 4 };
+
+static bool follow_look(Tape *tape, shotseg_position at, Look look) {
+    Stretch *last = tape->stretches.count ? &tape->stretches.items[tape->stretches.count - 1] : NULL;
+    if (last)
+        last->end = at;
+    return (last && last->look == look) || SS_APPEND(tape->stretches, (Stretch){at, at, look});
+}
+
+/* A still goes on if its picture comes back after a dropout. */
+static bool end_still(Tape *tape, shotseg_position at) {
+    if (at.time - tape->held_since.time < SHORTEST_STILL)
+        return true;
+    Segment *last = tape->stills.count ? &tape->stills.items[tape->stills.count - 1] : NULL;
+    if (last && tape->held_since.time - last->end.time <= GLITCH && ss_tape_same(&tape->last_still, &tape->held)) {
+        last->end = at;
+        return true;
+    }
+    tape->last_still = tape->held;
+    return SS_APPEND(tape->stills, (Segment){tape->held_since, at, SEGMENT_FREEZE});
+}
+
+static bool follow_still(Tape *tape, shotseg_position at, const TapePicture *picture) {
+    if (tape->frames && ss_tape_same(&tape->held, picture))
+        return true;
+    const bool noted = !tape->frames || end_still(tape, at);
+    tape->held = *picture;
+    tape->held_since = at;
+    return noted;
+}
+
+/* Credits rise at a steady speed, which a page that someone scrolls does not. */
+static bool follow_roll(Tape *tape, shotseg_position at, const TapePicture *picture) {
+    if (tape->frames && at.time - tape->sampled_at.time < ROLL_SAMPLE_SECONDS)
+        return true;
+    const int rise = tape->frames ? ss_tape_rise(&tape->sample, picture) : 0;
+    bool noted = true;
+    if (rise && tape->rises && abs(rise - tape->rise) <= 1 + rise / 8) {
+        tape->misses = SS_MAX(tape->misses - 1, 0);
+        if (++tape->rises == LEAST_RISES)
+            noted = SS_APPEND(tape->rolls, (Segment){tape->rolling_since, at, SEGMENT_CREDITS});
+        else if (tape->rises > LEAST_RISES)
+            tape->rolls.items[tape->rolls.count - 1].end = at;
+    } else if (++tape->misses > SS_MIN(tape->rises / 2, MOST_MISSES)) {
+        tape->rise = rise;
+        tape->rises = rise > 0;
+        tape->misses = 0;
+        tape->rolling_since = tape->sampled_at;
+    }
+    tape->sample = *picture;
+    tape->sampled_at = at;
+    return noted;
+}
+
+/* Leaders count seconds or, the Academy's, feet of 16 frames. Film may have been sped up to 25 frames a second. */
+static bool is_next_number(const Tick *earlier, const Tick *tick) {
+    const double period = tick->at.time - earlier->at.time;
+    if ((fabs(period - 0.99) > 0.075 && fabs(period - 0.66) > 0.045) ||
+        (earlier->count > 1 && fabs(period - earlier->period) > 0.09))
+        return false;
+    const double around = ss_tape_surround_change(&earlier->picture, &tick->picture);
+    return around < 12 && ss_tape_middle_change(&earlier->picture, &tick->picture) > 3 + 1.5 * around;
+}
+
+static bool note_series(Tape *tape, const Tick *tick) {
+    Segment *last = tape->countdowns.count ? &tape->countdowns.items[tape->countdowns.count - 1] : NULL;
+    tape->counting = true;
+    if (last && tick->first.frame <= last->end.frame) {
+        last->end = tick->at;
+        return true;
+    }
+    return SS_APPEND(tape->countdowns, (Segment){tick->first, tick->at, SEGMENT_COUNTDOWN});
+}
+
+/* The last number lasts until the picture next jumps or goes black, and for no longer than the others. */
+static void end_series(Tape *tape, shotseg_position at, bool over) {
+    tape->countdowns.items[tape->countdowns.count - 1].end = at;
+    tape->counting = !over;
+}
+
+static bool follow_count(Tape *tape, shotseg_position at, const TapePicture *picture, Look look) {
+    const double change = ss_tape_middle_change(&tape->before, picture);
+    const bool jumps = !tape->frames || change > 3 + 1.5 * tape->middle_change;
+    tape->middle_change = fmax(fmin(change, 12), 0.8 * tape->middle_change); /* cartoons jump at every other frame */
+    const Tick *latest = &tape->ticks[(tape->tick_count + KEPT_TICKS - 1) % KEPT_TICKS];
+    if (tape->counting)
+        end_series(tape, at, jumps || look == LOOK_BLACK || at.time - latest->at.time > latest->period - 0.01);
+    if (!jumps || (look != LOOK_TEXT && (look != LOOK_PICTURE || !ss_tape_plain(picture))))
+        return true;
+    Tick tick = {*picture, at, at, .count = 1};
+    for (int i = 0; i < SS_MIN(tape->tick_count, KEPT_TICKS); i++) {
+        const Tick *earlier = &tape->ticks[i];
+        if (earlier->count >= tick.count && is_next_number(earlier, &tick))
+            tick = (Tick){*picture, at, earlier->first, at.time - earlier->at.time, earlier->count + 1};
+    }
+    tape->ticks[tape->tick_count++ % KEPT_TICKS] = tick;
+    return tick.count < LEAST_TICKS || note_series(tape, &tick);
+}
+
+bool ss_tape_add(Tape *tape, shotseg_position at, const TapePicture *picture) {
+    const Look last = tape->frames ? tape->stretches.items[tape->stretches.count - 1].look : LOOK_PICTURE;
+    /* A conversion of the frame rate repeats frames, also of snow. */
+    const bool repeats =
+        last == LOOK_SNOW && at.time - tape->held_since.time < 0.2 && ss_tape_same(&tape->before, picture);
+    const Look look = repeats ? last : ss_tape_look(picture, &tape->before);
+    const bool noted = follow_look(tape, at, look) && follow_still(tape, at, picture) &&
+                       follow_roll(tape, at, picture) && follow_count(tape, at, picture, look);
+    tape->before = *picture;
+    tape->frames++;
+    return noted;
+}
+
+bool ss_tape_end(Tape *tape, shotseg_position end) {
+    if (!tape->frames)
+        return true;
+    tape->stretches.items[tape->stretches.count - 1].end = end;
+    if (tape->counting)
+        end_series(tape, end, true);
+    return end_still(tape, end);
+}
+
+void ss_tape_free(Tape *tape) {
+    free(tape->stretches.items);
+    free(tape->stills.items);
+    free(tape->rolls.items);
+    free(tape->countdowns.items);
+}
