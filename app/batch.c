@@ -4,7 +4,7 @@
 #include "app/status.h"
 
 static bool parse_formats(const Option *option, const char *text, void *target, shotseg_error *error) {
-    Plan *plan = target;
+    BatchPlan *plan = target;
     g_auto(GStrv) names = g_strsplit(text, ",", -1);
     for (char **name = names; *name; name++) {
         const Format *format;
@@ -28,7 +28,7 @@ static bool parse_shard(const Option *option, const char *text, void *field, sho
     return ss_shard_parse(text, field) || ss_option_refuse(option, "I/N with I from 0 to N-1, as 0/8", text, error);
 }
 
-#define OPTION_TARGET Plan
+#define OPTION_TARGET BatchPlan
 static const Option OPTIONS[] = {
     {{"output", "DIR", "Mirror the tree here: a/x.mp4 yields DIR/a/x.mp4.json"}, 0, TEXT(folder), .letter = 'o'},
     {{"from", "FILE", "Read paths from this list, one a line or ended by NULs; - is standard input"},
@@ -59,24 +59,24 @@ static const Command COMMAND = {
     "Exit status: 0 done, 1 could not go on, 2 wrong usage, 3 some videos are damaged, 4 some files failed.",
     FOR_DETECTING | FOR_DESCRIBING | FOR_RANGES | FOR_BATCH, OPTIONS};
 
-static int run(const Plan *plan) {
+static int run(const BatchPlan *plan) {
     shotseg_error error;
     BatchProgress progress;
-    const Listener observer = app_batch_observer(&progress);
-    Totals tally;
+    const BatchListener listener = app_batch_observer(&progress);
+    BatchTotals totals;
     app_catch_signals();
-    const bool ended = ss_batch_run(plan, &observer, &tally, &error);
-    if (ended || tally.working_since > 0)
-        app_batch_summary(&tally, ended);
+    const bool ended = ss_batch_run(plan, &listener, &totals, &error);
+    if (ended || totals.working_since > 0)
+        app_batch_summary(&totals, ended);
     if (!ended)
         return app_failure(&error);
-    return tally.outcomes[OUTCOME_FAILED]    ? STATUS_SOME_FAILED
-           : tally.outcomes[OUTCOME_DAMAGED] ? STATUS_DAMAGED
-                                             : STATUS_DONE;
+    return totals.outcomes[OUTCOME_FAILED]    ? STATUS_SOME_FAILED
+           : totals.outcomes[OUTCOME_DAMAGED] ? STATUS_DAMAGED
+                                              : STATUS_DONE;
 }
 
 int batch_command(int argc, char **argv) {
-    Plan plan = {.shard = {0, 1}, .settings = DEFAULT_SETTINGS, .timeout = 120};
+    BatchPlan plan = {.shard = {0, 1}, .settings = DEFAULT_SETTINGS, .timeout = 120};
     for (char **path = app_parse(&COMMAND, argc, argv, &plan.settings, &plan); *path; path++) {
         shotseg_error error = {.message = "a path is empty"};
         if (!**path || !(strcmp(*path, "-") == 0 ? parse_list(NULL, *path, &plan.list, &error)

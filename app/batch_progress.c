@@ -7,33 +7,33 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-static int64_t ended_files(const Totals *tally) {
+static int64_t ended_files(const BatchTotals *totals) {
     int64_t files = 0;
     for (int outcome = 0; outcome < OUTCOME_COUNT; outcome++)
-        files += tally->outcomes[outcome];
+        files += totals->outcomes[outcome];
     return files;
 }
 
-static char *progress_line(const Totals *tally) {
-    if (tally->working_since == 0)
-        return g_strdup_printf("%" PRId64 " files found", tally->files);
+static char *progress_line(const BatchTotals *totals) {
+    if (totals->working_since == 0)
+        return g_strdup_printf("%" PRId64 " files found", totals->files);
     GString *line = g_string_new(NULL);
-    g_string_printf(line, "%" PRId64 "/%" PRId64 " files, %.2f hours of video", ended_files(tally), tally->files,
-                    tally->seconds / 3600);
-    if (tally->outcomes[OUTCOME_FAILED])
-        g_string_append_printf(line, ", %" PRId64 " failed", tally->outcomes[OUTCOME_FAILED]);
-    if (tally->share_done > 1e-9) {
-        const long left = (long)((ss_now() - tally->working_since) * (1 / tally->share_done - 1) + 0.5);
+    g_string_printf(line, "%" PRId64 "/%" PRId64 " files, %.2f hours of video", ended_files(totals), totals->files,
+                    totals->seconds / 3600);
+    if (totals->outcomes[OUTCOME_FAILED])
+        g_string_append_printf(line, ", %" PRId64 " failed", totals->outcomes[OUTCOME_FAILED]);
+    if (totals->share_done > 1e-9) {
+        const long left = (long)((ss_now() - totals->working_since) * (1 / totals->share_done - 1) + 0.5);
         g_string_append_printf(line, ", %ld:%02ld:%02ld left", left / 3600, left / 60 % 60, left % 60);
     }
     return g_string_free(line, FALSE);
 }
 
-static bool show_progress(void *user, const Totals *tally) {
+static bool show_progress(void *user, const BatchTotals *totals) {
     BatchProgress *progress = user;
     if (ss_now() - progress->shown > (progress->terminal ? 0.2 : 60)) {
         progress->shown = ss_now();
-        g_autofree char *line = progress_line(tally);
+        g_autofree char *line = progress_line(totals);
         fprintf(stderr, progress->terminal ? "\r%s\033[K" : "shotseg: %s\n", line);
     }
     return !app_stop_signal();
@@ -50,20 +50,20 @@ static void show_remark(void *user, const char *source, const char *message) {
     app_say("warning: %s: %s", source, message);
 }
 
-Listener app_batch_observer(BatchProgress *progress) {
+BatchListener app_batch_observer(BatchProgress *progress) {
     *progress = (BatchProgress){isatty(STDERR_FILENO), ss_now()};
-    return (Listener){progress, show_progress, show_outcome, show_remark};
+    return (BatchListener){progress, show_progress, show_outcome, show_remark};
 }
 
-void app_batch_summary(const Totals *tally, bool ended) {
-    const int64_t *count = tally->outcomes;
+void app_batch_summary(const BatchTotals *totals, bool ended) {
+    const int64_t *count = totals->outcomes;
     app_say("%" PRId64 " file%s: %" PRId64 " done, %" PRId64 " damaged, %" PRId64 " failed, %" PRId64
             " skipped; %" PRId64 " needed no work; %.2f hours of video",
-            tally->files, tally->files == 1 ? "" : "s", count[OUTCOME_DONE], count[OUTCOME_DAMAGED],
-            count[OUTCOME_FAILED], count[OUTCOME_SKIPPED], tally->kept, tally->seconds / 3600);
-    if (tally->older)
+            totals->files, totals->files == 1 ? "" : "s", count[OUTCOME_DONE], count[OUTCOME_DAMAGED],
+            count[OUTCOME_FAILED], count[OUTCOME_SKIPPED], totals->kept, totals->seconds / 3600);
+    if (totals->older)
         app_say("kept %" PRId64 " older result%s, made by another version or built-in model; --redo-older redoes them",
-                tally->older, tally->older == 1 ? "" : "s");
+                totals->older, totals->older == 1 ? "" : "s");
     if (!ended)
-        app_say("stopped with %" PRId64 " left; the same command resumes", tally->files - ended_files(tally));
+        app_say("stopped with %" PRId64 " left; the same command resumes", totals->files - ended_files(totals));
 }

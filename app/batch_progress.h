@@ -8,6 +8,6 @@ typedef struct {
     double shown;
 } BatchProgress;
 
-Listener app_batch_observer(BatchProgress *progress);
+BatchListener app_batch_observer(BatchProgress *progress);
 
-void app_batch_summary(const Totals *tally, bool ended);
+void app_batch_summary(const BatchTotals *totals, bool ended);

@@ -24,9 +24,9 @@ typedef struct {
     shotseg_profile profile;
     bool tune;
     const char *folder;
-} Bench;
+} BenchCommand;
 
-#define OPTION_TARGET Bench
+#define OPTION_TARGET BenchCommand
 static const Option OPTIONS[] = {
     {{"output", "DIR", "Also write bench.json and bench.svg here"}, 0, TEXT(folder), .letter = 'o'},
     {{"profile", PROFILES, "Which profile to time (default: paper)"}, 0, CHOICE(profile)},
@@ -49,7 +49,7 @@ static bool keep_going(void *user, const shotseg_progress *progress) {
     return !app_stop_signal();
 }
 
-static bool time_workloads(const Bench *bench, json_t *results, bool *agreed, shotseg_error *error) {
+static bool time_workloads(const BenchCommand *bench, json_t *results, bool *agreed, shotseg_error *error) {
     const Profile *profile = ss_profile(bench->experiment.options.profile);
     for (int i = 0; i < (bench->videos ? bench->video_count : GENERATED_WORKLOADS); i++) {
         Workload workload;
@@ -67,7 +67,7 @@ static bool time_workloads(const Bench *bench, json_t *results, bool *agreed, sh
     return true;
 }
 
-static bool time_limits(const Bench *bench, json_t *report, shotseg_error *error) {
+static bool time_limits(const BenchCommand *bench, json_t *report, shotseg_error *error) {
     json_t *rows = json_array();
     json_object_set_new(report, "limits", rows);
     for (int i = 0; i < bench->video_count; i++) {
@@ -93,7 +93,7 @@ static bool save(const char *folder, json_t *report, bool chart, shotseg_error *
     return ss_file_commit(&file, error);
 }
 
-static bool run(const Bench *bench, json_t *report, shotseg_error *error) {
+static bool run(const BenchCommand *bench, json_t *report, shotseg_error *error) {
     if (bench->folder && g_mkdir_with_parents(bench->folder, 0777) != 0)
         return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: cannot make the folder: %s", bench->folder, strerror(errno));
     if (json_object_set_new(report, "hardware", ss_describe_hardware(&bench->experiment, error)) != 0)
@@ -118,7 +118,7 @@ static bool run(const Bench *bench, json_t *report, shotseg_error *error) {
 }
 
 int bench_command(int argc, char **argv) {
-    Bench bench = {.experiment.rounds = 3, .frames = 128, .part = ALL, .profile = SHOTSEG_PROFILE_PAPER};
+    BenchCommand bench = {.experiment.rounds = 3, .frames = 128, .part = ALL, .profile = SHOTSEG_PROFILE_PAPER};
     Settings settings = DEFAULT_SETTINGS;
     char **words = app_parse(&COMMAND, argc, argv, &settings, &bench);
     bench.videos = *words ? words : NULL;

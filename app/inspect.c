@@ -13,9 +13,9 @@ typedef struct {
     int64_t frame;
     shotseg_profile profile;
     Bitmap pictures[STAGE_PICTURES];
-} Inspect;
+} InspectCommand;
 
-#define OPTION_TARGET Inspect
+#define OPTION_TARGET InspectCommand
 static const Option OPTIONS[] = {
     {{"output", "DIR", "Write the pictures in this folder"}, 0, TEXT(folder), .letter = 'o'},
     {{"profile", PROFILES, "Whose analysis size and tables to show"}, 0, CHOICE(profile)},
@@ -28,7 +28,7 @@ static const Command COMMAND = {"VIDEO_OR_IMAGE -o DIR",
                                 "  shotseg inspect scan.png --edges hybrid --profile paper -o stages",
                                 FOR_EDGES, OPTIONS};
 
-static bool draw(Inspect *inspect, const Settings *settings, shotseg_error *error) {
+static bool draw(InspectCommand *inspect, const Settings *settings, shotseg_error *error) {
     Reader reader;
     if (!ss_read_up_to(&reader, inspect->input, &settings->detect, inspect->frame, error))
         return false;
@@ -37,7 +37,7 @@ static bool draw(Inspect *inspect, const Settings *settings, shotseg_error *erro
     return drawn;
 }
 
-static bool check_folder(const Inspect *inspect, shotseg_error *error) {
+static bool check_folder(const InspectCommand *inspect, shotseg_error *error) {
     if (g_mkdir_with_parents(inspect->folder, 0777) != 0)
         return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: %s", inspect->folder, g_strerror(errno));
     for (int i = 0; i < STAGE_PICTURES; i++) {
@@ -49,7 +49,7 @@ static bool check_folder(const Inspect *inspect, shotseg_error *error) {
 }
 
 /* A stage that an earlier run drew and this one lacks is removed, or it would pass for this frame's. */
-static bool write_pictures(const Inspect *inspect, shotseg_error *error) {
+static bool write_pictures(const InspectCommand *inspect, shotseg_error *error) {
     for (int i = 0; i < STAGE_PICTURES; i++) {
         g_autofree char *path = g_build_filename(inspect->folder, STAGE_FILES[i], NULL);
         if (!inspect->pictures[i].pixels)
@@ -63,7 +63,7 @@ static bool write_pictures(const Inspect *inspect, shotseg_error *error) {
 }
 
 int inspect_command(int argc, char **argv) {
-    Inspect inspect = {0};
+    InspectCommand inspect = {0};
     Settings settings = DEFAULT_SETTINGS;
     char **words = app_parse(&COMMAND, argc, argv, &settings, &inspect);
     if (!(inspect.input = words[0]) || words[1] || !inspect.folder || !*inspect.folder)

@@ -38,7 +38,7 @@ static bool add_result(void *user, const char *name, const shotseg_result *resul
     ss_report_table_add(report->table.stream, name, result);
     const Progress watch = app_watch("results");
     const GArray *videos = report->summary.videos;
-    return ss_report_page_add(&report->content, &g_array_index(videos, Row, videos->len - 1), result, error) &&
+    return ss_report_page_add(&report->content, &g_array_index(videos, ReportRow, videos->len - 1), result, error) &&
            ss_progress(&watch, videos->len, 0, error);
 }
 

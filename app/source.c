@@ -30,8 +30,8 @@ void app_source_parse(const Command *command, int argc, char **argv, Source *sou
         app_usage("takes one video; --join reads several files as one, and `shotseg batch` takes many");
     if (!source->video && !source->shots)
         app_usage("name a video%s", saved ? " or a saved result" : "");
-    if (source->shots &&
-        (ss_next_changed(settings, STEERS, 0) || (settings->detect.crop.width && !ss_describing(&settings->describe))))
+    if (source->shots && (ss_next_changed(settings, NEEDS_DETECTION, 0) ||
+                          (settings->detect.crop.width && !ss_describing(&settings->describe))))
         app_usage("a range, --min-shot, --crop, --edges and --sensitivity steer detection, not a saved result");
     for (size_t i = 0; i < source->outputs.count; i++)
         if (!format_for(source, source->outputs.items[i]))

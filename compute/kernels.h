@@ -41,10 +41,10 @@ typedef struct {
     void (*sum_regions)(const Launch *launch, const CovarianceJob *job);
 } Kernels;
 
-const Kernels *ss_omp_companions(void);
+const Kernels *ss_omp_kernels(void);
 
 /* NULL in a build without CUDA. */
-const Kernels *ss_cuda_companions(void);
+const Kernels *ss_cuda_kernels(void);
 
 #ifdef __cplusplus
 }

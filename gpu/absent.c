@@ -48,6 +48,6 @@ static void *refuse(const BackendSettings *settings, shotseg_error *error) {
 
 const Backend CUDA_BACKEND = {.name = "cuda", .open = refuse};
 
-const Kernels *ss_cuda_companions(void) {
+const Kernels *ss_cuda_kernels(void) {
     return NULL;
 }

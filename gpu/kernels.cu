@@ -30,7 +30,7 @@ static bool wait_for_gpu(const Launch *launch, shotseg_error *error) {
            ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed: %s", cudaGetErrorString(status));
 }
 
-const Kernels *ss_cuda_companions(void) {
+const Kernels *ss_cuda_kernels(void) {
     static const Kernels kernels = {.name = "cuda",
                                     .on_device = true,
                                     .select = select_gpu,

@@ -136,11 +136,11 @@ static bool advance(Analysis *analysis, shotseg_error *error) {
 bool ss_analysis_add(Analysis *analysis, const Decoded *frames, int count, shotseg_error *error) {
     const shotseg_options *options = &analysis->context->options;
     const Reach reach = ss_range_reach(options, analysis->result->video.frame_rate, analysis->expected_frames);
-    for (int i = 0; i < count && !ss_analysis_sated(analysis); i++)
+    for (int i = 0; i < count && !ss_analysis_past_range(analysis); i++)
         if (!place(analysis, &frames[i], reach, error))
             return false;
     const int64_t expected = reach.end_frame - (reach.end_frame < analysis->expected_frames ? LEAD_OUT_FRAMES : 0);
-    return advance(analysis, error) && ss_observers_sound(analysis->observers, error) &&
+    return advance(analysis, error) && ss_observers_ok(analysis->observers, error) &&
            (!options->on_progress ||
             options->on_progress(options->user,
                                  &(shotseg_progress){analysis->end.frame, expected, analysis->end.time}) ||

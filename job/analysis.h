@@ -50,7 +50,7 @@ typedef struct {
 Reach ss_range_reach(const shotseg_options *options, shotseg_ratio frame_rate, int64_t expected_frames);
 
 /* Whether later frames are of no interest. */
-static inline bool ss_analysis_sated(const Analysis *analysis) {
+static inline bool ss_analysis_past_range(const Analysis *analysis) {
     return analysis->after >= (analysis->within ? LEAD_OUT_FRAMES : 1);
 }
 

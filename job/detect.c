@@ -5,18 +5,19 @@
 #include "job/placement.h"
 #include <math.h>
 
-static bool analyse_all(Analysis *analysis, Decoding *decoding, shotseg_error *error) {
+static bool analyse_all(Analysis *analysis, Pipeline *pipeline, shotseg_error *error) {
     Decoded frames[BATCH_FRAMES];
-    for (int count; !ss_analysis_sated(analysis) && (count = ss_decoding_take(decoding, frames, BATCH_FRAMES)) >= 0;) {
+    for (int count;
+         !ss_analysis_past_range(analysis) && (count = ss_pipeline_take(pipeline, frames, BATCH_FRAMES)) >= 0;) {
         const bool added = ss_analysis_add(analysis, frames, count, error);
-        ss_decoding_give_back(decoding, frames, count);
+        ss_pipeline_give_back(pipeline, frames, count);
         if (!added)
             return false;
     }
     return true;
 }
 
-static bool note_ending(Analysis *analysis, const DecodingReport *report, shotseg_error *error) {
+static bool note_ending(Analysis *analysis, const PipelineReport *report, shotseg_error *error) {
     if (report->read_failure == AVERROR(ENOMEM))
         return ss_out_of_memory(error);
     if (analysis->after || (!report->read_failure && !report->loss && !report->damaged_end))
@@ -29,7 +30,7 @@ static bool note_ending(Analysis *analysis, const DecodingReport *report, shotse
            ss_out_of_memory(error);
 }
 
-static bool note_decoders(Analysis *analysis, const DecodingReport *report, const char *path, shotseg_error *error) {
+static bool note_decoders(Analysis *analysis, const PipelineReport *report, const char *path, shotseg_error *error) {
     const char *decoder = !report->nvdec_frames ? "cpu" : report->software_frames ? "nvdec+cpu" : "nvdec";
     if (analysis->context->options.decoder == SHOTSEG_DECODER_NVDEC && report->software_frames)
         ss_log(analysis->context, "%s: NVDEC cannot take this stream, so it was decoded on the CPU", path);
@@ -53,7 +54,7 @@ static shotseg_result *segment(shotseg_context *context, Input *input, Analysis 
         return NULL;
     analysis->expected_frames = input->expected_frames;
     Team team = TEAM_INIT;
-    const DecodingSettings settings = {options,
+    const PipelineSettings settings = {options,
                                        context->profile->size,
                                        options->threads,
                                        placement.nvdec_bytes,
@@ -66,15 +67,15 @@ static shotseg_result *segment(shotseg_context *context, Input *input, Analysis 
                                        .expected_end = reach.end_frame,
                                        .first_time = skip ? reach.first_time : 0,
                                        .timeline = &analysis->timeline};
-    Decoding *decoding = ss_decoding_start(input, &settings, error);
-    if (!decoding)
+    Pipeline *pipeline = ss_pipeline_start(input, &settings, error);
+    if (!pipeline)
         return NULL;
     const bool analysed =
         ss_place_measures(context, &placement, error) &&
         ss_analysis_choose_backend(analysis, placement.gpu_measures ? 0 : options->threads, &team, error) &&
-        analyse_all(analysis, decoding, error);
-    DecodingReport report;
-    const bool decoded = ss_decoding_end(decoding, &report, analysed ? error : NULL);
+        analyse_all(analysis, pipeline, error);
+    PipelineReport report;
+    const bool decoded = ss_pipeline_end(pipeline, &report, analysed ? error : NULL);
     *lost = analysed && decoded && report.false_start;
     return analysed && decoded && !*lost && ss_input_intact(input, error) && note_ending(analysis, &report, error) &&
                    note_decoders(analysis, &report, input->path, error)

@@ -138,18 +138,18 @@ static bool wants(void *observers, const Stamp *stamp) {
 /* What each took of a frame. */
 typedef struct {
     AVBufferRef *taken[COUNT];
-} Sample;
+} FrameSamples;
 
 static void free_sample(void *sample, uint8_t *data) {
     (void)data;
     for (size_t i = 0; i < COUNT; i++)
-        av_buffer_unref(&((Sample *)sample)->taken[i]);
+        av_buffer_unref(&((FrameSamples *)sample)->taken[i]);
     free(sample);
 }
 
 static AVBufferRef *take(void *user, const AVFrame *frame, const Stamp *stamp) {
     Observers *observers = user;
-    Sample *sample = calloc(1, sizeof *sample);
+    FrameSamples *sample = calloc(1, sizeof *sample);
     AVBufferRef *counted = sample ? av_buffer_create((uint8_t *)sample, sizeof *sample, free_sample, sample, 0) : NULL;
     if (!counted)
         free(sample);
@@ -174,7 +174,7 @@ bool ss_observers_want_pictures(const Observers *observers) {
 }
 
 void ss_observers_deliver(Observers *observers, shotseg_position position, const AVBufferRef *sample) {
-    TELL(observers, deliver, position, sample ? ((const Sample *)sample->data)->taken[i] : NULL);
+    TELL(observers, deliver, position, sample ? ((const FrameSamples *)sample->data)->taken[i] : NULL);
 }
 
 void ss_observers_row(Observers *observers, shotseg_position position, const Row *row, Picture picture,
@@ -182,7 +182,7 @@ void ss_observers_row(Observers *observers, shotseg_position position, const Row
     TELL(observers, row, position, row, picture.pixels, size);
 }
 
-bool ss_observers_sound(const Observers *observers, shotseg_error *error) {
+bool ss_observers_ok(const Observers *observers, shotseg_error *error) {
     return !observers->error.status || ss_fail(error, observers->error.status, "%s", observers->error.message);
 }
 
@@ -200,7 +200,7 @@ static bool record_settings(const Settings *settings, shotseg_result *result, sh
 bool ss_observers_finish(Observers *observers, shotseg_error *error) {
     tell_of_shots(observers, observers->job.result->shots.count);
     TELL(observers, finish);
-    return ss_observers_sound(observers, error) && record_settings(observers->settings, observers->job.result, error);
+    return ss_observers_ok(observers, error) && record_settings(observers->settings, observers->job.result, error);
 }
 
 const char *ss_description_name(size_t index) {

@@ -22,7 +22,7 @@ void ss_observers_deliver(Observers *observers, shotseg_position position, const
 void ss_observers_row(Observers *observers, shotseg_position position, const Row *row, Picture picture,
                       PictureSize size);
 /* False once one has failed in any of the calls above. */
-bool ss_observers_sound(const Observers *observers, shotseg_error *error);
+bool ss_observers_ok(const Observers *observers, shotseg_error *error);
 /* Once the result is whole. */
 bool ss_observers_finish(Observers *observers, shotseg_error *error);
 

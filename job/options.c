@@ -104,22 +104,22 @@ static const Option OPTIONS[] = {
     {{"model", "FILE", "A model written by `shotseg train`, or the built-in `default` or `open`"},
      FOR_DETECTION | RESTARTS, TEXT(detect.model)},
     {{"sensitivity", "0..1", "Higher finds more transitions (default 0.5)"},
-     FOR_DETECTION | STEERS, NUMBER(detect.sensitivity, 0, 1)},
+     FOR_DETECTION | NEEDS_DETECTION, NUMBER(detect.sensitivity, 0, 1)},
     {{"min-shot", "LENGTH", "Shortest shot, as 0.6s or 15f (default: none)"},
-     FOR_DETECTION | STEERS, parse_min_shot, offsetof(Settings, detect.min_shot_frames), sizeof(Length)},
+     FOR_DETECTION | NEEDS_DETECTION, parse_min_shot, offsetof(Settings, detect.min_shot_frames), sizeof(Length)},
     {{"crop", "W:H:X:Y", "Look only at this part of the picture"}, FOR_DETECTION, PARSED(parse_crop, detect.crop)},
     {{"fast", NULL, "Skip decoding work that barely changes the answer"}, FOR_DETECTION, SWITCH(detect.fast)},
     {{"edges", EDGE_METHODS, "The edge detector (default canny); hybrid withstands dust and dropouts"},
-     FOR_EDGES | STEERS | RESTARTS, CHOICE(edges)},
+     FOR_EDGES | NEEDS_DETECTION | RESTARTS, CHOICE(edges)},
 
-    {{"start", "TIME", "Begin here: seconds or HH:MM:SS.mmm"}, FOR_INPUT | STEERS, SECONDS(detect.start_time, 0)},
-    {{"end", "TIME", "Stop before this time"}, FOR_INPUT | STEERS, SECONDS(detect.end_time, 1e-300)},
+    {{"start", "TIME", "Begin here: seconds or HH:MM:SS.mmm"}, FOR_INPUT | NEEDS_DETECTION, SECONDS(detect.start_time, 0)},
+    {{"end", "TIME", "Stop before this time"}, FOR_INPUT | NEEDS_DETECTION, SECONDS(detect.end_time, 1e-300)},
     {{"start-frame", "N", "Begin at this frame, counted from 0"},
-     FOR_INPUT | STEERS, INTEGER(detect.start_frame, 0, SHOTSEG_MAX_FRAMES)},
+     FOR_INPUT | NEEDS_DETECTION, INTEGER(detect.start_frame, 0, SHOTSEG_MAX_FRAMES)},
     {{"end-frame", "N", "Stop before this frame"},
-     FOR_INPUT | STEERS, INTEGER(detect.end_frame, 1, SHOTSEG_MAX_FRAMES)},
+     FOR_INPUT | NEEDS_DETECTION, INTEGER(detect.end_frame, 1, SHOTSEG_MAX_FRAMES)},
     {{"duration", "LENGTH", "Stop after this long: a time, or frames as 250f"},
-     FOR_INPUT | STEERS, PARSED(parse_duration, duration)},
+     FOR_INPUT | NEEDS_DETECTION, PARSED(parse_duration, duration)},
     {{"stream", "N", "Which video stream, from 0 (default: the largest)"}, FOR_INPUT, INTEGER(detect.stream, 0, 999)},
     {{"sequence", NULL, "Read numbered images: a folder, one of them, or scan_%06d.dpx"},
      FOR_INPUT, SWITCH(detect.sequence)},
@@ -247,7 +247,7 @@ char *ss_changed_text(const Settings *settings, unsigned flags) {
     return g_string_free(text, FALSE);
 }
 
-static bool sound_crop(shotseg_rectangle crop) {
+static bool valid_crop(shotseg_rectangle crop) {
     const int least = crop.x || crop.y || crop.width || crop.height;
     return SS_MIN(crop.x, crop.y) >= 0 && SS_MIN(crop.width, crop.height) >= least &&
            SS_MAX(SS_MAX(crop.x, crop.y), SS_MAX(crop.width, crop.height)) <= SHOTSEG_MAX_SIDE;
@@ -262,7 +262,7 @@ static const char *fault(const shotseg_options *options) {
         return "the sensitivity must be from 0 to 1";
     if (options->min_shot_frames < 0 || !(options->min_shot_seconds >= 0))
         return "the shortest shot cannot be negative";
-    if (!sound_crop(options->crop))
+    if (!valid_crop(options->crop))
         return "the crop must have a size, and lie within the largest picture";
     if (options->start_frame < 0 || options->end_frame < 0 || !(options->start_time >= 0) || !(options->end_time >= 0))
         return "the range cannot be negative";

@@ -29,11 +29,11 @@ enum {
     FOR_BATCH = 1 << 12,   /* batch has it too, and makes the outputs beside its results again when it changes */
     FOR_DETECTING = FOR_DETECTION | FOR_EDGES | FOR_INPUT | FOR_DECODER | FOR_HARDWARE,
 
-    STEERS = 1 << 16,         /* it means nothing beside a saved result */
-    RESTARTS = 1 << 17,       /* the model and the GPU are set up again */
-    CHANGES_RESULT = 1 << 18, /* it goes into a result's settings and batch's digest, as those of 1.0 do by name */
-    ENCODES = 1 << 19,        /* it means nothing with --copy */
-    CLEANS = 1 << 20          /* giving it implies --clean */
+    NEEDS_DETECTION = 1 << 16, /* it means nothing beside a saved result */
+    RESTARTS = 1 << 17,        /* the model and the GPU are set up again */
+    CHANGES_RESULT = 1 << 18,  /* it goes into a result's settings and batch's digest, as those of 1.0 do by name */
+    ENCODES = 1 << 19,         /* it means nothing with --copy */
+    CLEANS = 1 << 20           /* giving it implies --clean */
 };
 
 typedef struct Settings {

@@ -12,11 +12,11 @@ typedef struct {
     bool timed, failed;
     double lap, seconds[STAGE_COUNT];
     char apart[64]; /* from the next thread's, by a cache line */
-} Worker;
+} ThreadStages;
 
 typedef struct {
     BackendSettings settings;
-    Worker *workers;
+    ThreadStages *workers;
     Kept *kept; /* a ring */
     /* The batch in hand. */
     int64_t first;
@@ -57,18 +57,18 @@ static void *open_backend(const BackendSettings *settings, shotseg_error *error)
     return NULL;
 }
 
-static void start_clock(Worker *worker) {
+static void start_clock(ThreadStages *worker) {
     if (worker->timed)
         worker->lap = ss_now();
 }
 
-static void finished(Worker *worker, Stage stage) {
+static void finished(ThreadStages *worker, Stage stage) {
     const double started = worker->lap;
     start_clock(worker);
     worker->seconds[stage] += worker->lap - started;
 }
 
-static bool find_contours(const BackendSettings *settings, Worker *worker, const uint8_t *luma) {
+static bool find_contours(const BackendSettings *settings, ThreadStages *worker, const uint8_t *luma) {
     const int width = settings->profile->size.width, height = settings->profile->size.height;
     Stages *stages = &worker->stages;
     if (settings->edges.find) {
@@ -83,7 +83,7 @@ static bool find_contours(const BackendSettings *settings, Worker *worker, const
     return true;
 }
 
-static bool extract(const BackendSettings *settings, Worker *worker, const uint8_t *picture, Kept *kept) {
+static bool extract(const BackendSettings *settings, ThreadStages *worker, const uint8_t *picture, Kept *kept) {
     const Profile *profile = settings->profile;
     Features *features = &kept->features;
     start_clock(worker);
@@ -118,7 +118,7 @@ static Kept *kept(const OmpBackend *backend, int64_t frame) {
     return &backend->kept[SS_MAX(frame, 0) % KEPT_FEATURES];
 }
 
-static void compare(const OmpBackend *backend, Worker *worker, int64_t frame, Row *row) {
+static void compare(const OmpBackend *backend, ThreadStages *worker, int64_t frame, Row *row) {
     const Profile *profile = backend->settings.profile;
     const Kept *later = kept(backend, frame);
     start_clock(worker);
@@ -154,7 +154,7 @@ static void report_times(OmpBackend *backend, double elapsed) {
 
 static void extract_some(void *state, int index) {
     OmpBackend *backend = state;
-    Worker *worker = &backend->workers[index];
+    ThreadStages *worker = &backend->workers[index];
     for (int i; (i = backend->taken++) < backend->count;)
         worker->failed |=
             !extract(&backend->settings, worker, backend->pictures[i].pixels, kept(backend, backend->first + i));
@@ -190,7 +190,7 @@ static bool measure(void *state, int64_t first, const Picture *pictures, int cou
 }
 
 static bool inspect(void *state, Picture picture, Stages *stages, Features *features, shotseg_error *error) {
-    Worker worker = {.stages = *stages};
+    ThreadStages worker = {.stages = *stages};
     OmpBackend *backend = state;
     const bool extracted = extract(&backend->settings, &worker, picture.pixels, backend->kept);
     *features = backend->kept->features;

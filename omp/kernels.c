@@ -14,7 +14,7 @@ static void copy(const Launch *launch, void *to, const void *from, size_t bytes)
     memcpy(to, from, bytes);
 }
 
-const Kernels *ss_omp_companions(void) {
+const Kernels *ss_omp_kernels(void) {
     static const Kernels kernels = {.name = "omp",
                                     .select = always_ready,
                                     .allocate = malloc,

@@ -18,10 +18,10 @@ typedef struct {
     int64_t frames[2]; /* START and END, from 0 and half-open */
     double times[2];   /* NAN where the cell holds none */
     size_t row;
-} Scene;
+} CsvShot;
 
 typedef struct {
-    SS_LIST(Scene) scenes;
+    SS_LIST(CsvShot) scenes;
     int decimals; /* the most that any time shows */
 } SceneList;
 
@@ -51,7 +51,7 @@ static bool shows_three_decimals(const GArray *rows) {
 }
 
 static bool read_scene(SceneList *list, const SheetRow *row, bool three_decimals, shotseg_error *error) {
-    Scene scene = {.times = {NAN, NAN}, .row = row->number};
+    CsvShot scene = {.times = {NAN, NAN}, .row = row->number};
     for (int side = START; side <= END; side++) {
         const char *frame = row->cells[side] ? row->cells[side] : "", *time = row->cells[START_SECONDS + side];
         double value;
@@ -71,7 +71,7 @@ static bool read_scene(SceneList *list, const SheetRow *row, bool three_decimals
 }
 
 static int by_start(const void *a, const void *b) {
-    const Scene *first = a, *second = b;
+    const CsvShot *first = a, *second = b;
     return (first->frames[START] > second->frames[START]) - (first->frames[START] < second->frames[START]);
 }
 
@@ -84,8 +84,8 @@ static bool read_scenes(SceneList *list, const GArray *rows, shotseg_error *erro
     }
     if (!list->scenes.count)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "lists no shots under its headings");
-    qsort(list->scenes.items, list->scenes.count, sizeof(Scene), by_start);
-    for (const Scene *scene = list->scenes.items + 1; scene < list->scenes.items + list->scenes.count; scene++)
+    qsort(list->scenes.items, list->scenes.count, sizeof(CsvShot), by_start);
+    for (const CsvShot *scene = list->scenes.items + 1; scene < list->scenes.items + list->scenes.count; scene++)
         if (scene->frames[START] < scene[-1].frames[END])
             return ss_fail(error, SHOTSEG_ERROR_INPUT,
                            "rows %zu and %zu overlap: one ends with frame %" PRId64
@@ -106,7 +106,7 @@ static bool is_usual(shotseg_ratio rate) {
 static size_t count_misfits(const SceneList *list, shotseg_ratio rate, size_t *row) {
     size_t misfits = 0;
     for (size_t i = 0; i < 2 * list->scenes.count; i++) {
-        const Scene *scene = &list->scenes.items[i / 2];
+        const CsvShot *scene = &list->scenes.items[i / 2];
         const double expected = (double)scene->frames[i % 2] / ss_ratio_value(rate);
         if (fabs(scene->times[i % 2] - expected) > 2 * time_tolerance(list) && !misfits++)
             *row = scene->row;
@@ -129,7 +129,7 @@ static shotseg_ratio rate_through(int64_t frame, double time, double tolerance) 
 static shotseg_ratio stated_rate(const SceneList *list) {
     shotseg_ratio latest = {0};
     for (size_t i = 2 * list->scenes.count, tried = 0, row; i-- > 0 && tried < 4;) {
-        const Scene *scene = &list->scenes.items[i / 2];
+        const CsvShot *scene = &list->scenes.items[i / 2];
         const shotseg_ratio rate = rate_through(scene->frames[i % 2], scene->times[i % 2], time_tolerance(list));
         if (!rate.num)
             continue;
@@ -141,7 +141,7 @@ static shotseg_ratio stated_rate(const SceneList *list) {
     return latest;
 }
 
-static shotseg_position place(const shotseg_video *video, const Scene *scene, int side, shotseg_position last) {
+static shotseg_position place(const shotseg_video *video, const CsvShot *scene, int side, shotseg_position last) {
     const int64_t frame = scene->frames[side];
     if (!video->variable_rate)
         return ss_position(frame, frame, video->time_base);

@@ -11,7 +11,7 @@ typedef struct {
     const FrameLog *log; /* NULL unless it covers the result */
     const RangeLimits *limits;
     size_t shot;
-} Planner;
+} RangePlanner;
 
 static bool is_shorter(shotseg_span span, Length length) {
     return span.end.frame - span.start.frame < SS_MAX(length.frames, 1) ||
@@ -25,7 +25,7 @@ static bool is_longer(shotseg_span span, Length length) {
                : frames > 1 && length.seconds > 0 && span.end.time - span.start.time > length.seconds + TIME_SLACK;
 }
 
-static shotseg_position position_of(const Planner *planner, shotseg_span whole, int64_t frame) {
+static shotseg_position position_of(const RangePlanner *planner, shotseg_span whole, int64_t frame) {
     const shotseg_video *video = &planner->result->video;
     if (frame == whole.start.frame || frame == whole.end.frame)
         return frame == whole.end.frame ? whole.end : whole.start;
@@ -37,13 +37,13 @@ static shotseg_position position_of(const Planner *planner, shotseg_span whole, 
 }
 
 /* What is left out at one end of a shot, beyond its transition. */
-static int64_t inset(const Planner *planner, const char *fade_field) {
+static int64_t inset(const RangePlanner *planner, const char *fade_field) {
     const json_t *fields = json_array_get(planner->result->shot_fields, planner->shot);
     const int64_t fade = planner->limits->clean ? json_integer_value(json_object_get(fields, fade_field)) : 0;
     return SS_CLAMP(fade, 0, SHOTSEG_MAX_FRAMES) + planner->limits->margin_frames;
 }
 
-static shotseg_span usable_span(const Planner *planner) {
+static shotseg_span usable_span(const RangePlanner *planner) {
     const RangeLimits *limits = planner->limits;
     const shotseg_shot *shot = &planner->result->shots.items[planner->shot];
     const shotseg_span whole = limits->trim_transitions || limits->clean
@@ -57,7 +57,7 @@ static shotseg_span usable_span(const Planner *planner) {
 }
 
 bool ss_ranges_need_times(const shotseg_result *result, const RangeLimits *limits) {
-    for (Planner planner = {result, NULL, limits}; planner.shot < result->shots.count; planner.shot++)
+    for (RangePlanner planner = {result, NULL, limits}; planner.shot < result->shots.count; planner.shot++)
         if (inset(&planner, FADE_IN_FIELD) || inset(&planner, FADE_OUT_FIELD) ||
             is_longer(usable_span(&planner), limits->max_length))
             return true;
@@ -65,7 +65,8 @@ bool ss_ranges_need_times(const shotseg_result *result, const RangeLimits *limit
 }
 
 /* The end of the longest part from `start` that is not too long and has at most `most` frames. */
-static shotseg_position part_end(const Planner *planner, shotseg_span whole, shotseg_position start, int64_t most) {
+static shotseg_position part_end(const RangePlanner *planner, shotseg_span whole, shotseg_position start,
+                                 int64_t most) {
     shotseg_span part = {start, position_of(planner, whole, start.frame + 1)};
     while (part.end.frame < whole.end.frame && part.end.frame - start.frame < most) {
         const shotseg_span longer = {start, position_of(planner, whole, part.end.frame + 1)};
@@ -88,7 +89,7 @@ static void measure(shotseg_clip *clip, const FrameLog *log) {
     }
 }
 
-static bool add_range(Ranges *ranges, const Planner *planner, shotseg_span whole, shotseg_span span) {
+static bool add_range(Ranges *ranges, const RangePlanner *planner, shotseg_span whole, shotseg_span span) {
     if (is_shorter(span, planner->limits->min_length))
         return true;
     const shotseg_transition *before = ss_shot_opening(planner->result, planner->shot),
@@ -101,7 +102,7 @@ static bool add_range(Ranges *ranges, const Planner *planner, shotseg_span whole
 }
 
 /* As few parts as possible, and equal ones unless those would be too short. */
-static bool divide(Ranges *ranges, const Planner *planner, shotseg_span whole) {
+static bool divide(Ranges *ranges, const RangePlanner *planner, shotseg_span whole) {
     int64_t parts = 0;
     for (shotseg_position at = whole.start; at.frame < whole.end.frame; parts++)
         at = part_end(planner, whole, at, INT64_MAX);
@@ -119,7 +120,7 @@ static bool divide(Ranges *ranges, const Planner *planner, shotseg_span whole) {
 }
 
 bool ss_plan_ranges(Ranges *ranges, const shotseg_result *result, const FrameLog *log, const RangeLimits *limits) {
-    Planner planner = {result, ss_log_covers(log, result) ? log : NULL, limits};
+    RangePlanner planner = {result, ss_log_covers(log, result) ? log : NULL, limits};
     for (; planner.shot < result->shots.count; planner.shot++) {
         const shotseg_span span = usable_span(&planner);
         const size_t first = ranges->count;

@@ -9,13 +9,13 @@
 static bool open_gpu(Runner *runner, shotseg_error *error) {
     if (!ss_gpu_start(runner->launch.device, NULL, error))
         return false;
-    runner->kernels = ss_cuda_companions();
+    runner->kernels = ss_cuda_kernels();
     return true;
 }
 
 bool ss_runner_open(Runner *runner, const shotseg_options *options, bool heavy, shotseg_error *error) {
     const int threads = options->threads ? options->threads : ss_usable_cpus();
-    *runner = (Runner){ss_omp_companions(), {.threads = threads, .device = options->device, .block = {32, 8}}};
+    *runner = (Runner){ss_omp_kernels(), {.threads = threads, .device = options->device, .block = {32, 8}}};
     if (options->backend == SHOTSEG_BACKEND_CUDA)
         return open_gpu(runner, error);
     if (options->backend == SHOTSEG_BACKEND_AUTO && heavy)

@@ -19,7 +19,7 @@ typedef struct {
     Mark marks[2];  /* before and after */
     bool dismisses; /* the mark before */
     Remark remark;
-} Change;
+} ReviewStep;
 
 static int64_t anchor(const Remark *remark) {
     return (remark->start + remark->end) / 2;
@@ -44,7 +44,7 @@ Review ss_review(const shotseg_result *original, const FrameLog *log) {
                      .dismissed = g_array_new(FALSE, FALSE, sizeof(Mark)),
                      .remarks = g_array_new(FALSE, FALSE, sizeof(Remark)),
                      .texts = g_string_chunk_new(BUFSIZ),
-                     .changes = g_array_new(FALSE, FALSE, sizeof(Change)),
+                     .changes = g_array_new(FALSE, FALSE, sizeof(ReviewStep)),
                      .chosen = original->transitions.count ? 0 : -1};
     for (size_t i = 0; i < original->transitions.count; i++) {
         const shotseg_transition *found = &original->transitions.items[i];
@@ -118,7 +118,7 @@ static int64_t apply_remark(Review *review, const Remark *remark, bool after) {
 }
 
 /* Brings the lists to one side of a change. */
-static int64_t apply(Review *review, const Change *change, bool after) {
+static int64_t apply(Review *review, const ReviewStep *change, bool after) {
     if (change->remark.text)
         return apply_remark(review, &change->remark, after);
     if (change->dismisses && after)
@@ -133,7 +133,7 @@ static int64_t apply(Review *review, const Change *change, bool after) {
     return change->marks[change->present[1] && (after || !change->present[0])].boundary;
 }
 
-static bool record(Review *review, Change change) {
+static bool record(Review *review, ReviewStep change) {
     g_array_set_size(review->changes, review->applied++);
     g_array_append_val(review->changes, change);
     apply(review, &change, true);
@@ -156,22 +156,22 @@ static bool replace(Review *review, Mark mark) {
     const bool elsewhere = mark.start > old->end + 1 || mark.end < old->start - 1;
     return (mark.type == SHOTSEG_CUT ? mark.start == mark.end : mark.start < mark.end) &&
            fits(review, &mark, review->chosen - 1, review->chosen + 1) &&
-           record(review, (Change){review->chosen, {true, true}, {*old, mark}, elsewhere});
+           record(review, (ReviewStep){review->chosen, {true, true}, {*old, mark}, elsewhere});
 }
 
 bool ss_review_add(Review *review, Mark mark) {
     const int index = ss_review_after(review, mark.boundary);
     mark.confidence = 1;
-    return fits(review, &mark, index - 1, index) && record(review, (Change){index, {false, true}, {{0}, mark}});
+    return fits(review, &mark, index - 1, index) && record(review, (ReviewStep){index, {false, true}, {{0}, mark}});
 }
 
 bool ss_review_remove(Review *review) {
     const Mark *old = ss_review_mark(review, review->chosen);
-    return old && record(review, (Change){review->chosen, {true, false}, {*old}, true});
+    return old && record(review, (ReviewStep){review->chosen, {true, false}, {*old}, true});
 }
 
 void ss_review_dismiss(Review *review, Mark mark) {
-    record(review, (Change){review->chosen, {false, false}, {mark}, true});
+    record(review, (ReviewStep){review->chosen, {false, false}, {mark}, true});
 }
 
 bool ss_review_move(Review *review, int64_t by) {
@@ -218,16 +218,16 @@ char *ss_review_remark(const Review *review, int shot, RemarkKind kind) {
 }
 
 void ss_review_set_remark(Review *review, int shot, RemarkKind kind, const char *text) {
-    record(review, (Change){.remark = {ss_review_shot_start(review, shot), ss_review_shot_start(review, shot + 1), kind,
-                                       g_string_chunk_insert(review->texts, text)}});
+    record(review, (ReviewStep){.remark = {ss_review_shot_start(review, shot), ss_review_shot_start(review, shot + 1),
+                                           kind, g_string_chunk_insert(review->texts, text)}});
 }
 
 int64_t ss_review_undo(Review *review) {
-    return review->applied ? apply(review, &g_array_index(review->changes, Change, --review->applied), false) : -1;
+    return review->applied ? apply(review, &g_array_index(review->changes, ReviewStep, --review->applied), false) : -1;
 }
 
 int64_t ss_review_redo(Review *review) {
     return review->applied < review->changes->len
-               ? apply(review, &g_array_index(review->changes, Change, review->applied++), true)
+               ? apply(review, &g_array_index(review->changes, ReviewStep, review->applied++), true)
                : -1;
 }

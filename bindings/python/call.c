@@ -97,7 +97,8 @@ PyObject *from_result(shotseg_result *result, const shotseg_error *error) {
 /* These two run on the library's threads. The Python side keeps any exception, and answers None. */
 static int64_t read_source(void *source, void *to, size_t count) {
     const PyGILState_STATE state = PyGILState_Ensure();
-    PyObject *bytes = PyErr_Occurred() ? NULL : PyObject_CallFunction(((Source *)source)->read, "n", (Py_ssize_t)count);
+    PyObject *bytes =
+        PyErr_Occurred() ? NULL : PyObject_CallFunction(((PythonSource *)source)->read, "n", (Py_ssize_t)count);
     const Py_ssize_t length =
         bytes && PyBytes_Check(bytes) && (size_t)PyBytes_Size(bytes) <= count ? PyBytes_Size(bytes) : -1;
     if (length > 0)
@@ -109,8 +110,9 @@ static int64_t read_source(void *source, void *to, size_t count) {
 
 static int64_t seek_source(void *source, int64_t offset, int whence) {
     const PyGILState_STATE state = PyGILState_Ensure();
-    PyObject *place =
-        PyErr_Occurred() ? NULL : PyObject_CallFunction(((Source *)source)->seek, "Li", (long long)offset, whence);
+    PyObject *place = PyErr_Occurred()
+                          ? NULL
+                          : PyObject_CallFunction(((PythonSource *)source)->seek, "Li", (long long)offset, whence);
     const int64_t position = place && PyLong_Check(place) ? PyLong_AsLongLong(place) : -1;
     Py_XDECREF(place);
     PyGILState_Release(state);
@@ -118,8 +120,8 @@ static int64_t seek_source(void *source, int64_t offset, int whence) {
 }
 
 int to_source(PyObject *tuple, void *target) {
-    Source *source = target;
-    *source = (Source){SHOTSEG_SOURCE_INIT};
+    PythonSource *source = target;
+    *source = (PythonSource){SHOTSEG_SOURCE_INIT};
     if (tuple == Py_None)
         return 1;
     PyObject *name, *parts, *bytes;

@@ -14,7 +14,7 @@ typedef struct {
     const shotseg_source *given; /* NULL for None */
     const char *parts[MOST_PARTS + 1];
     PyObject *read, *seek;
-} Source;
+} PythonSource;
 
 /* Converters for "O&". A source is None or (name, parts, bytes, read, seek). */
 int to_context(PyObject *capsule, void *context);

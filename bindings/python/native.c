@@ -37,7 +37,7 @@ FUNCTION(options) {
 
 FUNCTION(run) {
     shotseg_context *context;
-    Source source;
+    PythonSource source;
     shotseg_error error;
     return PyArg_ParseTuple(arguments, "O&O&", to_context, &context, to_source, &source)
                ? from_result(WITHOUT_GIL(shotseg_run(context, source.given, &error)), &error)
@@ -105,7 +105,7 @@ FUNCTION(tensor) {
 }
 
 FUNCTION(load) {
-    Source source;
+    PythonSource source;
     shotseg_error error;
     return to_source(arguments, &source) ? from_result(WITHOUT_GIL(shotseg_load(source.given, &error)), &error) : NULL;
 }
@@ -121,7 +121,7 @@ FUNCTION(text) {
 
 FUNCTION(measure) {
     shotseg_context *context;
-    Source source;
+    PythonSource source;
     shotseg_result *result;
     shotseg_error error;
     return PyArg_ParseTuple(arguments, "O&O&O&", to_context, &context, to_source, &source, to_result, &result)
@@ -170,7 +170,7 @@ static bool add_still(void *list, const shotseg_still *still) {
 
 FUNCTION(stills) {
     shotseg_context *context;
-    Source source;
+    PythonSource source;
     shotseg_result *result;
     shotseg_error error;
     PyObject *list = PyArg_ParseTuple(arguments, "O&O&O&", to_context, &context, to_source, &source, to_result, &result)
@@ -183,7 +183,7 @@ FUNCTION(stills) {
 
 FUNCTION(storyboard) {
     shotseg_context *context;
-    Source source;
+    PythonSource source;
     shotseg_result *result;
     const char *folder;
     shotseg_error error;
@@ -194,7 +194,7 @@ FUNCTION(storyboard) {
 
 FUNCTION(split) {
     shotseg_context *context;
-    Source source;
+    PythonSource source;
     shotseg_result *result;
     const char *folder;
     shotseg_error error;

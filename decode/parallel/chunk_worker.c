@@ -8,24 +8,24 @@ enum { LONGEST_REORDERING = 48 };
 typedef struct {
     Chunks *chunks;
     Chunk *chunk;
-    VideoEngine *engine;
+    Reducer *reducer;
     bool helps;
     Chunk *successor;          /* whose first frames are being compared */
     Decoded held[SEAM_FRAMES]; /* our own copies of them */
     int held_count;
     bool over; /* handed on, dropped or failed */
-} Job;
+} ChunkWork;
 
-static uint32_t checksum(Job *job, const Decoded *decoded) {
+static uint32_t checksum(ChunkWork *job, const Decoded *decoded) {
     uint32_t sum = 0;
-    if (!ss_video_engine_checksum(job->engine, decoded, &sum)) {
+    if (!ss_reducer_checksum(job->reducer, decoded, &sum)) {
         ss_chunks_stop(job->chunks, &(shotseg_error){SHOTSEG_ERROR_DEVICE, "the GPU failed"});
         job->over = true;
     }
     return sum;
 }
 
-static void run_through_successor(Job *job) {
+static void run_through_successor(ChunkWork *job) {
     ss_chunks_drop(job->chunks, job->successor, job->chunk);
     for (int i = 0; i < job->held_count; i++)
         ss_chunks_deliver(job->chunks, job->chunk, &job->held[i]);
@@ -33,7 +33,7 @@ static void run_through_successor(Job *job) {
     job->successor = NULL;
 }
 
-static void compare_with_successor(Job *job, const Decoded *decoded) {
+static void compare_with_successor(ChunkWork *job, const Decoded *decoded) {
     job->held[job->held_count++] = *decoded;
     if (decoded->stamp.damaged ||
         !ss_chunks_agree(job->chunks, job->successor, job->held_count - 1, checksum(job, decoded)))
@@ -42,7 +42,7 @@ static void compare_with_successor(Job *job, const Decoded *decoded) {
         job->over = true;
 }
 
-static void accept(Job *job, const Decoded *decoded) {
+static void accept(ChunkWork *job, const Decoded *decoded) {
     Chunk *chunk = job->chunk;
     if (chunk->start > 0 && chunk->seam_count == 0 && decoded->stamp.packet != chunk->start) {
         ss_decoded_release(job->chunks->pool, *decoded); /* shown before our keyframe, so the earlier chunk's */
@@ -60,12 +60,12 @@ static void accept(Job *job, const Decoded *decoded) {
         ss_chunks_deliver(job->chunks, chunk, decoded);
 }
 
-static void feed(Job *job, const PacketNode *node) {
-    ss_video_engine_send(job->engine, node ? node->packet : NULL, node ? node->number : 0);
+static void feed(ChunkWork *job, const PacketNode *node) {
+    ss_reducer_send(job->reducer, node ? node->packet : NULL, node ? node->number : 0);
     while (!job->over) {
         Decoded decoded;
         shotseg_error error;
-        if ((job->over = !ss_video_engine_receive(job->engine, &decoded, &error)))
+        if ((job->over = !ss_reducer_receive(job->reducer, &decoded, &error)))
             ss_chunks_stop(job->chunks, &error);
         else if (decoded.picture.pixels)
             accept(job, &decoded);
@@ -75,7 +75,7 @@ static void feed(Job *job, const PacketNode *node) {
 }
 
 /* Drops the chunks, ours included, that should have begun by packet `number` and have not. */
-static void drop_overdue(Job *job, int64_t number) {
+static void drop_overdue(ChunkWork *job, int64_t number) {
     if (job->chunk->start > 0 && job->chunk->seam_count < SEAM_FRAMES && job->chunk->start < number) {
         ss_chunks_drop(job->chunks, job->chunk, job->chunk);
         job->over = true;
@@ -89,9 +89,9 @@ static void drop_overdue(Job *job, int64_t number) {
     }
 }
 
-static void decode_chunk(Job *job) {
+static void decode_chunk(ChunkWork *job) {
     Chunk *chunk = job->chunk;
-    ss_video_engine_restart(job->engine, chunk->node);
+    ss_reducer_restart(job->reducer, chunk->node);
     do {
         if (job->helps)
             ss_team_help(job->chunks->team);
@@ -109,10 +109,10 @@ static void decode_chunk(Job *job) {
         drop_overdue(job, INT64_MAX);
     for (int i = 0; i < job->held_count; i++)
         ss_decoded_release(job->chunks->pool, job->held[i]);
-    ss_chunks_finish(job->chunks, chunk, ends_file && job->engine->decoder.damaged);
+    ss_chunks_finish(job->chunks, chunk, ends_file && job->reducer->decoder.damaged);
 }
 
-void ss_work_on_chunks(Chunks *chunks, VideoEngine *engine, int slower, bool helps) {
+void ss_work_on_chunks(Chunks *chunks, Reducer *reducer, int slower, bool helps) {
     for (Chunk *chunk; (chunk = ss_chunks_claim(chunks, slower));)
-        decode_chunk(&(Job){chunks, chunk, engine, helps});
+        decode_chunk(&(ChunkWork){chunks, chunk, reducer, helps});
 }

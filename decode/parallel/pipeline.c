@@ -21,18 +21,18 @@ enum {
 };
 
 typedef struct {
-    Decoding *decoding;
-    EngineSettings settings;
-    VideoEngine engine;
+    Pipeline *pipeline;
+    ReducerSettings settings;
+    Reducer reducer;
     int slower; /* 0 if it decodes nothing */
     bool open, running, helps;
     pthread_t thread;
-} Worker;
+} DecodeThread;
 
-struct Decoding {
+struct Pipeline {
     PicturePool pool;
     Chunks chunks;
-    Worker *workers;
+    DecodeThread *workers;
     int worker_count;
 };
 
@@ -71,7 +71,7 @@ static int64_t survey(PacketList *packets, int64_t expected_end) {
     return SS_MAX(SS_MIN(frames * starts / read, frames / 24), 1);
 }
 
-static WorkerCounts count_workers(const Input *input, const DecodingSettings *settings, int64_t frames, int64_t pieces,
+static WorkerCounts count_workers(const Input *input, const PipelineSettings *settings, int64_t frames, int64_t pieces,
                                   bool nvdec) {
     const int64_t pixels = (int64_t)input->video.width * input->video.height;
     const int threads = settings->threads;
@@ -95,69 +95,69 @@ static WorkerCounts count_workers(const Input *input, const DecodingSettings *se
 }
 
 static void *work(void *argument) {
-    Worker *worker = argument;
-    Decoding *decoding = worker->decoding;
+    DecodeThread *worker = argument;
+    Pipeline *pipeline = worker->pipeline;
     shotseg_error error;
     ss_unbind_thread();
     /* The first worker can do the whole file, so only its failure to open matters. */
-    if (worker->slower && (worker->open || ss_video_engine_open(&worker->engine, &worker->settings, &error)))
-        ss_work_on_chunks(&decoding->chunks, &worker->engine, worker->slower, worker->helps);
-    else if (worker == decoding->workers)
-        ss_chunks_stop(&decoding->chunks, &error);
-    ss_video_engine_close(&worker->engine);
+    if (worker->slower && (worker->open || ss_reducer_open(&worker->reducer, &worker->settings, &error)))
+        ss_work_on_chunks(&pipeline->chunks, &worker->reducer, worker->slower, worker->helps);
+    else if (worker == pipeline->workers)
+        ss_chunks_stop(&pipeline->chunks, &error);
+    ss_reducer_close(&worker->reducer);
     worker->open = false;
-    ss_chunks_stand_by(&decoding->chunks);
+    ss_chunks_stand_by(&pipeline->chunks);
     return NULL;
 }
 
 /* Signals are left to the caller's threads. */
-static bool launch(Decoding *decoding) {
+static bool launch(Pipeline *pipeline) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_BLOCK, &all, &before);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, 4 << 20);
-    for (int i = 0; i < decoding->worker_count; i++)
-        decoding->workers[i].running =
-            pthread_create(&decoding->workers[i].thread, &attributes, work, &decoding->workers[i]) == 0;
+    for (int i = 0; i < pipeline->worker_count; i++)
+        pipeline->workers[i].running =
+            pthread_create(&pipeline->workers[i].thread, &attributes, work, &pipeline->workers[i]) == 0;
     pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return decoding->workers[0].running;
+    return pipeline->workers[0].running;
 }
 
-static bool create_workers(Decoding *decoding, Input *input, const DecodingSettings *settings) {
-    if (!(decoding->workers = calloc(MOST_NVDEC_WORKERS + settings->threads + 1, sizeof *decoding->workers)))
+static bool create_workers(Pipeline *pipeline, Input *input, const PipelineSettings *settings) {
+    if (!(pipeline->workers = calloc(MOST_NVDEC_WORKERS + settings->threads + 1, sizeof *pipeline->workers)))
         return false;
-    Chunks *chunks = &decoding->chunks;
+    Chunks *chunks = &pipeline->chunks;
     const int64_t pieces = survey(&chunks->packets, settings->expected_end);
-    Worker *first = decoding->workers;
-    first->settings = (EngineSettings){input,
-                                       settings->options,
-                                       settings->size,
-                                       &decoding->pool,
-                                       .threads = 1,
-                                       .nvdec = true,
-                                       .keep_on_device = settings->keep_on_device,
-                                       .sampler = settings->sampler};
+    DecodeThread *first = pipeline->workers;
+    first->settings = (ReducerSettings){input,
+                                        settings->options,
+                                        settings->size,
+                                        &pipeline->pool,
+                                        .threads = 1,
+                                        .nvdec = true,
+                                        .keep_on_device = settings->keep_on_device,
+                                        .sampler = settings->sampler};
     first->open = settings->nvdec_bytes > 0;
-    const bool nvdec = first->open && ss_video_engine_open(&first->engine, &first->settings, NULL) &&
-                       ss_video_engine_try_nvdec(&first->engine, &chunks->packets);
+    const bool nvdec = first->open && ss_reducer_open(&first->reducer, &first->settings, NULL) &&
+                       ss_reducer_try_nvdec(&first->reducer, &chunks->packets);
     if (first->open && !nvdec) {
-        ss_video_engine_close(&first->engine);
+        ss_reducer_close(&first->reducer);
         first->open = false;
     }
     const WorkerCounts counts =
         count_workers(input, settings, settings->expected_end - chunks->packets.skipped, pieces, nvdec);
     chunks->workers = counts.nvdec + counts.software;
     /* The GPU's measures need one thread that may wait for them; the CPU's take every thread in turn. */
-    decoding->worker_count = settings->gpu_measures ? chunks->workers + 1 : SS_MAX(chunks->workers, settings->threads);
-    chunks->longest_span = (int)SS_MIN(SPAN_PICTURE_BYTES / decoding->pool.picture_bytes,
+    pipeline->worker_count = settings->gpu_measures ? chunks->workers + 1 : SS_MAX(chunks->workers, settings->threads);
+    chunks->longest_span = (int)SS_MIN(SPAN_PICTURE_BYTES / pipeline->pool.picture_bytes,
                                        settings->sampler.take ? LONGEST_SAMPLED_SPAN : LONGEST_SPAN);
     chunks->most_packet_bytes = (int64_t)chunks->workers * (24 << 20);
-    for (int i = 0; i < decoding->worker_count; i++) {
-        Worker *worker = &decoding->workers[i];
-        worker->decoding = decoding;
+    for (int i = 0; i < pipeline->worker_count; i++) {
+        DecodeThread *worker = &pipeline->workers[i];
+        worker->pipeline = pipeline;
         worker->settings = first->settings;
         worker->settings.nvdec = i < counts.nvdec;
         worker->settings.threads = counts.frame_threads;
@@ -168,51 +168,51 @@ static bool create_workers(Decoding *decoding, Input *input, const DecodingSetti
     return true;
 }
 
-Decoding *ss_decoding_start(Input *input, const DecodingSettings *settings, shotseg_error *error) {
-    Decoding *decoding = calloc(1, sizeof *decoding);
-    if (!decoding) {
+Pipeline *ss_pipeline_start(Input *input, const PipelineSettings *settings, shotseg_error *error) {
+    Pipeline *pipeline = calloc(1, sizeof *pipeline);
+    if (!pipeline) {
         ss_out_of_memory(error);
         return NULL;
     }
-    ss_pool_init(&decoding->pool, settings->size);
-    ss_chunks_init(&decoding->chunks);
-    decoding->chunks.packets.input = input;
-    decoding->chunks.pool = &decoding->pool;
-    decoding->chunks.team = settings->team;
-    decoding->chunks.expected_end = settings->expected_end;
-    if (!ss_skip_packets(&decoding->chunks.packets, settings->timeline, settings->first_frame, settings->first_time)) {
-        decoding->chunks.false_start = decoding->chunks.stopping = true;
-        return decoding;
+    ss_pool_init(&pipeline->pool, settings->size);
+    ss_chunks_init(&pipeline->chunks);
+    pipeline->chunks.packets.input = input;
+    pipeline->chunks.pool = &pipeline->pool;
+    pipeline->chunks.team = settings->team;
+    pipeline->chunks.expected_end = settings->expected_end;
+    if (!ss_skip_packets(&pipeline->chunks.packets, settings->timeline, settings->first_frame, settings->first_time)) {
+        pipeline->chunks.false_start = pipeline->chunks.stopping = true;
+        return pipeline;
     }
-    if (create_workers(decoding, input, settings) && launch(decoding))
-        return decoding;
-    ss_decoding_end(decoding, &(DecodingReport){0}, NULL);
+    if (create_workers(pipeline, input, settings) && launch(pipeline))
+        return pipeline;
+    ss_pipeline_end(pipeline, &(PipelineReport){0}, NULL);
     ss_out_of_memory(error);
     return NULL;
 }
 
-int ss_decoding_take(Decoding *decoding, Decoded *frames, int most) {
-    return ss_chunks_take(&decoding->chunks, frames, most);
+int ss_pipeline_take(Pipeline *pipeline, Decoded *frames, int most) {
+    return ss_chunks_take(&pipeline->chunks, frames, most);
 }
 
-void ss_decoding_give_back(Decoding *decoding, const Decoded *frames, int count) {
+void ss_pipeline_give_back(Pipeline *pipeline, const Decoded *frames, int count) {
     for (int i = 0; i < count; i++)
-        ss_decoded_release(&decoding->pool, frames[i]);
+        ss_decoded_release(&pipeline->pool, frames[i]);
 }
 
-bool ss_decoding_end(Decoding *decoding, DecodingReport *report, shotseg_error *error) {
-    Chunks *chunks = &decoding->chunks;
+bool ss_pipeline_end(Pipeline *pipeline, PipelineReport *report, shotseg_error *error) {
+    Chunks *chunks = &pipeline->chunks;
     ss_chunks_stop(chunks, NULL);
-    *report = (DecodingReport){0};
-    for (int i = 0; i < decoding->worker_count; i++) {
-        Worker *worker = &decoding->workers[i];
+    *report = (PipelineReport){0};
+    for (int i = 0; i < pipeline->worker_count; i++) {
+        DecodeThread *worker = &pipeline->workers[i];
         if (worker->running)
             pthread_join(worker->thread, NULL);
         if (worker->open)
-            ss_video_engine_close(&worker->engine);
-        report->nvdec_frames += worker->engine.nvdec_frames;
-        report->software_frames += worker->engine.software_frames;
-        report->skipped_frames += worker->engine.skipped_frames;
+            ss_reducer_close(&worker->reducer);
+        report->nvdec_frames += worker->reducer.nvdec_frames;
+        report->software_frames += worker->reducer.software_frames;
+        report->skipped_frames += worker->reducer.skipped_frames;
     }
 
     report->loss = chunks->packets.loss;
@@ -224,8 +224,8 @@ bool ss_decoding_end(Decoding *decoding, DecodingReport *report, shotseg_error *
     report->dropped_chunks = chunks->dropped;
     const bool sound = !chunks->error.status || ss_fail(error, chunks->error.status, "%s", chunks->error.message);
     ss_chunks_free(chunks);
-    ss_pool_free(&decoding->pool);
-    free(decoding->workers);
-    free(decoding);
+    ss_pool_free(&pipeline->pool);
+    free(pipeline->workers);
+    free(pipeline);
     return sound;
 }

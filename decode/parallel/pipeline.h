@@ -17,21 +17,21 @@ typedef struct {
     int64_t first_frame, expected_end; /* the end is 0 if unknown */
     double first_time;
     Timeline *timeline;
-} DecodingSettings;
+} PipelineSettings;
 
 enum { MOST_NVDEC_WORKERS = 14 }; /* two for each engine of an H100, so that none idles between frames */
 
-typedef struct Decoding Decoding;
+typedef struct Pipeline Pipeline;
 
 /* Whether NVDEC gives this codec's frames exactly as software does. */
 bool ss_nvdec_is_exact(const Input *input);
 
 /* Messages do not name the file. NULL on failure. */
-Decoding *ss_decoding_start(Input *input, const DecodingSettings *settings, shotseg_error *error);
+Pipeline *ss_pipeline_start(Input *input, const PipelineSettings *settings, shotseg_error *error);
 
 /* The next frames, perhaps none yet; -1 after the last or a failure. Give their pictures back when done. */
-int ss_decoding_take(Decoding *decoding, Decoded *frames, int most);
-void ss_decoding_give_back(Decoding *decoding, const Decoded *frames, int count);
+int ss_pipeline_take(Pipeline *pipeline, Decoded *frames, int most);
+void ss_pipeline_give_back(Pipeline *pipeline, const Decoded *frames, int count);
 
 typedef struct {
     bool damaged_end;
@@ -40,7 +40,7 @@ typedef struct {
     int read_failure; /* an FFmpeg error, or 0 */
     int64_t nvdec_frames, software_frames, skipped_frames; /* with those decoded twice, at seams */
     int64_t chunks, dropped_chunks, first_packet;
-} DecodingReport;
+} PipelineReport;
 
 /* Stops the workers and frees everything. False, with the error set, if one of them had failed. */
-bool ss_decoding_end(Decoding *decoding, DecodingReport *report, shotseg_error *error);
+bool ss_pipeline_end(Pipeline *pipeline, PipelineReport *report, shotseg_error *error);

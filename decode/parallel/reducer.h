@@ -25,10 +25,10 @@ typedef struct {
     bool keep_on_device; /* otherwise NVDEC's pictures are copied to the host */
     bool fast;
     Sampler sampler; /* may be zeroed */
-} EngineSettings;
+} ReducerSettings;
 
 typedef struct {
-    EngineSettings settings;
+    ReducerSettings settings;
     Decoder decoder;
     Converter converter;
     AVFrame *frame;
@@ -39,23 +39,23 @@ typedef struct {
     bool used, drained, has_shown;
     bool has_first_packet; /* from trying NVDEC; sending it again would mean building the decoder again */
     int64_t nvdec_frames, software_frames, skipped_frames;
-} VideoEngine;
+} Reducer;
 
 /* Close it whatever the outcome. Messages do not name the file. */
-bool ss_video_engine_open(VideoEngine *engine, const EngineSettings *settings, shotseg_error *error);
-void ss_video_engine_close(VideoEngine *engine);
+bool ss_reducer_open(Reducer *reducer, const ReducerSettings *settings, shotseg_error *error);
+void ss_reducer_close(Reducer *reducer);
 
 /* Whether NVDEC takes the stream, which shows only in decoding its first packets. Reads more of them if need be. */
-bool ss_video_engine_try_nvdec(VideoEngine *engine, PacketList *packets);
+bool ss_reducer_try_nvdec(Reducer *reducer, PacketList *packets);
 
 /* Gets ready for a keyframe later in the file. Frames from before it may still come out first. */
-void ss_video_engine_restart(VideoEngine *engine, const PacketNode *keyframe);
+void ss_reducer_restart(Reducer *reducer, const PacketNode *keyframe);
 
 /* As ss_decoder_send. */
-void ss_video_engine_send(VideoEngine *engine, const AVPacket *packet, int64_t number);
+void ss_reducer_send(Reducer *reducer, const AVPacket *packet, int64_t number);
 
 /* False on failure. The picture's pixels are NULL when another packet is needed. */
-bool ss_video_engine_receive(VideoEngine *engine, Decoded *decoded, shotseg_error *error);
+bool ss_reducer_receive(Reducer *reducer, Decoded *decoded, shotseg_error *error);
 
 /* Equal for the same frame from any engine. False if the GPU failed. */
-bool ss_video_engine_checksum(VideoEngine *engine, const Decoded *decoded, uint32_t *checksum);
+bool ss_reducer_checksum(Reducer *reducer, const Decoded *decoded, uint32_t *checksum);

@@ -39,10 +39,10 @@ void ss_skipper_free(Skipper *skipper) {
 
 typedef struct {
     int difference, contrast;
-} Change;
+} PictureChange;
 
-static Change change(const Glimpse *a, const Glimpse *b) {
-    Change sums = {0};
+static PictureChange change(const Glimpse *a, const Glimpse *b) {
+    PictureChange sums = {0};
     for (int i = 3 * GLIMPSE_WIDTH + 3; i < GLIMPSE_PIXELS; i++) {
         sums.difference += abs(a->luma[i] - b->luma[i]);
         sums.contrast += abs(a->luma[i] - a->luma[i - 3 * GLIMPSE_WIDTH - 3]);
@@ -50,7 +50,7 @@ static Change change(const Glimpse *a, const Glimpse *b) {
     return sums;
 }
 
-static bool alike(Change sums) {
+static bool alike(PictureChange sums) {
     return sums.difference <= ALIKE * sums.contrast;
 }
 
@@ -58,7 +58,7 @@ static void note_anchor(Skipper *skipper, const Glimpse *glimpse, const AVPacket
     const bool first = skipper->glimpse_count == 1;
     if (!first && glimpse->pts < skipper->anchor.pts)
         return;
-    const Change sums = change(&skipper->anchor, glimpse);
+    const PictureChange sums = change(&skipper->anchor, glimpse);
     const bool steady =
         sums.difference <= STEADY * sums.contrast && sums.difference <= STEADY_RISE * skipper->anchor_change;
     const bool near =

@@ -78,10 +78,10 @@ static uint64_t flv_end(const uint8_t *head) {
 typedef struct {
     char type[5];
     int64_t body, end;
-} Box;
+} Mp4Box;
 
 /* Reads the box that follows `box`, if one begins before `end`. */
-static bool next_box(Bytes *file, Box *box, int64_t end) {
+static bool next_box(Bytes *file, Mp4Box *box, int64_t end) {
     uint8_t header[16];
     const int64_t start = box->end;
     if (end - start < 8)
@@ -100,7 +100,7 @@ static bool next_box(Bytes *file, Box *box, int64_t end) {
 /* Only boxes of known types count, as phones append data of their own. */
 static uint64_t mp4_end(Bytes *file) {
     int64_t end = 0;
-    for (Box box = {0}; next_box(file, &box, file->size);)
+    for (Mp4Box box = {0}; next_box(file, &box, file->size);)
         if (av_match_name(box.type, "mdat,moof,moov"))
             end = box.end;
     return (uint64_t)end;
@@ -126,7 +126,7 @@ StatedLength ss_stated_length(Bytes *file, const char *demuxer) {
 /* An ftyp box opens a file. One that no index follows is only a stray header. */
 static int64_t appended_mp4(Bytes *file) {
     int64_t start = 0, opened = 0;
-    for (Box box = {0}; next_box(file, &box, file->size); start = box.end) {
+    for (Mp4Box box = {0}; next_box(file, &box, file->size); start = box.end) {
         opened = strcmp(box.type, "ftyp") == 0 ? start : opened;
         if (opened && strcmp(box.type, "moov") == 0)
             return opened;
@@ -164,7 +164,7 @@ static uint32_t word(const Census *census, int64_t at) {
     return AV_RB32(bytes);
 }
 
-static void note_box(Census *census, const Box *box) {
+static void note_box(Census *census, const Mp4Box *box) {
     if (strcmp(box->type, "trak") == 0) {
         census->video = false;
     } else if (strcmp(box->type, "tkhd") == 0) {
@@ -183,7 +183,7 @@ static void note_box(Census *census, const Box *box) {
 }
 
 static void count_frames(Census *census, int64_t start, int64_t end, int depth) {
-    for (Box box = {.end = start}; census->boxes_left-- > 0 && next_box(census->file, &box, end);) {
+    for (Mp4Box box = {.end = start}; census->boxes_left-- > 0 && next_box(census->file, &box, end);) {
         note_box(census, &box);
         if (depth < 5 && av_match_name(box.type, "moov,trak,mdia,minf,stbl,moof,traf"))
             count_frames(census, box.body, SS_MIN(box.end, end), depth + 1);

@@ -9,19 +9,19 @@
 typedef struct {
     AVStream *stream; /* NULL if it is not copied */
     int64_t last_dts;
-} Output;
+} CopiedStream;
 
 typedef struct {
     CopyPlan plan;
     Subtitles subtitles;
-    Stretch stretch;
+    PacketRun stretch;
     AVFormatContext *muxer;
     GArray *outputs; /* by the index of the input's stream */
     GArray *shown;   /* the PacketTimes of the clip's pictures, in display order */
     size_t delay;    /* by how many packets decoding runs ahead of display */
 } Copier;
 
-static int add_video(Copier *copier, Output *output) {
+static int add_video(Copier *copier, CopiedStream *output) {
     const Split *split = copier->plan.split;
     const shotseg_video *video = &split->result->video;
     const AVStream *source = copier->plan.reader.input.stream;
@@ -43,7 +43,7 @@ static int add_streams(Copier *copier) {
     Split *split = copier->plan.split;
     const Input *input = &copier->plan.reader.input;
     g_array_set_size(g_array_set_size(copier->outputs, 0), input->format->nb_streams);
-    Output *outputs = (Output *)copier->outputs->data;
+    CopiedStream *outputs = (CopiedStream *)copier->outputs->data;
     int status = add_video(copier, &outputs[input->stream->index]);
     for (unsigned i = 0; i < input->format->nb_streams && status >= 0; i++) {
         const AVStream *source = input->format->streams[i];
@@ -98,7 +98,7 @@ static void time_picture(const Copier *copier, AVPacket *packet, size_t number) 
 }
 
 /* Damage may double a time or set it back, which no muxer takes. A picture is then moved, and sound is left out. */
-static int write_packet(Copier *copier, Output *output, AVPacket *packet, const AVStream *source) {
+static int write_packet(Copier *copier, CopiedStream *output, AVPacket *packet, const AVStream *source) {
     const AVStream *video = copier->plan.reader.input.stream;
     const int64_t origin = av_rescale_q(copier->stretch.start_pts, video->time_base, source->time_base);
     packet->dts = (source == video ? packet->dts : packet->pts) - origin;
@@ -112,7 +112,7 @@ static int write_packet(Copier *copier, Output *output, AVPacket *packet, const 
     return ss_muxer_write(copier->muxer, output->stream, packet, output->stream->time_base);
 }
 
-static bool sounds_within(const AVPacket *packet, AVRational tick, Stretch stretch, AVRational video_tick) {
+static bool sounds_within(const AVPacket *packet, AVRational tick, PacketRun stretch, AVRational video_tick) {
     return packet->pts != AV_NOPTS_VALUE &&
            av_compare_ts(packet->pts + packet->duration, tick, stretch.start_pts, video_tick) > 0 &&
            av_compare_ts(packet->pts, tick, stretch.end_pts, video_tick) < 0;
@@ -121,7 +121,7 @@ static bool sounds_within(const AVPacket *packet, AVRational tick, Stretch stret
 /* Pictures are counted from the keyframe; sound is taken by its time. */
 static int copy_packets(Copier *copier) {
     Input *input = &copier->plan.reader.input;
-    const Stretch stretch = copier->stretch;
+    const PacketRun stretch = copier->stretch;
     const PacketTime *listed = copier->plan.packets.list.items;
     const int64_t first_pts = copier->plan.split->result->video.first_pts;
     AVPacket *packet = copier->plan.reader.packet;
@@ -130,8 +130,9 @@ static int copy_packets(Copier *copier) {
     for (bool past = false; status >= 0 && !past && ss_read_past_failures(input, packet, &(int){0}) >= 0;
          av_packet_unref(packet)) {
         const AVStream *source = input->format->streams[packet->stream_index];
-        Output *output =
-            (guint)source->index < copier->outputs->len ? &g_array_index(copier->outputs, Output, source->index) : NULL;
+        CopiedStream *output = (guint)source->index < copier->outputs->len
+                                   ? &g_array_index(copier->outputs, CopiedStream, source->index)
+                                   : NULL;
         if (!output || !output->stream)
             continue;
         if (source != input->stream) {
@@ -175,7 +176,7 @@ static bool copy_clip(Copier *copier, Clip *clip, shotseg_error *error) {
 }
 
 bool ss_copy_clips(Split *split, shotseg_error *error) {
-    Copier copier = {.outputs = g_array_new(FALSE, TRUE, sizeof(Output)),
+    Copier copier = {.outputs = g_array_new(FALSE, TRUE, sizeof(CopiedStream)),
                      .shown = g_array_new(FALSE, FALSE, sizeof(PacketTime))};
     bool going = ss_copy_plan_open(&copier.plan, split, error) &&
                  ss_subtitles_read(&copier.subtitles, split, &copier.plan.reader.input, error);

@@ -149,7 +149,7 @@ static int64_t with_last_field(const CopyPlan *plan, int64_t end) {
     return last->pts < latest + length ? latest + length : end;
 }
 
-bool ss_plan_stretch(CopyPlan *plan, Clip *clip, Stretch *stretch, shotseg_error *error) {
+bool ss_plan_stretch(CopyPlan *plan, Clip *clip, PacketRun *stretch, shotseg_error *error) {
     const shotseg_video *video = &plan->split->result->video;
     const PacketTime *packets = plan->packets.list.items;
     const int64_t start = video->first_pts + clip->wanted.start.pts, end = video->first_pts + clip->wanted.end.pts;
@@ -158,8 +158,8 @@ bool ss_plan_stretch(CopyPlan *plan, Clip *clip, Stretch *stretch, shotseg_error
     /* Frames that an edit list hides at the start stay hidden, unless the container has no such list. */
     const int64_t earliest = plan->split->settings->container == CONTAINER_MKV ? INT64_MIN : video->first_pts;
     const int64_t shown_from = SS_MAX(plan->first_shown, earliest);
-    *stretch = (Stretch){plan->keyframe, plan->keyframe, SS_MAX(packets[plan->keyframe].pts, earliest),
-                         with_last_field(plan, end)};
+    *stretch = (PacketRun){plan->keyframe, plan->keyframe, SS_MAX(packets[plan->keyframe].pts, earliest),
+                           with_last_field(plan, end)};
     /* A frame that is built on a later one brings that in, and so all between the two. */
     for (size_t i = stretch->first; i < SS_MIN(plan->packets.list.count, stretch->end + LONGEST_REORDERING); i++)
         for (; packets[i].pts < stretch->end_pts && stretch->end <= i; stretch->end++)

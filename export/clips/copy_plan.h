@@ -18,14 +18,14 @@ typedef struct {
 typedef struct {
     size_t first, end;          /* packets */
     int64_t start_pts, end_pts; /* what the clip's clock covers */
-} Stretch;
+} PacketRun;
 
 /* Close it also on failure. */
 bool ss_copy_plan_open(CopyPlan *plan, Split *split, shotseg_error *error);
 void ss_copy_plan_close(CopyPlan *plan);
 
 /* Also sets what the clip holds. Clips come in order. */
-bool ss_plan_stretch(CopyPlan *plan, Clip *clip, Stretch *stretch, shotseg_error *error);
+bool ss_plan_stretch(CopyPlan *plan, Clip *clip, PacketRun *stretch, shotseg_error *error);
 
 /* Goes to before a time and the sound that goes with it, or to the very start. */
 bool ss_wind_back(CopyPlan *plan, int64_t pts, shotseg_error *error);

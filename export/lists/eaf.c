@@ -17,7 +17,7 @@ enum { SHOTS, TRANSITIONS, NOTES, DESCRIPTIONS, SEGMENTS, TIERS };
 
 typedef struct {
     json_int_t time, id;
-} Slot;
+} TimeSlot;
 
 typedef struct {
     const shotseg_video *video;
@@ -33,7 +33,7 @@ static json_int_t milliseconds(const Document *document, shotseg_position positi
 
 static void annotate(Document *document, int tier, shotseg_position start, shotseg_position end, const char *text) {
     const json_int_t used = document->slots->len;
-    const Slot slots[] = {{milliseconds(document, start), used + 1}, {milliseconds(document, end), used + 2}};
+    const TimeSlot slots[] = {{milliseconds(document, start), used + 1}, {milliseconds(document, end), used + 2}};
     if (!*text || slots[0].time == slots[1].time)
         return;
     g_array_append_vals(document->slots, slots, 2);
@@ -43,14 +43,15 @@ static void annotate(Document *document, int tier, shotseg_position start, shots
 }
 
 static int by_time(const void *a, const void *b) {
-    return (((const Slot *)a)->time > ((const Slot *)b)->time) - (((const Slot *)a)->time < ((const Slot *)b)->time);
+    return (((const TimeSlot *)a)->time > ((const TimeSlot *)b)->time) -
+           (((const TimeSlot *)a)->time < ((const TimeSlot *)b)->time);
 }
 
 static json_t *time_order(GArray *slots) {
     json_auto_t *list = json_array();
     g_array_sort(slots, by_time);
     for (guint i = 0; i < slots->len; i++) {
-        const Slot *slot = &g_array_index(slots, Slot, i);
+        const TimeSlot *slot = &g_array_index(slots, TimeSlot, i);
         if (json_array_append_new(list, json_pack("{sI sI}", "slot", slot->id, "time", slot->time)))
             return NULL;
     }
@@ -60,7 +61,7 @@ static json_t *time_order(GArray *slots) {
 bool ss_write_eaf(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
     static const char *const NAMES[TIERS] = {"Shots", "Transitions", "Notes", "Descriptions", "Segments"};
     json_auto_t *tiers = json_array();
-    g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(Slot));
+    g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(TimeSlot));
     Document document = {&result->video, tiers, slots};
     for (int i = 0; i < TIERS; i++)
         document.failures |= json_array_append_new(tiers, json_pack("{ss s[]}", "name", NAMES[i], "annotations"));

@@ -12,9 +12,9 @@ enum { HOURS, MINUTES, SECONDS, FRAMES };
 typedef struct {
     int fields[4];
     bool drop_frame;
-} Label;
+} TimecodeFields;
 
-static bool parse_label(const char *text, Label *label) {
+static bool parse_label(const char *text, TimecodeFields *label) {
     g_autoptr(GRegex) shape =
         g_regex_new("^(?|(\\d\\d?)[:;]([0-5]\\d)[:;]([0-5]\\d)[:;.](\\d{2,3})|(\\d\\d)([0-5]\\d)([0-5]\\d)(\\d\\d))$",
                     G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
@@ -30,7 +30,7 @@ static bool parse_label(const char *text, Label *label) {
 }
 
 bool ss_is_timecode(const char *text) {
-    return parse_label(text, &(Label){0});
+    return parse_label(text, &(TimecodeFields){0});
 }
 
 /* Editors take a video of varying rate at the nearest usual one, or a slow one at a whole number. */
@@ -48,10 +48,10 @@ bool ss_edit_clock(EditClock *clock, const shotseg_video *video, const char *tim
     const shotseg_ratio rate = edit_rate(video);
     const int labels = (int)SS_CLAMP(round(ss_ratio_value(rate)), 1, 1e6);
     const bool may_drop = rate.den == 1001 && (labels == 30 || labels == 60);
-    Label label;
+    TimecodeFields label;
     const bool stated = parse_label(timecode ? timecode : video->timecode, &label);
     if (!stated)
-        label = (Label){.drop_frame = may_drop};
+        label = (TimecodeFields){.drop_frame = may_drop};
     *clock =
         (EditClock){rate, video->time_base, labels, may_drop && label.drop_frame ? labels / 15 : 0, .stated = stated};
     const int *field = label.fields;

@@ -22,7 +22,7 @@ typedef struct {
     Bitmap *sheets;
     Extent size;
     float values[MAX_ANALYSIS_WIDTH * MAX_ANALYSIS_HEIGHT];
-} Inspect;
+} StageDrawing;
 
 /* Fills inspect->values from an expression of `i`, for arrays of any type. */
 #define VALUES(inspect, count, expression)              \
@@ -36,12 +36,12 @@ typedef struct {
     ss_draw_levels(VALUES(inspect, area_of((inspect)->size), expression), (inspect)->size.width, \
                    (inspect)->size.height, white, &(inspect)->sheets[sheet])
 
-static bool draw_canny(Inspect *inspect, const Stages *stages) {
+static bool draw_canny(StageDrawing *inspect, const Stages *stages) {
     return DRAW_PLANE(inspect, SMOOTH, stages->smooth[i] / 16.0, 255) &&
            DRAW_PLANE(inspect, GRADIENT, sqrt(stages->magnitude[i]) / 32, STEEP);
 }
 
-static bool draw_other_edges(Inspect *inspect, const uint8_t *luma) {
+static bool draw_other_edges(StageDrawing *inspect, const uint8_t *luma) {
     Runner runner;
     EdgePlanes planes;
     const bool drawn =
@@ -57,7 +57,7 @@ static bool draw_other_edges(Inspect *inspect, const uint8_t *luma) {
 }
 
 /* The root of each count keeps the table's few high peaks from hiding the rest. */
-static bool draw_table(Inspect *inspect, const Features *features) {
+static bool draw_table(StageDrawing *inspect, const Features *features) {
     const uint32_t *counts = (const uint32_t *)features->table;
     const float *roots = VALUES(inspect, TABLE_CELLS, sqrt(counts[i]));
     float highest = 1;
@@ -66,13 +66,13 @@ static bool draw_table(Inspect *inspect, const Features *features) {
     return ss_draw_levels(roots, DIRECTIONS, DIRECTIONS, highest, &inspect->sheets[TABLE]);
 }
 
-static bool draw_displacement(Inspect *inspect, const Features *features, int axis) {
+static bool draw_displacement(StageDrawing *inspect, const Features *features, int axis) {
     const int count = axis ? inspect->size.height : inspect->size.width;
     return ss_draw_bars(VALUES(inspect, count, features->displacement[axis][i]), count,
                         &inspect->sheets[COLUMNS + axis]);
 }
 
-static bool draw_stages(Inspect *inspect, const Inspection *found) {
+static bool draw_stages(StageDrawing *inspect, const Inspection *found) {
     const Extent size = inspect->size = (Extent){found->size.width, found->size.height};
     const Features *features = &found->features;
     return DRAW_PLANE(inspect, REDUCED, found->picture[i], 255) &&
@@ -89,8 +89,8 @@ static bool draw_stages(Inspect *inspect, const Inspection *found) {
 
 bool ss_draw_stages(const Reader *reader, shotseg_profile profile, EdgeMethod method, Bitmap pictures[STAGE_PICTURES],
                     shotseg_error *error) {
-    g_autofree Inspect *inspect = g_new(Inspect, 1);
-    *inspect = (Inspect){method, profile, pictures};
+    g_autofree StageDrawing *inspect = g_new(StageDrawing, 1);
+    *inspect = (StageDrawing){method, profile, pictures};
     EdgeFilter filter = ss_edge_filter_open(method, 0);
     Inspection *found = ss_inspect(reader->frame, profile, filter.find ? &filter : NULL, error);
     if (!found)

@@ -13,12 +13,12 @@ enum { SMALL_FRAME = 1280 * 720, LARGEST_SHRUNK_SIDE = 1280, MOST_HELD = 48, MOS
 typedef struct {
     AVFrame *frame;
     Bitmap picture;
-} Sample;
+} StillCandidate;
 
 typedef struct {
     int64_t frame;
     AVBufferRef *sample;
-} Held;
+} HeldCandidate;
 
 /* The store has the image's file at `offset`, and then the tile's pixels. */
 typedef struct {
@@ -45,7 +45,7 @@ typedef struct {
 } EarlyStills;
 
 static void release_held(void *held) {
-    av_buffer_unref(&((Held *)held)->sample);
+    av_buffer_unref(&((HeldCandidate *)held)->sample);
 }
 
 static void free_store(void *store, uint8_t *data) {
@@ -58,7 +58,7 @@ static void free_store(void *store, uint8_t *data) {
 
 static bool open_early(void *state, const void *settings, const Observation *job, shotseg_error *error) {
     EarlyStills *early = state;
-    *early = (EarlyStills){settings, job->result, &job->result->log, g_array_new(FALSE, FALSE, sizeof(Held)),
+    *early = (EarlyStills){settings, job->result, &job->result->log, g_array_new(FALSE, FALSE, sizeof(HeldCandidate)),
                            g_new(Store, 1)};
     g_array_set_clear_func(early->held, release_held);
     *early->store = (Store){early->settings->size, early->settings->format, g_array_new(FALSE, FALSE, sizeof(Stored)),
@@ -83,12 +83,12 @@ static bool wants(void *state, const Stamp *stamp) {
 
 static void free_sample(void *sample, uint8_t *data) {
     (void)data;
-    av_frame_free(&((Sample *)sample)->frame);
-    ss_bitmap_free(&((Sample *)sample)->picture);
+    av_frame_free(&((StillCandidate *)sample)->frame);
+    ss_bitmap_free(&((StillCandidate *)sample)->picture);
     g_free(sample);
 }
 
-static bool show(const EarlyStills *early, const AVFrame *frame, Sample *sample) {
+static bool show(const EarlyStills *early, const AVFrame *frame, StillCandidate *sample) {
     const int size = early->settings->size;
     Display display = {0};
     const bool shown = ss_display_frame(&display, frame, &early->result->video, size, size, &sample->picture, NULL);
@@ -98,7 +98,7 @@ static bool show(const EarlyStills *early, const AVFrame *frame, Sample *sample)
 
 static AVBufferRef *take(void *user, const AVFrame *frame) {
     const int size = ((const EarlyStills *)user)->settings->size;
-    Sample *sample = g_new0(Sample, 1);
+    StillCandidate *sample = g_new0(StillCandidate, 1);
     const bool taken = frame->width * frame->height <= SMALL_FRAME
                            ? (sample->frame = av_frame_clone(frame)) != NULL
                            : size && size <= LARGEST_SHRUNK_SIDE && show(user, frame, sample);
@@ -109,7 +109,7 @@ static AVBufferRef *take(void *user, const AVFrame *frame) {
 }
 
 static int64_t held_frame(const EarlyStills *early, unsigned index) {
-    return g_array_index(early->held, Held, index).frame;
+    return g_array_index(early->held, HeldCandidate, index).frame;
 }
 
 static int64_t log_end(const FrameLog *log) {
@@ -132,7 +132,7 @@ static void thin(EarlyStills *early) {
 static bool deliver(void *state, shotseg_position position, const AVBufferRef *sample, shotseg_error *error) {
     (void)error;
     EarlyStills *early = state;
-    const Held held = {position.frame, sample ? av_buffer_ref(sample) : NULL};
+    const HeldCandidate held = {position.frame, sample ? av_buffer_ref(sample) : NULL};
     if (held.sample) {
         g_array_append_val(early->held, held);
         thin(early);
@@ -151,8 +151,8 @@ static bool append(EarlyStills *early, const void *bytes, size_t size) {
     return true;
 }
 
-static void store(EarlyStills *early, const Held *held) {
-    Sample *sample = (Sample *)held->sample->data;
+static void store(EarlyStills *early, const HeldCandidate *held) {
+    StillCandidate *sample = (StillCandidate *)held->sample->data;
     StillImage image = {0};
     const int64_t offset = early->store->bytes;
     if (offset < MOST_STORED_BYTES && (!sample->frame || show(early, sample->frame, sample)) &&
@@ -170,10 +170,10 @@ static void store(EarlyStills *early, const Held *held) {
 
 static void store_best(EarlyStills *early, FrameRange part) {
     const FrameNote standard = ss_part_standard(early->log, part);
-    const Held *best = NULL;
+    const HeldCandidate *best = NULL;
     double best_quality = 0;
     for (unsigned i = 0; i < early->held->len; i++) {
-        const Held *held = &g_array_index(early->held, Held, i);
+        const HeldCandidate *held = &g_array_index(early->held, HeldCandidate, i);
         if (held->frame < part.start || held->frame >= part.end)
             continue;
         const double quality = ss_frame_quality(early->log, part, &standard, held->frame);

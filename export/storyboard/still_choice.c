@@ -86,14 +86,14 @@ typedef struct {
     double price;
     int64_t reached; /* the last frame chosen that needs decoding */
     int64_t decoded; /* frames that those chosen so far will cost */
-} Planner;
+} StillPlanner;
 
 /* It levels off gently, so that of two far frames the nearer still wins. */
 static double penalty(double price) {
     return HIGHEST_PENALTY * price / (HIGHEST_PENALTY + price);
 }
 
-static int64_t best_frame(Planner *planner, FrameRange part) {
+static int64_t best_frame(StillPlanner *planner, FrameRange part) {
     const size_t count = (size_t)(part.end - part.start);
     const FrameNote *notes = ss_log_note(planner->log, part.start), standard = standard_of(notes, count);
     int64_t cost = 0, best = part.start, best_cost = 0;
@@ -141,7 +141,7 @@ static FrameRange clean_frames(const shotseg_result *result, size_t shot) {
     return (FrameRange){start, SS_MAX(clean.end.frame, start + 1)};
 }
 
-static bool plan(Stills *stills, const shotseg_result *result, Planner *planner, int per_shot) {
+static bool plan(Stills *stills, const shotseg_result *result, StillPlanner *planner, int per_shot) {
     stills->count = 0;
     for (size_t shot = 0; shot < result->shots.count; shot++) {
         const FrameRange clean = clean_frames(result, shot);
@@ -161,7 +161,7 @@ static bool plan(Stills *stills, const shotseg_result *result, Planner *planner,
 
 bool ss_plan_stills(Stills *stills, const shotseg_result *result, const FrameLog *log, int per_shot) {
     for (size_t i = 0; i < SS_COUNT(PRICES); i++) {
-        Planner planner = {log, PRICES[i], .reached = log->first};
+        StillPlanner planner = {log, PRICES[i], .reached = log->first};
         if (!plan(stills, result, &planner, per_shot))
             return false;
         if ((double)planner.decoded <= DECODING_BUDGET * per_shot * (double)log->notes.count)

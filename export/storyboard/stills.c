@@ -13,17 +13,17 @@ enum { MEASURED_SIDE = 256 };
 typedef struct {
     Reader reader;
     Display display, small_display;
-} Worker;
+} StillMaker;
 
 typedef struct {
     Board *board;
-    Worker *workers;
+    StillMaker *workers;
     int worker_count, decoder_threads;
     Bitmap tiles[TILES_PER_SHEET];
     size_t done;
     bool failed;
     shotseg_error *error;
-} Job;
+} StillWork;
 
 bool ss_plan_board(Board *board, FrameLog *own_log, shotseg_error *error) {
     const shotseg_result *result = board->result;
@@ -54,7 +54,7 @@ static bool go_to(const Board *board, Reader *reader, int64_t frame, shotseg_err
     return ss_go_to_frame(reader, board->log, &board->result->video, frame, error);
 }
 
-static bool measure(const Board *board, Worker *worker, FrameNote *note, shotseg_error *error) {
+static bool measure(const Board *board, StillMaker *worker, FrameNote *note, shotseg_error *error) {
     Bitmap small;
     if (!ss_display_frame(&worker->small_display, worker->reader.frame, &board->result->video, MEASURED_SIDE,
                           MEASURED_SIDE, &small, error))
@@ -65,7 +65,7 @@ static bool measure(const Board *board, Worker *worker, FrameNote *note, shotseg
 }
 
 /* The best of the still's candidates, as a new picture. */
-static bool take_picture(const Board *board, Worker *worker, Still *still, Bitmap *picture, shotseg_error *error) {
+static bool take_picture(const Board *board, StillMaker *worker, Still *still, Bitmap *picture, shotseg_error *error) {
     AVFrame *frames[MAX_CANDIDATES] = {0};
     FrameNote notes[MAX_CANDIDATES] = {0};
     bool taken = true;
@@ -83,7 +83,7 @@ static bool take_picture(const Board *board, Worker *worker, Still *still, Bitma
 }
 
 /* The frames around a still, short of the transitions and of those that the shot's other stills take. */
-static bool merge_picture(const Board *board, Worker *worker, Still *still, Bitmap *picture, shotseg_error *error) {
+static bool merge_picture(const Board *board, StillMaker *worker, Still *still, Bitmap *picture, shotseg_error *error) {
     const StoryboardSettings *settings = board->settings;
     const shotseg_span interior = ss_shot_interior(board->result, still->shot);
     const int64_t frame = still->candidates[0];
@@ -106,7 +106,7 @@ static bool merge_picture(const Board *board, Worker *worker, Still *still, Bitm
     return merged;
 }
 
-static void close_worker(Worker *worker) {
+static void close_worker(StillMaker *worker) {
     ss_reader_close(&worker->reader);
     ss_display_free(&worker->display);
     ss_display_free(&worker->small_display);
@@ -116,7 +116,7 @@ bool ss_each_still(const shotseg_result *result, const StoryboardSettings *setti
                    bool (*on_still)(void *user, const shotseg_still *still), void *user, shotseg_error *error) {
     Board board = {result, settings, &result->log};
     FrameLog own_log = {0};
-    Worker worker = {0};
+    StillMaker worker = {0};
     bool going = ss_plan_board(&board, &own_log, error) &&
                  ss_reader_open_video(&worker.reader, &result->video, settings->hardware.threads, error);
     for (size_t i = 0; going && i < board.stills.count; i++) {
@@ -146,7 +146,8 @@ static uint32_t mean_colour(const Bitmap *picture) {
     return count ? (uint32_t)(sums[0] / count << 16 | sums[1] / count << 8 | sums[2] / count) : 0;
 }
 
-static bool obtain_image(const Job *job, Worker *worker, Still *still, StillImage *image, shotseg_error *error) {
+static bool obtain_image(const StillWork *job, StillMaker *worker, Still *still, StillImage *image,
+                         shotseg_error *error) {
     const Board *board = job->board;
     const StoryboardSettings *settings = board->settings;
     if (ss_early_still(board->result, settings, still->candidates[0], image)) {
@@ -162,7 +163,7 @@ static bool obtain_image(const Job *job, Worker *worker, Still *still, StillImag
     return made;
 }
 
-static bool make_still(Job *job, Worker *worker, size_t index, shotseg_error *error) {
+static bool make_still(StillWork *job, StillMaker *worker, size_t index, shotseg_error *error) {
     Board *board = job->board;
     Still *still = &board->stills.items[index];
     StillImage image = {0};
@@ -188,7 +189,7 @@ static bool starts_run(const Board *board, size_t index) {
     return !index;
 }
 
-static void make_run(Job *job, size_t index, size_t end) {
+static void make_run(StillWork *job, size_t index, size_t end) {
     const int thread = omp_get_thread_num();
     shotseg_error error;
     bool going = true;
@@ -212,7 +213,7 @@ static void make_run(Job *job, size_t index, size_t end) {
     } while (going && ++index < end && !starts_run(job->board, index));
 }
 
-static bool make_sheet(Job *job, size_t sheet) {
+static bool make_sheet(StillWork *job, size_t sheet) {
     const size_t first = sheet * TILES_PER_SHEET, end = SS_MIN(first + TILES_PER_SHEET, job->board->stills.count);
 #pragma omp parallel for schedule(monotonic : dynamic) num_threads(job->worker_count)
     for (size_t i = first; i < end; i++)
@@ -225,7 +226,7 @@ static bool make_sheet(Job *job, size_t sheet) {
 }
 
 /* Threads go to separate readers where the video can be entered at many places, and otherwise to one decoder. */
-static bool share_threads(Job *job, int threads) {
+static bool share_threads(StillWork *job, int threads) {
     const Board *board = job->board;
     size_t runs = 0;
     for (size_t i = 0; i < board->stills.count; i++)
@@ -245,8 +246,8 @@ static bool share_threads(Job *job, int threads) {
 
 bool ss_write_stills(Board *board, shotseg_error *error) {
     const int threads = SS_MIN(board->settings->hardware.threads, TILES_PER_SHEET);
-    g_autofree Worker *workers = g_new0(Worker, threads);
-    Job job = {board, workers, .error = error};
+    g_autofree StillMaker *workers = g_new0(StillMaker, threads);
+    StillWork job = {board, workers, .error = error};
     bool going = share_threads(&job, threads);
     for (size_t sheet = 0; going && sheet < ss_sheet_count(board); sheet++)
         going = make_sheet(&job, sheet);

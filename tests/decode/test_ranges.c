@@ -14,14 +14,14 @@ typedef struct {
     shotseg_frame_stats frames[2 * FRAMES];
     int count;
     shotseg_result *result;
-} Run;
+} RecordedRun;
 
 static void note_frame(void *user, const shotseg_frame_stats *stats) {
-    Run *run = user;
+    RecordedRun *run = user;
     run->frames[run->count++] = *stats;
 }
 
-static void detect(Run *run, const char *path, shotseg_options options) {
+static void detect(RecordedRun *run, const char *path, shotseg_options options) {
     options.user = run;
     options.on_frame = note_frame;
     run->count = 0;
@@ -30,7 +30,7 @@ static void detect(Run *run, const char *path, shotseg_options options) {
     shotseg_close(context);
 }
 
-static void compare(const Run *whole, const Run *part, int first, int end) {
+static void compare(const RecordedRun *whole, const RecordedRun *part, int first, int end) {
     assert_int_equal(part->count, end - first);
     for (int i = 0; i < part->count; i++) {
         const shotseg_frame_stats *got = &part->frames[i], *wanted = &whole->frames[first + i];
@@ -59,7 +59,7 @@ static void compare(const Run *whole, const Run *part, int first, int end) {
 
 static void check(const char *path, bool skips) {
     shotseg_options options = SHOTSEG_OPTIONS_INIT;
-    static Run whole, part;
+    static RecordedRun whole, part;
     detect(&whole, path, options);
     require(whole.result->transitions.count >= 10);
     Random random = {whole.count};

@@ -13,7 +13,7 @@ static bool cuda;
 
 typedef struct {
     int pushed, announced, longest_delay, frames_seen, cancel_at;
-} Listener;
+} StreamEvents;
 
 static void draw(int frame, uint8_t *luma) {
     const int shot = frame / SHOT;
@@ -23,23 +23,23 @@ static void draw(int frame, uint8_t *luma) {
 }
 
 static void on_transition(void *user, const shotseg_transition *transition) {
-    Listener *listener = user;
+    StreamEvents *listener = user;
     listener->announced++;
     listener->longest_delay = MAX(listener->longest_delay, listener->pushed - (int)transition->end.frame);
 }
 
 static void on_frame(void *user, const shotseg_frame_stats *stats) {
-    Listener *listener = user;
+    StreamEvents *listener = user;
     listener->frames_seen += stats->position.frame == listener->frames_seen;
 }
 
 static bool on_progress(void *user, const shotseg_progress *progress) {
-    const Listener *listener = user;
+    const StreamEvents *listener = user;
     return !listener->cancel_at || progress->frames < listener->cancel_at;
 }
 
 /* Frames are 2 ticks apart in the first shot, then 4. */
-static shotseg_result *push_all(Listener *listener, shotseg_error *error) {
+static shotseg_result *push_all(StreamEvents *listener, shotseg_error *error) {
     const shotseg_options options = {sizeof options,
                                      .sensitivity = 0.5,
                                      .backend = cuda ? SHOTSEG_BACKEND_CUDA : SHOTSEG_BACKEND_OMP,
@@ -74,7 +74,7 @@ static shotseg_result *push_all(Listener *listener, shotseg_error *error) {
 
 static void cuts_come_soon_with_their_times(void **state) {
     (void)state;
-    Listener listener = {0};
+    StreamEvents listener = {0};
     shotseg_result *result = push_all(&listener, NULL);
     require(result && shotseg_result_transition_count(result) == 2);
     assert_int_equal(shotseg_result_transition(result, 0)->start.frame, SHOT);
@@ -91,7 +91,7 @@ static void cuts_come_soon_with_their_times(void **state) {
 
 static void cancelling_stops_it(void **state) {
     (void)state;
-    Listener listener = {.cancel_at = 40};
+    StreamEvents listener = {.cancel_at = 40};
     shotseg_error error;
     assert_null(push_all(&listener, &error));
     assert_int_equal(error.status, SHOTSEG_ERROR_CANCELLED);
@@ -104,7 +104,7 @@ static void *push_in_thread(void *listener) {
 
 static void contexts_are_independent(void **state) {
     (void)state;
-    Listener listeners[3] = {{0}};
+    StreamEvents listeners[3] = {{0}};
     GThread *threads[3];
     for (int i = 0; i < 3; i++)
         threads[i] = g_thread_new(NULL, push_in_thread, &listeners[i]);

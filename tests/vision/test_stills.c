@@ -50,11 +50,11 @@ typedef struct {
     int pan, object; /* pixels a frame */
     int noise;
     float dust;
-} Take;
+} DrawnTake;
 
 enum { WIDTH = 160, HEIGHT = 96, COUNT = 15, MIDDLE = COUNT / 2, VALUES = WIDTH * HEIGHT * 3 };
 
-static int scene_at(Take take, int frame, int x, int y) {
+static int scene_at(DrawnTake take, int frame, int x, int y) {
     const int from_object = x - 70 - (frame - MIDDLE) * take.object;
     if (take.object && from_object >= 0 && from_object < 24 && y > 30 && y < 66)
         return 215 - from_object / 6 % 2 * 30;
@@ -62,7 +62,7 @@ static int scene_at(Take take, int frame, int x, int y) {
     return 40 + (int)(ss_random_for(x / 13, y / 13).state % 100) + x % 29;
 }
 
-static double squared_error(const uint8_t *picture, Take take) {
+static double squared_error(const uint8_t *picture, DrawnTake take) {
     double sum = 0;
     for (int i = 0; i < VALUES; i++)
         sum += pow(picture[i] - scene_at(take, MIDDLE, i / 3 % WIDTH, i / 3 / WIDTH), 2);
@@ -70,7 +70,7 @@ static double squared_error(const uint8_t *picture, Take take) {
 }
 
 /* In decibels over the middle frame: the clean still's, then the plain mean's. */
-static void measure_gains(Take take, DensityKernel kernel, double gains[2]) {
+static void measure_gains(DrawnTake take, DensityKernel kernel, double gains[2]) {
     Random random = {2};
     Stack stack;
     require(ss_stack_new(&stack, (Extent){WIDTH, HEIGHT}, COUNT, NULL));
@@ -102,14 +102,14 @@ static void a_still_shot_gains_8_db_and_beats_the_mean(void **state) {
     (void)state;
     for (DensityKernel kernel = KERNEL_GAUSSIAN; kernel <= KERNEL_EPANECHNIKOV; kernel++) {
         double gains[2];
-        measure_gains((Take){.noise = 10, .dust = 0.002f}, kernel, gains);
+        measure_gains((DrawnTake){.noise = 10, .dust = 0.002f}, kernel, gains);
         assert_true(gains[0] > 8 && gains[0] > gains[1]);
     }
 }
 
 static void a_moving_shot_does_not_ghost(void **state) {
     (void)state;
-    static const Take takes[] = {{3, 0, 8}, {0, 5, 8}, {0, 1, 8}, {-2, 9, 8}, {0, 30, 3}};
+    static const DrawnTake takes[] = {{3, 0, 8}, {0, 5, 8}, {0, 1, 8}, {-2, 9, 8}, {0, 30, 3}};
     for (size_t i = 0; i < SS_COUNT(takes); i++) {
         double gains[2];
         measure_gains(takes[i], KERNEL_GAUSSIAN, gains);

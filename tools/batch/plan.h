@@ -20,4 +20,4 @@ typedef struct {
 
     int jobs;       /* 0 to choose */
     double timeout; /* seconds that a file may go without progress */
-} Plan;
+} BatchPlan;

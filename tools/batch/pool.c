@@ -35,7 +35,7 @@ int ss_pool_threads(int cpus, int workers, double share) {
 }
 
 bool ss_pool_open(Pool *pool, int64_t files, int64_t bytes, shotseg_error *error) {
-    const Plan *plan = pool->plan;
+    const BatchPlan *plan = pool->plan;
     const shotseg_options *options = &plan->settings.detect;
     if (options->backend != SHOTSEG_BACKEND_OMP && !ss_worker_count_gpus(plan, &pool->gpus, error))
         return false;
@@ -49,7 +49,7 @@ bool ss_pool_open(Pool *pool, int64_t files, int64_t bytes, shotseg_error *error
         options->decoder == SHOTSEG_DECODER_AUTO && options->profile == SHOTSEG_PROFILE_DEFAULT)
         pool->helpers = MIN(ss_pool_helpers(pool->cpus, pool->count, files, bytes / files), MOST_WORKERS - pool->count);
     pool->count += pool->helpers;
-    pool->slots = g_new0(Slot, pool->count);
+    pool->slots = g_new0(WorkerSlot, pool->count);
     for (int i = pool->count - pool->helpers; i < pool->count; i++)
         pool->slots[i].helper = true;
     return true;
@@ -60,7 +60,7 @@ void ss_pool_close(Pool *pool) {
         if (pool->slots[i].worker.process)
             kill(pool->slots[i].worker.process, SIGKILL); /* so that they release their GPUs side by side */
     for (int i = 0; i < pool->count; i++) {
-        Slot *slot = &pool->slots[i];
+        WorkerSlot *slot = &pool->slots[i];
         ss_worker_stop(&slot->worker);
         if (slot->busy)
             pool->on_ended(pool->user, slot);
@@ -69,7 +69,7 @@ void ss_pool_close(Pool *pool) {
     pool->count = 0;
 }
 
-Slot *ss_pool_idle_slot(Pool *pool, int64_t waiting) {
+WorkerSlot *ss_pool_idle_slot(Pool *pool, int64_t waiting) {
     const int main_workers = pool->count - pool->helpers;
     for (int i = 0; i < (waiting > HELPER_SLOWNESS * main_workers ? pool->count : main_workers); i++)
         if (!pool->slots[i].busy)
@@ -84,7 +84,7 @@ bool ss_pool_busy(const Pool *pool) {
     return false;
 }
 
-bool ss_pool_start_job(Pool *pool, Slot *slot, shotseg_error *error) {
+bool ss_pool_start_job(Pool *pool, WorkerSlot *slot, shotseg_error *error) {
     slot->progress = (shotseg_progress){0};
     slot->silence = 0;
     if (!slot->worker.process || !ss_worker_send(&slot->worker, &slot->job)) {
@@ -100,12 +100,12 @@ bool ss_pool_start_job(Pool *pool, Slot *slot, shotseg_error *error) {
     return true;
 }
 
-static void end_job(Pool *pool, Slot *slot) {
+static void end_job(Pool *pool, WorkerSlot *slot) {
     slot->busy = false;
     pool->on_ended(pool->user, slot);
 }
 
-static void lose_worker(Pool *pool, Slot *slot, bool hung) {
+static void lose_worker(Pool *pool, WorkerSlot *slot, bool hung) {
     const int status = ss_worker_stop(&slot->worker);
     g_autofree char *reason = hung ? g_strdup_printf("no progress for %g s; --timeout allows more", pool->plan->timeout)
                               : WIFSIGNALED(status)
@@ -115,7 +115,7 @@ static void lose_worker(Pool *pool, Slot *slot, bool hung) {
     end_job(pool, slot);
 }
 
-static void hear(Pool *pool, Slot *slot) {
+static void hear(Pool *pool, WorkerSlot *slot) {
     Reply reply;
     if (!ss_worker_receive(&slot->worker, &reply)) {
         lose_worker(pool, slot, false);
@@ -141,7 +141,7 @@ void ss_pool_wait(Pool *pool) {
     /* Time for which the whole run was suspended is no sign of a hang. */
     const double waited = fmin(ss_now() - before, 2e-3 * WAIT_MILLISECONDS);
     for (int i = 0; i < pool->count; i++) {
-        Slot *slot = &pool->slots[i];
+        WorkerSlot *slot = &pool->slots[i];
         if (lines[i].revents)
             hear(pool, slot);
         else if (slot->busy && (slot->silence += waited) > pool->plan->timeout)

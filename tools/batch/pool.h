@@ -4,25 +4,25 @@
 #include "tools/batch/worker.h"
 
 typedef struct {
-    Worker worker;
+    WorkerProcess worker;
     bool busy;
     bool helper; /* it works on the CPU, beside those that keep the GPUs full */
-    Job job;
+    BatchTask job;
     int64_t size; /* of the source */
     int lock;
     shotseg_progress progress;
     double silence; /* seconds since the last progress */
-} Slot;
+} WorkerSlot;
 
 typedef struct {
-    const Plan *plan;
+    const BatchPlan *plan;
     int cpus, gpus;
     bool gpu_pays; /* over all files, however short each is */
-    Slot *slots;
+    WorkerSlot *slots;
     int count, helpers; /* the helpers come last */
 
     void *user;
-    void (*on_ended)(void *user, Slot *slot); /* the outcome is in its job's record */
+    void (*on_ended)(void *user, WorkerSlot *slot); /* the outcome is in its job's record */
     void (*on_remark)(void *user, const char *source, const char *message);
 } Pool;
 
@@ -40,10 +40,10 @@ bool ss_pool_open(Pool *pool, int64_t files, int64_t bytes, shotseg_error *error
 void ss_pool_close(Pool *pool);
 
 /* NULL if all are busy. A helper is slow, so it gets no file when few are `waiting`. */
-Slot *ss_pool_idle_slot(Pool *pool, int64_t waiting);
+WorkerSlot *ss_pool_idle_slot(Pool *pool, int64_t waiting);
 bool ss_pool_busy(const Pool *pool);
 
-bool ss_pool_start_job(Pool *pool, Slot *slot, shotseg_error *error);
+bool ss_pool_start_job(Pool *pool, WorkerSlot *slot, shotseg_error *error);
 
 /* Waits a moment for replies and handles them. */
 void ss_pool_wait(Pool *pool);

@@ -11,10 +11,10 @@ static bool failed(shotseg_error *error) {
                    strerror(errno));
 }
 
-bool ss_queue_add(Queue *queue, const Source *source, shotseg_error *error) {
+bool ss_queue_add(Queue *queue, const SourceFile *source, shotseg_error *error) {
     if (!queue->file && !(queue->file = fdopen(ss_nameless_file(), "w+")))
         return failed(error);
-    fwrite(source, offsetof(Source, path), 1, queue->file);
+    fwrite(source, offsetof(SourceFile, path), 1, queue->file);
     fprintf(queue->file, "%s%c%s%c%s%c", source->path, 0, source->given, 0, source->name, 0);
     queue->count++;
     return !ferror(queue->file) || failed(error);
@@ -27,13 +27,13 @@ static bool read_text(FILE *file, char text[PATH_MAX]) {
     return false;
 }
 
-bool ss_queue_take(Queue *queue, Source *source, shotseg_error *error) {
+bool ss_queue_take(Queue *queue, SourceFile *source, shotseg_error *error) {
     FILE *file = queue->file;
     if (!queue->reading && fseek(file, 0, SEEK_SET) != 0)
         return failed(error);
     queue->reading = true;
     queue->count--;
-    return (fread(source, offsetof(Source, path), 1, file) == 1 && read_text(file, source->path) &&
+    return (fread(source, offsetof(SourceFile, path), 1, file) == 1 && read_text(file, source->path) &&
             read_text(file, source->given) && read_text(file, source->name)) ||
            failed(error);
 }

@@ -10,6 +10,6 @@ typedef struct {
 } Queue;
 
 /* All are added before the first is taken. */
-bool ss_queue_add(Queue *queue, const Source *source, shotseg_error *error);
-bool ss_queue_take(Queue *queue, Source *source, shotseg_error *error);
+bool ss_queue_add(Queue *queue, const SourceFile *source, shotseg_error *error);
+bool ss_queue_take(Queue *queue, SourceFile *source, shotseg_error *error);
 void ss_queue_close(Queue *queue);

@@ -37,7 +37,7 @@ static bool digest_settings(const shotseg_context *context, Digest *digest, shot
     return true;
 }
 
-bool ss_plan_wants(const Plan *plan, Wanted *wanted, shotseg_error *error) {
+bool ss_plan_wants(const BatchPlan *plan, Wanted *wanted, shotseg_error *error) {
     shotseg_context *context = ss_context_open(&plan->settings, error);
     const bool known = context && digest_settings(context, &wanted->digest, error);
     if (known)
@@ -46,7 +46,7 @@ bool ss_plan_wants(const Plan *plan, Wanted *wanted, shotseg_error *error) {
     return known;
 }
 
-const char *ss_extra_suffix(const Plan *plan, size_t index) {
+const char *ss_extra_suffix(const BatchPlan *plan, size_t index) {
     if (index < plan->formats.count)
         return ss_format_extension(plan->formats.items[index]);
     index -= plan->formats.count;
@@ -55,12 +55,12 @@ const char *ss_extra_suffix(const Plan *plan, size_t index) {
     return plan->clips && index == plan->storyboard ? CLIPS_SUFFIX : NULL;
 }
 
-Digest ss_source_key(const Digest *settings, const Source *source) {
+Digest ss_source_key(const Digest *settings, const SourceFile *source) {
     return ss_digest("%s %" PRId64 " %" PRId64, settings->hex, source->size, source->modified);
 }
 
 /* An owner that is gone may be on a disk that is not mounted, so it yields only to the same video in a new place. */
-static bool may_use(const Record *record, const Source *source) {
+static bool may_use(const Record *record, const SourceFile *source) {
     struct stat owner, asker;
     char fingerprint[33];
     if (strcmp(record->source, source->path) == 0)
@@ -73,7 +73,7 @@ static bool may_use(const Record *record, const Source *source) {
                                !strcmp(fingerprint, record->fingerprint));
 }
 
-void ss_record_find(const Plan *plan, const Source *source, Record *record) {
+void ss_record_find(const BatchPlan *plan, const SourceFile *source, Record *record) {
     g_autofree char *name = g_strdup(source->name);
     for (int attempt = 0; ss_store_read(plan->folder, name, record); attempt++) {
         if (may_use(record, source))
@@ -87,7 +87,7 @@ void ss_record_find(const Plan *plan, const Source *source, Record *record) {
     g_strlcpy(record->name, name, sizeof record->name);
 }
 
-static void read_stamp(const Plan *plan, const char *name, char *stamp, size_t size) {
+static void read_stamp(const BatchPlan *plan, const char *name, char *stamp, size_t size) {
     g_autofree char *path = ss_store_output(plan->folder, name, RESULT_SUFFIX);
     struct stat status;
     *stamp = '\0';
@@ -96,18 +96,18 @@ static void read_stamp(const Plan *plan, const char *name, char *stamp, size_t s
                    status.st_mtim.tv_nsec);
 }
 
-bool ss_record_matches_result(const Plan *plan, const Record *record) {
+bool ss_record_matches_result(const BatchPlan *plan, const Record *record) {
     char stamp[sizeof record->stamp];
     read_stamp(plan, record->name, stamp, sizeof stamp);
     return *stamp && strcmp(stamp, record->stamp) == 0;
 }
 
-void ss_record_stamp_result(const Plan *plan, Record *record) {
+void ss_record_stamp_result(const BatchPlan *plan, Record *record) {
     read_stamp(plan, record->name, record->stamp, sizeof record->stamp);
 }
 
 /* An output is marked with the options that shaped it. */
-static char *extra_entry(const Plan *plan, const char *suffix) {
+static char *extra_entry(const BatchPlan *plan, const char *suffix) {
     const bool clips = strcmp(suffix, CLIPS_SUFFIX) == 0, board = strcmp(suffix, STORYBOARD_SUFFIX) == 0;
     const bool limited = clips || strcmp(suffix, ss_format_extension(ss_format_named("clips"))) == 0;
     g_autofree char *options = ss_changed_text(&plan->settings, (limited ? FOR_RANGES : 0) | (clips   ? FOR_SPLIT
@@ -116,13 +116,13 @@ static char *extra_entry(const Plan *plan, const char *suffix) {
     return *options ? ss_name_variant(suffix, options) : g_strdup(suffix);
 }
 
-bool ss_record_has_extra(const Plan *plan, const Record *record, const char *suffix) {
+bool ss_record_has_extra(const BatchPlan *plan, const Record *record, const char *suffix) {
     g_autofree char *path = ss_store_output(plan->folder, record->name, suffix), *entry = extra_entry(plan, suffix);
     g_auto(GStrv) made = g_strsplit(record->extras, "/", -1);
     return g_strv_contains((const char *const *)made, entry) && access(path, F_OK) == 0;
 }
 
-void ss_record_add_extra(const Plan *plan, Record *record, const char *suffix) {
+void ss_record_add_extra(const BatchPlan *plan, Record *record, const char *suffix) {
     g_auto(GStrv) made = g_strsplit(record->extras, "/", -1);
     g_autofree char *entry = extra_entry(plan, suffix);
     g_autoptr(GString) all = g_string_new(NULL);
@@ -132,7 +132,7 @@ void ss_record_add_extra(const Plan *plan, Record *record, const char *suffix) {
     g_snprintf(record->extras, sizeof record->extras, "%s%s/", all->str, entry);
 }
 
-bool ss_record_is_current(const Plan *plan, const Record *record, const Source *source, const Digest *key) {
+bool ss_record_is_current(const BatchPlan *plan, const Record *record, const SourceFile *source, const Digest *key) {
     if (source->failure || strcmp(record->key, key->hex) != 0 || strcmp(record->source, source->path) != 0)
         return false;
     if (record->outcome != OUTCOME_DONE && record->outcome != OUTCOME_DAMAGED)

@@ -10,9 +10,9 @@
 static const double RETRY_SECONDS = 0.1;
 
 typedef struct {
-    const Plan *plan;
-    const Listener *observer;
-    Totals *tally;
+    const BatchPlan *plan;
+    const BatchListener *listener;
+    BatchTotals *totals;
     shotseg_error *error;
     bool broken; /* a record could not be written, or the disk is full */
 
@@ -22,49 +22,49 @@ typedef struct {
     double retried;
     int64_t bytes, bytes_left;
     Pool pool;
-} Run;
+} BatchRun;
 
-static bool report_progress(Run *run) {
-    Totals now = *run->tally;
+static bool report_progress(BatchRun *run) {
+    BatchTotals now = *run->totals;
     double left = (double)run->bytes_left;
     for (int i = 0; i < run->pool.count; i++) {
-        const Slot *slot = &run->pool.slots[i];
+        const WorkerSlot *slot = &run->pool.slots[i];
         const shotseg_progress *progress = &slot->progress;
         now.seconds += slot->busy ? progress->time : 0;
         if (slot->busy && progress->expected_frames)
             left -= (double)slot->size * MIN((double)progress->frames / (double)progress->expected_frames, 1);
     }
     now.share_done = run->bytes ? 1 - left / (double)run->bytes : 0;
-    return run->observer->on_progress(run->observer->user, &now) ||
+    return run->listener->on_progress(run->listener->user, &now) ||
            ss_fail(run->error, SHOTSEG_ERROR_CANCELLED, "stopped");
 }
 
-static bool is_older(const Run *run, const Record *record) {
+static bool is_older(const BatchRun *run, const Record *record) {
     return (record->outcome == OUTCOME_DONE || record->outcome == OUTCOME_DAMAGED) &&
            strcmp(record->maker, run->wanted.maker) != 0 && strcmp(record->maker, CORRECTED) != 0;
 }
 
-static void count_outcome(Run *run, const Record *record) {
-    run->tally->outcomes[record->outcome]++;
-    run->tally->older += is_older(run, record);
+static void count_outcome(BatchRun *run, const Record *record) {
+    run->totals->outcomes[record->outcome]++;
+    run->totals->older += is_older(run, record);
     if (record->outcome == OUTCOME_DONE || record->outcome == OUTCOME_DAMAGED)
-        run->tally->seconds += record->seconds;
-    run->observer->on_outcome(run->observer->user, record);
+        run->totals->seconds += record->seconds;
+    run->listener->on_outcome(run->listener->user, record);
 }
 
-static bool keep_if_current(Run *run, const Source *source, const Record *record) {
+static bool keep_if_current(BatchRun *run, const SourceFile *source, const Record *record) {
     const Digest key = ss_source_key(&run->wanted.digest, source);
     if (!ss_record_is_current(run->plan, record, source, &key) || (run->plan->redo_older && is_older(run, record)))
         return false;
-    run->tally->kept++;
+    run->totals->kept++;
     count_outcome(run, record);
     return true;
 }
 
-static bool survey(void *user, const Source *source, shotseg_error *error) {
-    Run *run = user;
+static bool survey(void *user, const SourceFile *source, shotseg_error *error) {
+    BatchRun *run = user;
     Record record;
-    run->tally->files++;
+    run->totals->files++;
     ss_record_find(run->plan, source, &record);
     if (!keep_if_current(run, source, &record)) {
         run->bytes += source->size;
@@ -74,8 +74,8 @@ static bool survey(void *user, const Source *source, shotseg_error *error) {
     return report_progress(run);
 }
 
-static void end_job(void *user, Slot *slot) {
-    Run *run = user;
+static void end_job(void *user, WorkerSlot *slot) {
+    BatchRun *run = user;
     const Record *record = &slot->job.record;
     g_autofree char *staging = ss_store_staging(run->plan->folder, record->name);
     ss_store_clear_staging(staging);
@@ -92,12 +92,12 @@ static void end_job(void *user, Slot *slot) {
 }
 
 static void pass_remark(void *user, const char *source, const char *message) {
-    const Listener *observer = ((Run *)user)->observer;
-    observer->on_remark(observer->user, source, message);
+    const BatchListener *listener = ((BatchRun *)user)->listener;
+    listener->on_remark(listener->user, source, message);
 }
 
 /* Locks the source's name, unless another run has it, and reads its record again now that it cannot change. */
-static bool lock_name(Run *run, const Source *source, Slot *slot) {
+static bool lock_name(BatchRun *run, const SourceFile *source, WorkerSlot *slot) {
     Record *record = &slot->job.record;
     ss_record_find(run->plan, source, record);
     for (;;) {
@@ -113,7 +113,7 @@ static bool lock_name(Run *run, const Source *source, Slot *slot) {
     }
 }
 
-static bool start_job(Run *run, const Source *source, Slot *slot) {
+static bool start_job(BatchRun *run, const SourceFile *source, WorkerSlot *slot) {
     Record *record = &slot->job.record;
     g_strlcpy(record->source, source->path, sizeof record->source);
     g_strlcpy(record->key, ss_source_key(&run->wanted.digest, source).hex, sizeof record->key);
@@ -135,7 +135,7 @@ static bool start_job(Run *run, const Source *source, Slot *slot) {
     return false;
 }
 
-static bool take_up(Run *run, const Source *source, Slot *slot) {
+static bool take_up(BatchRun *run, const SourceFile *source, WorkerSlot *slot) {
     if (!lock_name(run, source, slot))
         return false;
     if (slot->lock < 0) {
@@ -150,20 +150,20 @@ static bool take_up(Run *run, const Source *source, Slot *slot) {
     return true;
 }
 
-static bool retry_held(Run *run) {
-    Slot *slot;
+static bool retry_held(BatchRun *run) {
+    WorkerSlot *slot;
     run->retried = ss_now();
     for (guint left = run->held.length; left && (slot = ss_pool_idle_slot(&run->pool, run->queue.count)); left--) {
-        g_autofree Source *source = g_queue_pop_head(&run->held);
+        g_autofree SourceFile *source = g_queue_pop_head(&run->held);
         if (!take_up(run, source, slot))
             return false;
     }
     return true;
 }
 
-static bool step(Run *run) {
-    Slot *slot = ss_pool_idle_slot(&run->pool, run->queue.count);
-    Source source;
+static bool step(BatchRun *run) {
+    WorkerSlot *slot = ss_pool_idle_slot(&run->pool, run->queue.count);
+    SourceFile source;
     if (slot && run->held.length && ss_now() - run->retried > RETRY_SECONDS)
         return retry_held(run);
     if (slot && run->queue.count)
@@ -172,22 +172,22 @@ static bool step(Run *run) {
     return true;
 }
 
-static bool work(Run *run) {
+static bool work(BatchRun *run) {
     if (!run->queue.count)
         return true;
     if (!ss_pool_open(&run->pool, run->queue.count, run->bytes, run->error))
         return false;
     run->bytes_left = run->bytes;
-    run->tally->working_since = ss_now();
+    run->totals->working_since = ss_now();
     while (run->queue.count || run->held.length || ss_pool_busy(&run->pool))
         if (!step(run) || run->broken || !report_progress(run))
             return false;
     return true;
 }
 
-bool ss_batch_run(const Plan *plan, const Listener *observer, Totals *tally, shotseg_error *error) {
-    *tally = (Totals){0};
-    Run run = {plan, observer, tally, error};
+bool ss_batch_run(const BatchPlan *plan, const BatchListener *listener, BatchTotals *totals, shotseg_error *error) {
+    *totals = (BatchTotals){0};
+    BatchRun run = {plan, listener, totals, error};
     run.pool = (Pool){.plan = plan, .user = &run, .on_ended = end_job, .on_remark = pass_remark};
     const bool ended = ss_plan_wants(plan, &run.wanted, error) && ss_store_create(plan->folder, error) &&
                        ss_store_mark_shard(plan->folder, plan->shard, false, error) &&

@@ -12,16 +12,16 @@ typedef struct {
     double seconds;                  /* of video, in results and in the files being read */
     double share_done;               /* of the bytes that this run has to read */
     double working_since;            /* by ss_now(); 0 while files are being found */
-} Totals;
+} BatchTotals;
 
 typedef struct {
     void *user;
     /* Called often. Return false to stop. */
-    bool (*on_progress)(void *user, const Totals *tally);
+    bool (*on_progress)(void *user, const BatchTotals *totals);
     /* For each file once it has an outcome, in this run or an earlier one. */
     void (*on_outcome)(void *user, const Record *record);
     void (*on_remark)(void *user, const char *source, const char *message);
-} Listener;
+} BatchListener;
 
 /* False if the run was stopped or could not go on. Files that fail do not stop it. */
-bool ss_batch_run(const Plan *plan, const Listener *observer, Totals *tally, shotseg_error *error);
+bool ss_batch_run(const BatchPlan *plan, const BatchListener *listener, BatchTotals *totals, shotseg_error *error);

@@ -12,7 +12,7 @@
 #include <glib.h>
 
 typedef struct {
-    const Plan *plan;
+    const BatchPlan *plan;
     SourceVisitor visit;
     void *user;
     shotseg_error *error;
@@ -22,13 +22,13 @@ typedef struct {
     const char *given;  /* the path being walked */
     const char *mirror; /* what the names under it begin with */
     bool among_outputs; /* it is the output folder */
-} Search;
+} SourceSearch;
 
 static int64_t modified(const struct stat *status) {
     return (int64_t)((uint64_t)status->st_mtim.tv_sec * 1000000000 + (uint64_t)status->st_mtim.tv_nsec);
 }
 
-static bool add_up_images(const char *folder, Source *source) {
+static bool add_up_images(const char *folder, SourceFile *source) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     int images = 0;
     source->size = source->modified = 0;
@@ -44,7 +44,7 @@ static bool add_up_images(const char *folder, Source *source) {
     return images > 1;
 }
 
-static bool is_source(const Search *search, const Entry *entry, Source *source) {
+static bool is_source(const SourceSearch *search, const Entry *entry, SourceFile *source) {
     const bool folder = S_ISDIR(entry->status.st_mode), sequences = search->plan->settings.detect.sequence;
     if (entry->failure)
         return true;
@@ -54,14 +54,14 @@ static bool is_source(const Search *search, const Entry *entry, Source *source) 
     return !folder && (!sequences || !*entry->relative);
 }
 
-static bool is_output(const Search *search, const Entry *entry) {
+static bool is_output(const SourceSearch *search, const Entry *entry) {
     g_autofree char *name = g_path_get_basename(entry->relative);
     return ss_same_file(&entry->status, &search->output) || strcmp(name, STATE_FOLDER) == 0 ||
            (search->among_outputs && ss_named_as_output(name));
 }
 
 /* `member` is its name in the archive that the entry is, or "". */
-static bool offer(Search *search, const Entry *entry, const char *member, Source *source) {
+static bool offer(SourceSearch *search, const Entry *entry, const char *member, SourceFile *source) {
     g_autofree char *own_name = g_path_get_basename(entry->path);
     g_autofree char *mirrored = g_build_filename(search->mirror, entry->relative, NULL);
     g_autofree char *wanted = g_build_filename(*mirrored ? mirrored : own_name, member, NULL),
@@ -78,28 +78,28 @@ static bool offer(Search *search, const Entry *entry, const char *member, Source
 }
 
 typedef struct {
-    Search *search;
+    SourceSearch *search;
     const Entry *archive;
     bool stopped;
 } Listing;
 
 static bool visit_member(void *user, const char *name, int64_t size) {
     Listing *listing = user;
-    Source source = {size, modified(&listing->archive->status)};
+    SourceFile source = {size, modified(&listing->archive->status)};
     return !(listing->stopped = !offer(listing->search, listing->archive, name, &source));
 }
 
 static WalkStep visit_entry(void *user, const Entry *entry) {
-    Search *search = user;
+    SourceSearch *search = user;
     if (!*entry->relative)
         search->among_outputs = ss_same_file(&entry->status, &search->output);
     else if (is_output(search, entry))
         return WALK_PAST_FOLDER;
-    Source source = {entry->status.st_size, modified(&entry->status), entry->failure};
+    SourceFile source = {entry->status.st_size, modified(&entry->status), entry->failure};
     Listing listing = {search, entry};
     struct stat archive;
     if (entry->failure == ENOTDIR && ss_archive_of(entry->path, &archive)) /* a member that the user named */
-        source = (Source){archive.st_size, modified(&archive)};
+        source = (SourceFile){archive.st_size, modified(&archive)};
     if (!is_source(search, entry, &source))
         return WALK_ON;
     /* An archive that cannot be listed to its end is a source too, and fails with the cause. */
@@ -119,7 +119,7 @@ static char *absolute(const char *path) {
     return realpath(folder, resolved) ? g_build_filename(resolved, name, NULL) : g_canonicalize_filename(path, NULL);
 }
 
-static bool visit_path(Search *search, const char *path, const char *mirror) {
+static bool visit_path(SourceSearch *search, const char *path, const char *mirror) {
     g_autofree char *root = absolute(path);
     search->given = path;
     search->mirror = mirror;
@@ -131,7 +131,7 @@ static bool visit_listed(void *user, const char *path, shotseg_error *error) {
     return visit_path(user, path, path);
 }
 
-static bool visit_list(Search *search, const char *list) {
+static bool visit_list(SourceSearch *search, const char *list) {
     if (strcmp(list, "-") == 0)
         return ss_list_read(stdin, "standard input", visit_listed, search, search->error);
     FILE *stream = fopen(list, "re");
@@ -142,10 +142,10 @@ static bool visit_list(Search *search, const char *list) {
     return read;
 }
 
-bool ss_sources_visit(const Plan *plan, SourceVisitor visit, void *user, shotseg_error *error) {
+bool ss_sources_visit(const BatchPlan *plan, SourceVisitor visit, void *user, shotseg_error *error) {
     g_autoptr(GHashTable) seen =
         plan->list || plan->paths.count > 1 ? g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) : NULL;
-    Search search = {plan, visit, user, error, .seen = seen};
+    SourceSearch search = {plan, visit, user, error, .seen = seen};
     if (stat(plan->folder, &search.output) != 0)
         return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: %s", plan->folder, strerror(errno));
     for (size_t i = 0; i < plan->paths.count; i++)

@@ -12,10 +12,10 @@ typedef struct {
     char path[PATH_MAX];    /* absolute */
     char given[PATH_MAX];   /* as reached from the path that the user gave */
     char name[PATH_MAX];    /* the name that it asks for */
-} Source;
+} SourceFile;
 
 /* Returns false to stop, having set the error. */
-typedef bool (*SourceVisitor)(void *user, const Source *source, shotseg_error *error);
+typedef bool (*SourceVisitor)(void *user, const SourceFile *source, shotseg_error *error);
 
 /* Visits the sources of the plan's shard, in the same order on every run. The output folder must exist. */
-bool ss_sources_visit(const Plan *plan, SourceVisitor visit, void *user, shotseg_error *error);
+bool ss_sources_visit(const BatchPlan *plan, SourceVisitor visit, void *user, shotseg_error *error);

@@ -16,7 +16,7 @@
 static const char KEY_FIELD[] = "batch_key";
 
 typedef struct {
-    const Plan *plan;
+    const BatchPlan *plan;
     shotseg_context *context;
     const char *maker;
     Record *record;
@@ -134,7 +134,7 @@ static bool obtain_result(Work *work) {
 }
 
 static bool write_extra(Work *work, size_t index, const char *path) {
-    const Plan *plan = work->plan;
+    const BatchPlan *plan = work->plan;
     if (index < plan->formats.count)
         return ss_write_outputs(work->context, work->result, &(Output){path, plan->formats.items[index]}, 1,
                                 &work->error);
@@ -182,7 +182,7 @@ static bool update(Work *work) {
     return make_extras(work);
 }
 
-shotseg_status ss_job_do(const Plan *plan, shotseg_context *context, Job *job) {
+shotseg_status ss_job_do(const BatchPlan *plan, shotseg_context *context, BatchTask *job) {
     Record *record = &job->record;
     g_autofree char *result_path = ss_store_output(plan->folder, record->name, RESULT_SUFFIX);
     g_autofree char *staging = ss_store_staging(plan->folder, record->name);

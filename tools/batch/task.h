@@ -8,10 +8,10 @@ typedef struct {
     Record record;  /* with the source and key now wanted, and the stamp and extras of the last run */
     char maker[48]; /* as a result made now would have it */
     int threads;
-} Job;
+} BatchTask;
 
 /* Leaves the outcome in the job's record, and returns its cause. */
-shotseg_status ss_job_do(const Plan *plan, shotseg_context *context, Job *job);
+shotseg_status ss_job_do(const BatchPlan *plan, shotseg_context *context, BatchTask *job);
 
 /* `message` may begin with the source's path, which is left out. */
 void ss_job_end(Record *record, Outcome outcome, const char *message);

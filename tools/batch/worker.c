@@ -17,10 +17,10 @@ typedef struct {
     int socket;
     int64_t frames; /* at the last report */
     double time;
-} Line;
+} ParentLink;
 
 static bool report_progress(void *user, const shotseg_progress *progress) {
-    Line *line = user;
+    ParentLink *line = user;
     if (gettid() != getpid() || progress->frames == line->frames) /* silence is how a hang shows */
         return true;
     line->frames = progress->frames;
@@ -34,12 +34,12 @@ static bool report_progress(void *user, const shotseg_progress *progress) {
 static void report_remark(void *user, const char *message) {
     Reply reply = {REPLY_REMARK};
     ss_set_error(&reply.error, SHOTSEG_OK, "%s", message);
-    send(((Line *)user)->socket, &reply, offsetof(Reply, record), MSG_NOSIGNAL);
+    send(((ParentLink *)user)->socket, &reply, offsetof(Reply, record), MSG_NOSIGNAL);
 }
 
 /* The one context lasts through all files, so CUDA starts once. */
-static void serve(int socket, const Plan *plan, Role role) {
-    Line line;
+static void serve(int socket, const BatchPlan *plan, Role role) {
+    ParentLink line;
     Settings settings = plan->settings;
     settings.early_stills = plan->storyboard;
     settings.scores = plan->clips || plan->formats.count;
@@ -52,9 +52,9 @@ static void serve(int socket, const Plan *plan, Role role) {
     shotseg_context *context = ss_context_open(&settings, &cause);
     if (context && role.gpu_pays)
         context->seconds_gpu_could_save = INFINITY;
-    for (Job job; recv(socket, &job, sizeof job, 0) == sizeof job;) {
+    for (BatchTask job; recv(socket, &job, sizeof job, 0) == sizeof job;) {
         Reply reply = {REPLY_ENDED};
-        line = (Line){socket};
+        line = (ParentLink){socket};
         if (context && job.threads != context->settings.detect.threads) {
             context->settings.detect.threads = job.threads;
             context->ready = false;
@@ -69,7 +69,7 @@ static void serve(int socket, const Plan *plan, Role role) {
     shotseg_close(context);
 }
 
-static void count_gpus(int socket, const Plan *plan, Role role) {
+static void count_gpus(int socket, const BatchPlan *plan, Role role) {
     (void)plan, (void)role;
     const int gpus = ss_gpu_count();
     send(socket, &gpus, sizeof gpus, MSG_NOSIGNAL);
@@ -85,7 +85,7 @@ static void become_worker(pid_t parent) {
         _exit(EXIT_FAILURE);
 }
 
-static bool spawn(Worker *worker, void (*body)(int, const Plan *, Role), const Plan *plan, Role role,
+static bool spawn(WorkerProcess *worker, void (*body)(int, const BatchPlan *, Role), const BatchPlan *plan, Role role,
                   shotseg_error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
@@ -101,18 +101,18 @@ static bool spawn(Worker *worker, void (*body)(int, const Plan *, Role), const P
         ss_set_error(error, SHOTSEG_ERROR_MEMORY, "cannot start a worker: %s", strerror(errno));
         close(ends[0]);
     } else {
-        *worker = (Worker){child, ends[0]};
+        *worker = (WorkerProcess){child, ends[0]};
     }
     close(ends[1]);
     return child > 0;
 }
 
-bool ss_worker_start(Worker *worker, const Plan *plan, Role role, shotseg_error *error) {
+bool ss_worker_start(WorkerProcess *worker, const BatchPlan *plan, Role role, shotseg_error *error) {
     return spawn(worker, serve, plan, role, error);
 }
 
-bool ss_worker_count_gpus(const Plan *plan, int *gpus, shotseg_error *error) {
-    Worker worker;
+bool ss_worker_count_gpus(const BatchPlan *plan, int *gpus, shotseg_error *error) {
+    WorkerProcess worker;
     if (!spawn(&worker, count_gpus, plan, (Role){0}, error))
         return false;
     const bool answered = recv(worker.socket, gpus, sizeof *gpus, 0) == sizeof *gpus;
@@ -120,16 +120,16 @@ bool ss_worker_count_gpus(const Plan *plan, int *gpus, shotseg_error *error) {
     return answered || ss_fail(error, SHOTSEG_ERROR_DEVICE, "a worker died while starting; try --backend omp");
 }
 
-bool ss_worker_send(const Worker *worker, const Job *job) {
+bool ss_worker_send(const WorkerProcess *worker, const BatchTask *job) {
     return send(worker->socket, job, sizeof *job, MSG_NOSIGNAL) == sizeof *job;
 }
 
-bool ss_worker_receive(const Worker *worker, Reply *reply) {
+bool ss_worker_receive(const WorkerProcess *worker, Reply *reply) {
     return recv(worker->socket, reply, sizeof *reply, 0) > 0;
 }
 
 /* A process stuck on a dead disk outlives SIGKILL, so the wait is short. */
-int ss_worker_stop(Worker *worker) {
+int ss_worker_stop(WorkerProcess *worker) {
     if (!worker->process)
         return 0;
     int status = SIGKILL;
@@ -137,6 +137,6 @@ int ss_worker_stop(Worker *worker) {
     close(worker->socket);
     for (int waits = 0; waits < 1000 && waitpid(worker->process, &status, WNOHANG) == 0; waits++)
         g_usleep(1000);
-    *worker = (Worker){0};
+    *worker = (WorkerProcess){0};
     return status;
 }

@@ -10,7 +10,7 @@
 typedef struct {
     pid_t process; /* 0 if there is none */
     int socket;
-} Worker;
+} WorkerProcess;
 
 typedef enum { REPLY_PROGRESS, REPLY_REMARK, REPLY_ENDED } ReplyKind;
 
@@ -28,13 +28,13 @@ typedef struct {
 } Role;
 
 /* In a process of its own. */
-bool ss_worker_count_gpus(const Plan *plan, int *gpus, shotseg_error *error);
+bool ss_worker_count_gpus(const BatchPlan *plan, int *gpus, shotseg_error *error);
 
-bool ss_worker_start(Worker *worker, const Plan *plan, Role role, shotseg_error *error);
+bool ss_worker_start(WorkerProcess *worker, const BatchPlan *plan, Role role, shotseg_error *error);
 
 /* Both are false if the worker has died. */
-bool ss_worker_send(const Worker *worker, const Job *job);
-bool ss_worker_receive(const Worker *worker, Reply *reply);
+bool ss_worker_send(const WorkerProcess *worker, const BatchTask *job);
+bool ss_worker_receive(const WorkerProcess *worker, Reply *reply);
 
 /* Kills it, if it still lives, and returns its wait status. */
-int ss_worker_stop(Worker *worker);
+int ss_worker_stop(WorkerProcess *worker);

@@ -64,7 +64,7 @@ typedef struct {
         FaceJob faces;
         CovarianceJob covariance;
     };
-} Bench;
+} VisionBench;
 
 /* Waves and bars under fresh noise in each frame. */
 static void draw(uint8_t *pictures, Extent size, int frames) {
@@ -77,7 +77,7 @@ static void draw(uint8_t *pictures, Extent size, int frames) {
     }
 }
 
-static bool prepare_edges(Bench *bench, const Case *which, shotseg_error *error) {
+static bool prepare_edges(VisionBench *bench, const Case *which, shotseg_error *error) {
     if (!ss_find_edges(&bench->runner, which->choice, bench->pictures, which->size, 1, &bench->planes, error))
         return false;
     if (which->unfolded) {
@@ -87,7 +87,7 @@ static bool prepare_edges(Bench *bench, const Case *which, shotseg_error *error)
     return ss_runner_ready(&bench->runner, error);
 }
 
-static bool prepare(Bench *bench, const Case *which, shotseg_error *error) {
+static bool prepare(VisionBench *bench, const Case *which, shotseg_error *error) {
     static const double times[EXPOSURES] = {1, 2, 4, 8, 16};
     static const Box region = {96, 96, 64, 64};
     Runner *runner = &bench->runner;
@@ -112,7 +112,7 @@ static bool prepare(Bench *bench, const Case *which, shotseg_error *error) {
     }
 }
 
-static void run(const Bench *bench, const Case *which) {
+static void run(const VisionBench *bench, const Case *which) {
     const Kernels *kernels = bench->runner.kernels;
     const Launch *launch = &bench->runner.launch;
     switch (which->kind) {
@@ -152,7 +152,7 @@ static double clock_of(const Runner *runner) {
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static bool add_row(Bench *bench, const Case *which, const char *setting, shotseg_error *error) {
+static bool add_row(VisionBench *bench, const Case *which, const char *setting, shotseg_error *error) {
     const double start = ss_now();
     const int runs = bench->runner.kernels->on_device ? QUEUED_RUNS : 1;
     double least = INFINITY;
@@ -171,7 +171,7 @@ static bool add_row(Bench *bench, const Case *which, const char *setting, shotse
     return true;
 }
 
-static bool sweep_blocks(Bench *bench, const Case *which, shotseg_error *error) {
+static bool sweep_blocks(VisionBench *bench, const Case *which, shotseg_error *error) {
     for (size_t i = 0; i < SS_COUNT(BLOCKS_TRIED); i++)
         for (int global = 0; global <= (which->kind == BANK); global++) {
             bench->runner.launch.block = BLOCKS_TRIED[i];
@@ -186,7 +186,7 @@ static bool sweep_blocks(Bench *bench, const Case *which, shotseg_error *error) 
     return true;
 }
 
-static bool sweep_threads(Bench *bench, const Case *which, shotseg_error *error) {
+static bool sweep_threads(VisionBench *bench, const Case *which, shotseg_error *error) {
     const int most = bench->runner.launch.threads;
     for (int threads = 1; threads < 2 * most; threads *= 2) {
         bench->runner.launch.threads = SS_MIN(threads, most);
@@ -197,7 +197,7 @@ static bool sweep_threads(Bench *bench, const Case *which, shotseg_error *error)
     return true;
 }
 
-static bool bench_backend(Bench *bench, shotseg_options options, shotseg_backend backend, bool tune,
+static bool bench_backend(VisionBench *bench, shotseg_options options, shotseg_backend backend, bool tune,
                           shotseg_error *error) {
     options.backend = backend;
     bool done = ss_runner_open(&bench->runner, &options, true, error);
@@ -215,7 +215,7 @@ static bool bench_backend(Bench *bench, shotseg_options options, shotseg_backend
 json_t *ss_bench_companions(const shotseg_options *options, bool tune, shotseg_error *error) {
     g_autofree uint8_t *pictures = g_malloc((size_t)WIDTH * HEIGHT * FRAMES);
     g_autofree float *output = g_new(float, WIDTH *HEIGHT * 3);
-    Bench bench = {.rows = json_array(), .pictures = pictures, .output = output};
+    VisionBench bench = {.rows = json_array(), .pictures = pictures, .output = output};
     ss_gabor_bank(bench.bank);
     for (int i = 0; i < 3 * BYTE_LEVELS; i++)
         bench.response.log_exposure[i / BYTE_LEVELS][i % BYTE_LEVELS] = logf((float)(i % BYTE_LEVELS + 1) / 129);

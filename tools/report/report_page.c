@@ -92,7 +92,7 @@ static json_t *typed_words(const shotseg_result *result) {
     return words->len ? json_string(words->str) : NULL;
 }
 
-bool ss_report_page_add(ReportPage *page, const Row *row, const shotseg_result *result, shotseg_error *error) {
+bool ss_report_page_add(ReportPage *page, const ReportRow *row, const shotseg_result *result, shotseg_error *error) {
     EditClock clock;
     ss_edit_clock(&clock, &result->video, NULL, NULL);
     g_autofree char *reason = NULL, *url = g_utf8_validate(row->name, -1, NULL) ? NULL : ss_url_of_path(row->name);
@@ -139,7 +139,7 @@ static json_t *total_values(const Summary *summary) {
 bool ss_report_page_write(ReportPage *page, FILE *stream, const char *title, const Summary *summary,
                           shotseg_error *error) {
     for (guint i = 0; i < summary->others->len; i++) {
-        const Row *row = &g_array_index(summary->others, Row, i);
+        const ReportRow *row = &g_array_index(summary->others, ReportRow, i);
         const State state = row->outcome == OUTCOME_FAILED    ? STATE_FAILED
                             : row->outcome == OUTCOME_SKIPPED ? STATE_SKIPPED
                                                               : STATE_UNFINISHED;

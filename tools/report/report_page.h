@@ -18,7 +18,7 @@ ReportPage ss_report_page_new(const char *folder, double strip_seconds);
 void ss_report_page_free(ReportPage *page);
 
 /* For each result, with its row of the summary. */
-bool ss_report_page_add(ReportPage *page, const Row *row, const shotseg_result *result, shotseg_error *error);
+bool ss_report_page_add(ReportPage *page, const ReportRow *row, const shotseg_result *result, shotseg_error *error);
 
 bool ss_report_page_write(ReportPage *page, FILE *stream, const char *title, const Summary *summary,
                           shotseg_error *error);

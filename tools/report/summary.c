@@ -14,18 +14,18 @@ typedef struct {
 } Gathering;
 
 static void clear_row(void *item) {
-    Row *row = item;
+    ReportRow *row = item;
     g_free(row->name);
     g_free(row->source);
     g_free(row->reason);
 }
 
 static int by_name(const void *a, const void *b) {
-    return strcmp(((const Row *)a)->name, ((const Row *)b)->name);
+    return strcmp(((const ReportRow *)a)->name, ((const ReportRow *)b)->name);
 }
 
 static void add_other(Summary *summary, const Record *record, Outcome outcome, const char *reason) {
-    const Row row = {g_strdup(record->name), g_strdup(record->source), outcome, g_strdup(reason)};
+    const ReportRow row = {g_strdup(record->name), g_strdup(record->source), outcome, g_strdup(reason)};
     g_array_append_val(summary->others, row);
     summary->outcomes[outcome]++;
 }
@@ -37,15 +37,15 @@ static bool has_output(const char *folder, const char *name, const char *suffix)
 
 static void add_video(Gathering *gathering, const char *name, const shotseg_result *result) {
     Summary *summary = gathering->summary;
-    const Row row = {.name = g_strdup(name),
-                     .source = g_strdup(result->video.path),
-                     .outcome = result->complete ? OUTCOME_DONE : OUTCOME_DAMAGED,
-                     .reason = g_strdup(shotseg_result_warning(result, 0)),
-                     .seconds = result->video.duration,
-                     .shots = result->shots.count,
-                     .edited = result->edited,
-                     .storyboard = has_output(gathering->folder, name, STORYBOARD_SUFFIX),
-                     .clips = has_output(gathering->folder, name, CLIPS_SUFFIX)};
+    const ReportRow row = {.name = g_strdup(name),
+                           .source = g_strdup(result->video.path),
+                           .outcome = result->complete ? OUTCOME_DONE : OUTCOME_DAMAGED,
+                           .reason = g_strdup(shotseg_result_warning(result, 0)),
+                           .seconds = result->video.duration,
+                           .shots = result->shots.count,
+                           .edited = result->edited,
+                           .storyboard = has_output(gathering->folder, name, STORYBOARD_SUFFIX),
+                           .clips = has_output(gathering->folder, name, CLIPS_SUFFIX)};
     g_array_append_val(summary->videos, row);
     summary->outcomes[row.outcome]++;
     summary->shots += (int64_t)row.shots;
@@ -96,7 +96,7 @@ static WalkStep visit_record(void *user, const Entry *entry) {
 }
 
 bool ss_summary_gather(Summary *summary, const char *folder, ResultVisitor visit, void *user, shotseg_error *error) {
-    *summary = (Summary){g_array_new(FALSE, FALSE, sizeof(Row)), g_array_new(FALSE, FALSE, sizeof(Row))};
+    *summary = (Summary){g_array_new(FALSE, FALSE, sizeof(ReportRow)), g_array_new(FALSE, FALSE, sizeof(ReportRow))};
     g_array_set_clear_func(summary->videos, clear_row);
     g_array_set_clear_func(summary->others, clear_row);
     summary->open_shards = ss_store_open_shards(folder, &summary->shard_count);

@@ -13,7 +13,7 @@ typedef struct {
     double seconds;
     size_t shots;
     bool edited, storyboard, clips;
-} Row;
+} ReportRow;
 
 typedef struct {
     GArray *videos;      /* a Row for each result, by name */

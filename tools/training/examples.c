@@ -18,7 +18,7 @@ static void clear_example(void *item) {
 }
 
 /* An entry holds the rows and, for an edit, its labels and their number. */
-static bool write_rows(const Recipe *recipe, const Example *example, const Edit *edit, shotseg_error *error) {
+static bool write_rows(const Recipe *recipe, const Example *example, const DrawnEdit *edit, shotseg_error *error) {
     const Profile *profile = ss_recipe_profile(recipe);
     const Footage *footage = example->footage;
     const double *times = footage ? (const double *)g_mapped_file_get_contents(footage->times) : edit->times;
@@ -67,7 +67,7 @@ static bool draw_and_measure(const Recipe *recipe, const Example *example, const
     const PictureSize size = ss_profile(recipe->profile)->size;
     g_autofree uint8_t *pictures = g_try_malloc(EDIT_FRAMES * ss_picture_bytes(size));
     g_autoptr(GArray) labels = ss_labels_new();
-    Edit edit = {pictures, labels};
+    DrawnEdit edit = {pictures, labels};
     return pictures && ss_draw_edit(&random, material, size, &edit)
                ? write_rows(recipe, example, &edit, error)
                : ss_fail(error, SHOTSEG_ERROR_MEMORY, "cannot draw edits: out of memory, or FFmpeg lacks MPEG-4");
@@ -77,10 +77,10 @@ typedef struct {
     GArray *examples;
     int videos; /* these come first */
     const Material *materials;
-} Measuring;
+} ExampleWork;
 
 static bool measure(const Recipe *recipe, void *user, int index, shotseg_error *error) {
-    const Measuring *measuring = user;
+    const ExampleWork *measuring = user;
     Example *example = &g_array_index(measuring->examples, Example, index);
     const Material *material = &measuring->materials[example->part];
     const Profile *profile = ss_recipe_profile(recipe);
@@ -120,7 +120,7 @@ GArray *ss_measure_examples(const Recipe *recipe, const GPtrArray *footage, shot
         materials[part] = ss_material(footage, ss_stored_size(recipe->profile), part);
         materials[part].plain = recipe->profile == SHOTSEG_PROFILE_PAPER;
     }
-    Measuring measuring = {examples, (int)examples->len, materials};
+    ExampleWork measuring = {examples, (int)examples->len, materials};
     add_edits(examples, recipe->edits, materials, parts);
     const bool measured = ((int)examples->len > measuring.videos ||
                            ss_fail(error, SHOTSEG_ERROR_INPUT, "the videos hold no shot long enough to train on")) &&

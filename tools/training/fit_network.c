@@ -79,7 +79,7 @@ static bool descend(const Recipe *recipe, Trainer *trainer, Sampling *sampling, 
     const int steps = (int)MAX(recipe->epochs * frames / EDIT_FRAMES / STRETCHES_PER_STEP, 1);
     for (int step = 0; step < steps; step++) {
         const uint64_t seed = ss_random(random);
-        Stretch stretches[STRETCHES_PER_STEP];
+        SampledStretch stretches[STRETCHES_PER_STEP];
 #pragma omp parallel for schedule(dynamic) num_threads(MIN(recipe->threads, STRETCHES_PER_STEP))
         for (int p = 0; p < STRETCHES_PER_STEP; p++) {
             stretches[p] =

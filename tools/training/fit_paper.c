@@ -10,10 +10,10 @@ typedef struct {
     int first_input, inputs, hidden;
     bool cuts;
     float rate;
-} Network;
+} PaperNetwork;
 
-static const Network NETWORKS[] = {{0, CUT_INPUTS, CUT_HIDDEN, true, 0.1f},
-                                   {CUT_INPUTS, GRADUAL_INPUTS, GRADUAL_HIDDEN, false, 0.02f}};
+static const PaperNetwork NETWORKS[] = {{0, CUT_INPUTS, CUT_HIDDEN, true, 0.1f},
+                                        {CUT_INPUTS, GRADUAL_INPUTS, GRADUAL_HIDDEN, false, 0.02f}};
 
 static bool add_random_layer(Model *model, Random *random, int inputs, int outputs) {
     const Layer *layer = ss_model_add_layer(model, inputs, outputs, 0);
@@ -22,7 +22,7 @@ static bool add_random_layer(Model *model, Random *random, int inputs, int outpu
     return layer;
 }
 
-static void train_epoch(struct fann *fann, const Network *network, const GPtrArray *examples,
+static void train_epoch(struct fann *fann, const PaperNetwork *network, const GPtrArray *examples,
                         Target (*targets)[EDIT_FRAMES], Random *random) {
     for (size_t step = 0; step < (size_t)examples->len * EDIT_FRAMES; step++) {
         const int index = ss_between(random, 0, (int)examples->len - 1);
@@ -39,8 +39,8 @@ static void train_epoch(struct fann *fann, const Network *network, const GPtrArr
     }
 }
 
-static bool fit(const Recipe *recipe, const Network *network, const GPtrArray *examples, Target (*targets)[EDIT_FRAMES],
-                Model *model, shotseg_error *error) {
+static bool fit(const Recipe *recipe, const PaperNetwork *network, const GPtrArray *examples,
+                Target (*targets)[EDIT_FRAMES], Model *model, shotseg_error *error) {
     Random random = ss_random_for(recipe->seed, UINT64_MAX - network->cuts);
     const Layer *layers = &model->layers[network->cuts ? 0 : 2];
     const bool made = recipe->start || (add_random_layer(model, &random, network->inputs, network->hidden) &&

@@ -68,7 +68,7 @@ static Moment random_moment(const Sampling *sampling, Random *random) {
 }
 
 VECTORISED(static, load,
-           (const InputSummary *summary, Stretch stretch, Random random, int width, int count, Pass *pass),
+           (const InputSummary *summary, SampledStretch stretch, Random random, int width, int count, Pass *pass),
            (summary, stretch, random, width, count, pass)) {
     bool hidden[MEASURE_GROUPS];
     for (int group = 0; group < MEASURE_GROUPS; group++)
@@ -97,23 +97,24 @@ VECTORISED(static, load,
     }
 }
 
-Stretch ss_sample_stretch(const Sampling *sampling, Random random, const Shape *shape, int input_count, Pass *pass) {
+SampledStretch ss_sample_stretch(const Sampling *sampling, Random random, const Shape *shape, int input_count,
+                                 Pass *pass) {
     const bool mined = ss_chance(&random, MINED_SHARE) && sampling->mined->len;
     const Moment around =
         mined ? g_array_index(sampling->mined, Moment, ss_between(&random, 0, (int)sampling->mined->len - 1))
               : random_moment(sampling, &random);
     pass->frames = MIN(EDIT_FRAMES, around.example->frames);
     const int first = around.frame - ss_between(&random, EDIT_FRAMES / 4, 3 * EDIT_FRAMES / 4);
-    Stretch stretch = {{around.example, CLAMP(first, 0, around.example->frames - pass->frames)},
-                       ss_chance(&random, BACKWARDS_SHARE),
-                       mined};
+    SampledStretch stretch = {{around.example, CLAMP(first, 0, around.example->frames - pass->frames)},
+                              ss_chance(&random, BACKWARDS_SHARE),
+                              mined};
     stretch.first.frame += stretch.backwards ? pass->frames - 1 : 0;
     load(&sampling->summary, stretch, random, shape->layers[0].rows, input_count, pass);
     ss_targets(around.example, stretch.first.frame, pass->frames, stretch.backwards, pass->targets);
     return stretch;
 }
 
-void ss_mine_false_alarms(Sampling *sampling, Stretch stretch, const Shape *shape, const Pass *pass) {
+void ss_mine_false_alarms(Sampling *sampling, SampledStretch stretch, const Shape *shape, const Pass *pass) {
     enum { CLEAR_FRAMES = 5 }; /* of any label, and of the last alarm */
     for (int t = 0, clear = 0; stretch.first.example->footage && !stretch.mined && t < pass->frames; t++) {
         const Target *target = &pass->targets[t];

@@ -20,11 +20,12 @@ typedef struct {
 typedef struct {
     Moment first;
     bool backwards, mined;
-} Stretch;
+} SampledStretch;
 
 void ss_sampling_open(Sampling *sampling, const GPtrArray *examples);
 void ss_sampling_close(Sampling *sampling);
-Stretch ss_sample_stretch(const Sampling *sampling, Random random, const Shape *shape, int input_count, Pass *pass);
+SampledStretch ss_sample_stretch(const Sampling *sampling, Random random, const Shape *shape, int input_count,
+                                 Pass *pass);
 /* After the pass has run. */
-void ss_mine_false_alarms(Sampling *sampling, Stretch stretch, const Shape *shape, const Pass *pass);
+void ss_mine_false_alarms(Sampling *sampling, SampledStretch stretch, const Shape *shape, const Pass *pass);
 void ss_begin_round(Sampling *sampling);

@@ -9,18 +9,18 @@ enum { MOST_VALIDATION_EDITS = 200, LEAST_USEFUL_F1 = 10, RETREATS = 3 };
 /* Arrays of Example. */
 typedef struct {
     GPtrArray *fitted, *videos, *edits, *takes;
-} Split;
+} ExampleSets;
 
-static void free_split(Split *split) {
+static void free_split(ExampleSets *split) {
     g_ptr_array_unref(split->fitted);
     g_ptr_array_unref(split->videos);
     g_ptr_array_unref(split->edits);
     g_ptr_array_unref(split->takes);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Split, free_split)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ExampleSets, free_split)
 
-static Split split_examples(const Recipe *recipe, GArray *examples, bool *held_out) {
-    Split split = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+static ExampleSets split_examples(const Recipe *recipe, GArray *examples, bool *held_out) {
+    ExampleSets split = {g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
     size_t kept_out = 0;
     for (size_t i = 0; i < examples->len; i++)
         kept_out += ss_kept_out(recipe, g_array_index(examples, Example, i).part);
@@ -55,7 +55,7 @@ static void go_halfway_back(Model *model, const Model *start) {
             model->layers[i].weights[j] = (model->layers[i].weights[j] + start->layers[i].weights[j]) / 2;
 }
 
-static bool tally_both(const Recipe *recipe, const Model *model, const Split *split, Tally *videos, Tally *edits,
+static bool tally_both(const Recipe *recipe, const Model *model, const ExampleSets *split, Tally *videos, Tally *edits,
                        shotseg_error *error) {
     *videos = *edits = (Tally){0};
     return ss_validate(recipe, model, split->videos, videos, error) &&
@@ -68,7 +68,7 @@ static double deciding_f1(const Tally *videos, const Tally *edits) {
 }
 
 /* An adapted model that does worse than its start is drawn back towards it, which keeps part of what it learnt. */
-static bool compare_with_start(const Recipe *recipe, const Split *split, Model *model, TrainingReport *report,
+static bool compare_with_start(const Recipe *recipe, const ExampleSets *split, Model *model, TrainingReport *report,
                                shotseg_error *error) {
     if (!tally_both(recipe, recipe->start, split, &report->start_videos, &report->start_edits, error))
         return false;
@@ -81,7 +81,7 @@ static bool compare_with_start(const Recipe *recipe, const Split *split, Model *
     return false;
 }
 
-static bool calibrate_and_tally(const Recipe *recipe, const Split *split, Model *model, TrainingReport *report,
+static bool calibrate_and_tally(const Recipe *recipe, const ExampleSets *split, Model *model, TrainingReport *report,
                                 shotseg_error *error) {
     bool going = ss_calibrate(recipe, model, split->videos, split->edits, error) &&
                  tally_both(recipe, model, split, &report->videos, &report->edits, error);
@@ -93,7 +93,7 @@ static bool calibrate_and_tally(const Recipe *recipe, const Split *split, Model 
     return going;
 }
 
-static bool judge(const Recipe *recipe, const Split *split, Model *model, TrainingReport *report,
+static bool judge(const Recipe *recipe, const ExampleSets *split, Model *model, TrainingReport *report,
                   shotseg_error *error) {
     Tally on_takes = {0};
     if (!(recipe->start ? compare_with_start : calibrate_and_tally)(recipe, split, model, report, error) ||
@@ -125,7 +125,7 @@ static bool train(const Recipe *recipe, GPtrArray *footage, Model *model, Traini
         ss_footage_prepare(footage, recipe, error) ? ss_measure_examples(recipe, footage, error) : NULL;
     if (!examples)
         return false;
-    g_auto(Split) split = split_examples(recipe, examples, &report->held_out);
+    g_auto(ExampleSets) split = split_examples(recipe, examples, &report->held_out);
     g_autoptr(GMappedFile) inputs = ss_examples_for_fitting(recipe, split.fitted, error);
     return inputs &&
            (recipe->profile == SHOTSEG_PROFILE_PAPER ? ss_fit_paper : ss_fit_network)(recipe, split.fitted, model,

@@ -101,11 +101,11 @@ typedef struct {
     float logit, weight;
     bool right;
     Family family;
-} Outcome;
+} JudgedCandidate;
 
 static void note_outcome(void *outcomes, Verdict verdict, const Label *detection) {
-    const Outcome outcome = {ss_logit((float)detection->confidence), 1, verdict == VERDICT_RIGHT,
-                             ss_family(detection->kind, detection->first - detection->last - 1)};
+    const JudgedCandidate outcome = {ss_logit((float)detection->confidence), 1, verdict == VERDICT_RIGHT,
+                                     ss_family(detection->kind, detection->first - detection->last - 1)};
     if (verdict != VERDICT_MISSED)
         g_array_append_val((GArray *)outcomes, outcome);
 }
@@ -117,7 +117,7 @@ static Calibration regress(const GArray *outcomes, Family family) {
     for (int round = 0; round < 60; round++) {
         double by_slope = prior * (slope - 1), by_offset = prior * offset, xx = prior, x1 = 0, ones = prior;
         for (size_t i = 0; i < outcomes->len; i++) {
-            const Outcome *outcome = &g_array_index(outcomes, Outcome, i);
+            const JudgedCandidate *outcome = &g_array_index(outcomes, JudgedCandidate, i);
             if (outcome->family != family)
                 continue;
             const double x = outcome->logit, p = ss_logistic((float)(slope * x + offset)),
@@ -137,14 +137,14 @@ static Calibration regress(const GArray *outcomes, Family family) {
 
 bool ss_calibrate(const Recipe *recipe, Model *model, const GPtrArray *videos, const GPtrArray *edits,
                   shotseg_error *error) {
-    g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(Outcome));
+    g_autoptr(GArray) outcomes = g_array_new(FALSE, FALSE, sizeof(JudgedCandidate));
     Tally tally = {0};
     for (int family = 0; family < FAMILIES; family++)
         model->calibrations[family] = (Calibration){1, 0};
     if (!tally_all(recipe, model, edits, 0.85, &tally, note_outcome, outcomes, error))
         return false;
     for (size_t i = 0; i < outcomes->len; i++)
-        g_array_index(outcomes, Outcome, i).weight = EDIT_WEIGHT;
+        g_array_index(outcomes, JudgedCandidate, i).weight = EDIT_WEIGHT;
     if (!tally_all(recipe, model, videos, 0.85, &tally, note_outcome, outcomes, error))
         return false;
     for (int family = 0; family < FAMILIES; family++)

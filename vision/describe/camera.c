@@ -59,21 +59,21 @@ static Flow best_shift(const Zones *zones, double zoom) {
 /* Sums for a weighted straight line through the zones' shifts along one axis. */
 typedef struct {
     double weight, place, shift, place_place, place_shift;
-} Line;
+} LineFit;
 
 /* A shift of a fraction of a pixel splits the votes between two entries in that proportion. */
-static void add_peak(Line *line, const float profile[3], int shift, double place) {
+static void add_peak(LineFit *line, const float profile[3], int shift, double place) {
     const double floor = lesser(lesser(profile[0], profile[1]), profile[2]);
     const double height = profile[0] + profile[1] + profile[2] - 3 * floor;
     if (height <= 0)
         return;
     const double exact = shift + (profile[2] - profile[0]) / height, weight = height * height;
-    *line = (Line){line->weight + weight, line->place + weight * place, line->shift + weight * exact,
-                   line->place_place + weight * place * place, line->place_shift + weight * place * exact};
+    *line = (LineFit){line->weight + weight, line->place + weight * place, line->shift + weight * exact,
+                      line->place_place + weight * place * place, line->place_shift + weight * place * exact};
 }
 
 static Flow refine(const Zones *zones, Flow flow) {
-    Line lines[2] = {0};
+    LineFit lines[2] = {0};
     for (int zone = 0; zone < ZONES; zone++) {
         const int x = SHIFT_REACH + (int)lround(flow.x + flow.zoom * zones->x[zone]);
         const int y = SHIFT_REACH + (int)lround(flow.y + flow.zoom * zones->y[zone]);

@@ -22,7 +22,7 @@ static const double SAMPLE_SECONDS = 0.12;
 typedef struct {
     shotseg_position position;
     AVBufferRef *picture; /* a Bitmap */
-} Held;
+} HeldPicture;
 
 typedef struct {
     const DescribeSettings *settings;
@@ -209,7 +209,7 @@ static void free_display(void *display) {
 }
 
 static void free_held(void *held) {
-    av_buffer_unref(&((Held *)held)->picture);
+    av_buffer_unref(&((HeldPicture *)held)->picture);
     g_free(held);
 }
 
@@ -281,7 +281,7 @@ static bool leave_to_second_pass(Describing *all, shotseg_error *error) {
 }
 
 static bool pass_oldest(Describing *all, shotseg_span span, shotseg_error *error) {
-    Held *held = g_queue_pop_head(&all->held);
+    HeldPicture *held = g_queue_pop_head(&all->held);
     const ShotPicture seen = {all->settings, &all->runner, (const Bitmap *)held->picture->data, held->position};
     bool going = true;
     for (size_t i = 0; going && i < COUNT; i++)
@@ -295,7 +295,7 @@ static bool deliver(void *state, shotseg_position position, const AVBufferRef *t
     Describing *all = state;
     if (!all->at_once)
         return true;
-    const Held held = {position, taken ? av_buffer_ref(taken) : NULL};
+    const HeldPicture held = {position, taken ? av_buffer_ref(taken) : NULL};
     if (!held.picture)
         return leave_to_second_pass(all, error);
     g_queue_push_tail(&all->held, g_memdup2(&held, sizeof held));
@@ -305,7 +305,7 @@ static bool deliver(void *state, shotseg_position position, const AVBufferRef *t
     const shotseg_result *result = all->job->result;
     const shotseg_transition *opening = ss_shot_opening(result, result->transitions.count);
     if (!all->passed)
-        all->first = ((Held *)g_queue_peek_head(&all->held))->position;
+        all->first = ((HeldPicture *)g_queue_peek_head(&all->held))->position;
     all->passed = position.frame - all->hold + 1;
     return pass_oldest(all, (shotseg_span){opening ? opening->end : all->first, {INT64_MAX}}, error);
 }
@@ -317,7 +317,7 @@ static bool describe_shot(void *state, size_t index, shotseg_error *error) {
         return true;
     if (all->passed > shot->start.frame && all->passed >= ss_shot_interior(all->job->result, index).end.frame)
         return leave_to_second_pass(all, error);
-    for (const Held *held; (held = g_queue_peek_head(&all->held)) && held->position.frame < shot->end.frame;)
+    for (const HeldPicture *held; (held = g_queue_peek_head(&all->held)) && held->position.frame < shot->end.frame;)
         if (!pass_oldest(all, counted_span(all->job->result, index), error))
             return false;
     json_t *entry = json_pack("[Io]", (json_int_t)shot->end.frame, end_shot(all, all->at_once));

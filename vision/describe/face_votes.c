@@ -33,16 +33,16 @@ static const Pose POSES[] = {{0.94, 0.342, 1}, {0.94, -0.342, 1}, {1, 0, 1, true
 
 typedef struct {
     double x, y;
-} Place;
+} FacePoint;
 
 /* Where a place in the posed picture lies in the small one. They have the same middle. */
-static Place unposed(Pose pose, const Bitmap *small, double x, double y) {
+static FacePoint unposed(Pose pose, const Bitmap *small, double x, double y) {
     const double across = pose.mirror * (x - small->width / 2.0), down = y - RIM - small->height / 2.0;
-    return (Place){small->width / 2.0 + pose.cosine * across + pose.sine * down,
-                   small->height / 2.0 - pose.sine * across + pose.cosine * down};
+    return (FacePoint){small->width / 2.0 + pose.cosine * across + pose.sine * down,
+                       small->height / 2.0 - pose.sine * across + pose.cosine * down};
 }
 
-static uint8_t level_at(const Bitmap *gray, Place place) {
+static uint8_t level_at(const Bitmap *gray, FacePoint place) {
     const double x = SS_CLAMP(place.x - 0.5, 0, gray->width - 1), y = SS_CLAMP(place.y - 0.5, 0, gray->height - 1);
     const int left = (int)x, top = (int)y, right = SS_MIN(left + 1, gray->width - 1);
     const uint8_t *above = gray->pixels + top * gray->width,
@@ -61,7 +61,7 @@ static void pose_picture(const Bitmap *small, Pose pose, Bitmap *posed) {
 
 static Box unposed_box(Pose pose, const Bitmap *small, const Bitmap *gray, Box box) {
     const double scale = (double)gray->width / small->width;
-    const Place middle = unposed(pose, small, box.x + box.width / 2.0, box.y + box.height / 2.0);
+    const FacePoint middle = unposed(pose, small, box.x + box.width / 2.0, box.y + box.height / 2.0);
     const int left = SS_CLAMP((int)(scale * (middle.x - box.width / 2.0)), 0, gray->width - 1),
               top = SS_CLAMP((int)(scale * (middle.y - box.height / 2.0)), 0, gray->height - 1);
     return (Box){left, top, SS_MAX((int)(scale * (middle.x + box.width / 2.0)) - left, 1),

@@ -12,9 +12,9 @@ typedef struct {
     const uint8_t *soft, *own; /* of all frames, and of the reference */
     int reference, cell, tolerance;
     Extent grid;
-} Scene;
+} GhostSearch;
 
-static Box cell_box(const Scene *scene, int index) {
+static Box cell_box(const GhostSearch *scene, int index) {
     const int x = index % scene->grid.width * scene->cell, y = index / scene->grid.width * scene->cell;
     const Extent size = scene->stack->size;
     return (Box){x, y, SS_MIN(scene->cell, size.width - x), SS_MIN(scene->cell, size.height - y)};
@@ -26,7 +26,7 @@ static Box cell_box(const Scene *scene, int index) {
         for (ptrdiff_t first = y * (size).width + (box).x, at = first; at < first + (box).width; at++)
 
 /* The mean difference from another frame in the calmer cells. Cells without any, as in black bars, do not count. */
-static double noise_against(const Scene *scene, int frame) {
+static double noise_against(const GhostSearch *scene, int frame) {
     const uint8_t *other = scene->soft + frame * area_of(scene->stack->size);
     int histogram[NOISE_BINS] = {0}, cells = 0, bin = 0;
     for (size_t i = 0; i < area_of(scene->grid); i++) {
@@ -42,7 +42,7 @@ static double noise_against(const Scene *scene, int frame) {
 }
 
 /* A bound for when everything moves, from the reference alone: the median height of a pixel over its neighbours. */
-static double roughness(const Scene *scene) {
+static double roughness(const GhostSearch *scene) {
     const uint8_t *rgb = ss_stack_picture(scene->stack, scene->reference);
     size_t histogram[NOISE_BINS] = {0}, counted = 0, bin = 0;
     for (size_t at = 1; at + 1 < area_of(scene->stack->size); at++) {
@@ -57,7 +57,7 @@ static double roughness(const Scene *scene) {
 
 /* The difference in soft gray that noise does not explain. One side may be another shot, and one frame may repeat the
  * reference, hence the calmer side and the livelier of its two frames. */
-static int tolerance_of(const Scene *scene) {
+static int tolerance_of(const GhostSearch *scene) {
     double noise = 0.6 * roughness(scene);
     for (int side = -1; side <= 1; side += 2) {
         const int far = scene->reference + 2 * side;
@@ -68,7 +68,7 @@ static int tolerance_of(const Scene *scene) {
 }
 
 /* Dust lasts one frame, so a departure that a neighbouring frame shares counts for more. */
-static int count_departures(const Scene *scene, const uint8_t *soft_still, Box box) {
+static int count_departures(const GhostSearch *scene, const uint8_t *soft_still, Box box) {
     const ptrdiff_t area = (ptrdiff_t)area_of(scene->stack->size);
     const uint8_t *before = scene->own + (scene->reference > 0 ? -area : area);
     const uint8_t *after = scene->own + (scene->reference + 1 < scene->stack->count ? area : -area);
@@ -81,7 +81,7 @@ static int count_departures(const Scene *scene, const uint8_t *soft_still, Box b
     return count;
 }
 
-static void average_agreeing(const Scene *scene, Box box, uint8_t *still) {
+static void average_agreeing(const GhostSearch *scene, Box box, uint8_t *still) {
     const size_t area = area_of(scene->stack->size);
     EACH_PIXEL(box, scene->stack->size) {
         const uint8_t *own = ss_stack_picture(scene->stack, scene->reference) + 3 * at;
@@ -101,7 +101,7 @@ static void average_agreeing(const Scene *scene, Box box, uint8_t *still) {
 }
 
 /* More than three cells' worth of departures among nine cells is too much for dust. */
-static bool moves(const Scene *scene, const int *departures, int index) {
+static bool moves(const GhostSearch *scene, const int *departures, int index) {
     const Spot cell = {index % scene->grid.width, index / scene->grid.width, 0, scene->grid};
     int sum = 0;
     for (int i = 0; i < 9; i++)
@@ -110,7 +110,7 @@ static bool moves(const Scene *scene, const int *departures, int index) {
 }
 
 /* The margin takes in the corners and thin ends of what moves. */
-static bool near_movement(const Scene *scene, const int *departures, int index) {
+static bool near_movement(const GhostSearch *scene, const int *departures, int index) {
     const Spot cell = {index % scene->grid.width, index / scene->grid.width, 0, scene->grid};
     for (int i = 0; i < 9; i++)
         if (moves(scene, departures, (int)beside(cell, i % 3 - 1, i / 3 - 1)))
@@ -120,7 +120,7 @@ static bool near_movement(const Scene *scene, const int *departures, int index) 
 
 bool ss_remove_ghosts(const Stack *stack, const uint8_t *soft, int reference, uint8_t *still, int threads) {
     const int side = SS_MAX(LEAST_CELL, stack->size.height / CELLS_DOWN);
-    Scene scene = {
+    GhostSearch scene = {
         stack,     soft, soft + reference * area_of(stack->size),
         reference, side, .grid = {(stack->size.width + side - 1) / side, (stack->size.height + side - 1) / side}};
     const int cells = (int)area_of(scene.grid);

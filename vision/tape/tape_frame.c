@@ -7,19 +7,19 @@
 
 typedef struct {
     int left, top, right, bottom;
-} Part;
+} PictureArea;
 
 /* A tape's edges hold head-switching noise and data lines, and a 4:3 picture may stand between black pillars. */
-static const Part INNER = {8, 4, 120, 68}, BETWEEN_PILLARS = {24, 12, 104, 60}, MIDDLE = {48, 20, 80, 52};
+static const PictureArea INNER = {8, 4, 120, 68}, BETWEEN_PILLARS = {24, 12, 104, 60}, MIDDLE = {48, 20, 80, 52};
 
 enum { NEUTRAL = 128, DARKEST_PICTURE = 30, LONGEST_RISE = 20, BLOCK = 4, ROUGHEST_GRAIN = 8 };
 
-static int pixels_in(Part part) {
+static int pixels_in(PictureArea part) {
     return (part.right - part.left) * (part.bottom - part.top);
 }
 
 /* The mean difference between `a`, read `down` rows lower, and `b`. */
-static inline double difference(const TapePicture *a, const TapePicture *b, Part part, int down) {
+static inline double difference(const TapePicture *a, const TapePicture *b, PictureArea part, int down) {
     int sum = 0;
     for (int y = part.top; y < part.bottom; y++)
         for (int x = part.left; x < part.right; x++)
@@ -33,7 +33,7 @@ typedef struct {
     int count, total;
 } Blocks;
 
-static inline void add_blocks(Blocks *blocks, const TapePicture *picture, Part part) {
+static inline void add_blocks(Blocks *blocks, const TapePicture *picture, PictureArea part) {
     for (int y = part.top; y < part.bottom; y += BLOCK) {
         uint16_t columns[TAPE_WIDTH] = {0};
         for (int row = y; row < y + BLOCK; row++)
@@ -48,7 +48,7 @@ static inline void add_blocks(Blocks *blocks, const TapePicture *picture, Part p
 /* About the noise's standard deviation, if most of the picture is flat: the median step from a row to the next. */
 static int grain_of(const TapePicture *picture) {
     enum { STEP = 4 };
-    const Part part = BETWEEN_PILLARS;
+    const PictureArea part = BETWEEN_PILLARS;
     int grain = 0;
     for (; grain < ROUGHEST_GRAIN; grain++) {
         int smooth = 0;
@@ -61,7 +61,7 @@ static int grain_of(const TapePicture *picture) {
     return grain;
 }
 
-static inline double share_beyond(const TapePicture *picture, Part part, uint8_t level, uint8_t distance) {
+static inline double share_beyond(const TapePicture *picture, PictureArea part, uint8_t level, uint8_t distance) {
     const uint8_t low = (uint8_t)SS_MAX(level - distance, 0), high = (uint8_t)SS_MIN(level + distance, 255);
     uint8_t columns[TAPE_WIDTH] = {0};
     for (int y = part.top; y < part.bottom; y++)
@@ -73,7 +73,7 @@ static inline double share_beyond(const TapePicture *picture, Part part, uint8_t
     return (double)count / pixels_in(part);
 }
 
-static uint8_t median_level(const TapePicture *picture, Part part) {
+static uint8_t median_level(const TapePicture *picture, PictureArea part) {
     enum { STEP = 4 };
     uint16_t counts[256] = {0};
     for (int y = part.top; y < part.bottom; y += STEP)
@@ -223,7 +223,7 @@ static void drop_backdrop(TapePicture *before, TapePicture *after) {
 
 /* The rise that leaves the least difference, if that is under a `share` of what none leaves. */
 static int best_rise(const TapePicture *before, const TapePicture *after, double share) {
-    const Part part = {INNER.left, 8, INNER.right, TAPE_HEIGHT - 6 - LONGEST_RISE};
+    const PictureArea part = {INNER.left, 8, INNER.right, TAPE_HEIGHT - 6 - LONGEST_RISE};
     const double unmoved = difference(before, after, part, 0);
     double least = share * unmoved;
     int rise = 0;
@@ -266,7 +266,7 @@ double ss_tape_middle_change(const TapePicture *a, const TapePicture *b) {
 }
 
 double ss_tape_surround_change(const TapePicture *a, const TapePicture *b) {
-    static const Part SIDES[] = {{8, 4, 40, 68}, {88, 4, 120, 68}};
+    static const PictureArea SIDES[] = {{8, 4, 40, 68}, {88, 4, 120, 68}};
     Blocks ours = {0}, theirs = {0};
     for (size_t i = 0; i < SS_COUNT(SIDES); i++) {
         add_blocks(&ours, a, SIDES[i]);

@@ -26,7 +26,7 @@ SS_SHARED float reflected(float place) {
     return 2 * fabsf(periods - (float)(int)periods - 0.5f);
 }
 
-VECTORISED(, ss_canvas_shoot, (Canvas * canvas, const uint8_t *picture, PictureSize size, View view, float share),
+VECTORISED(, ss_canvas_shoot, (Canvas * canvas, const uint8_t *picture, PictureSize size, CameraView view, float share),
            (canvas, picture, size, view, share)) {
     const float cosine = cosf(view.roll) / view.zoom, sine = sinf(view.roll) / view.zoom, side = view.mirrored ? -1 : 1;
     const uint8_t *u = picture + size.width * size.height, *v = u + size.chroma_width * size.chroma_height;
@@ -74,7 +74,7 @@ static void blur_lines(Pixel *pixels, int lines, int line_step, int length, int 
     }
 }
 
-void ss_canvas_blur(Canvas *canvas, Place radius) {
+void ss_canvas_blur(Canvas *canvas, CanvasPoint radius) {
     const int width = canvas->width, height = canvas->height;
     blur_lines(canvas->pixels, height, width, width, 1, fminf(radius.x, 1) * (float)width / 2);
     blur_lines(canvas->pixels, width, 1, height, width, fminf(radius.y, 1) * (float)height / 2);

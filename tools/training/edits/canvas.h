@@ -18,20 +18,20 @@ typedef struct {
 
 typedef struct {
     float x, y;
-} Place;
+} CanvasPoint;
 
 /* The picture's place p shows the source's place centre + p turned by `roll` and divided by `zoom`. */
 typedef struct {
-    Place centre;
+    CanvasPoint centre;
     float zoom, roll;
     bool mirrored;
-} View;
+} CameraView;
 
-#define FOR_EACH_PIXEL(canvas, pixel, at)                                                                        \
-    for (int row_ = 0; row_ < (canvas)->height; row_++)                                                          \
-        for (Place at = {1.f / (float)(canvas)->width - 1, (float)(2 * row_ + 1) / (float)(canvas)->height - 1}; \
-             (at).x < 1; (at).x = 2)                                                                             \
-            for (Pixel * (pixel) = (canvas)->pixels + row_ * (canvas)->width, *end_ = (pixel) + (canvas)->width; \
+#define FOR_EACH_PIXEL(canvas, pixel, at)                                                                              \
+    for (int row_ = 0; row_ < (canvas)->height; row_++)                                                                \
+        for (CanvasPoint at = {1.f / (float)(canvas)->width - 1, (float)(2 * row_ + 1) / (float)(canvas)->height - 1}; \
+             (at).x < 1; (at).x = 2)                                                                                   \
+            for (Pixel * (pixel) = (canvas)->pixels + row_ * (canvas)->width, *end_ = (pixel) + (canvas)->width;       \
                  (pixel) < end_; (pixel)++, (at).x += 2.f / (float)(canvas)->width)
 
 static inline float ss_unit(float value) {
@@ -52,9 +52,9 @@ static inline Pixel ss_random_colour(Random *random, float darkest, float bright
     return (Pixel){luma, u, ss_uniform(random, -saturation, saturation)};
 }
 
-static inline Place ss_random_place(Random *random, float reach) {
+static inline CanvasPoint ss_random_place(Random *random, float reach) {
     const float x = ss_uniform(random, -reach, reach);
-    return (Place){x, ss_uniform(random, -reach, reach)};
+    return (CanvasPoint){x, ss_uniform(random, -reach, reach)};
 }
 
 /* The same number from 0 to 1 for the same arguments. */
@@ -72,16 +72,16 @@ Canvas ss_canvas(int width, int height);
 void ss_canvas_fill(Canvas *canvas, Pixel colour);
 
 /* Mixes a view of a stored picture into the canvas. Beyond its edges the picture is reflected. */
-void ss_canvas_shoot(Canvas *canvas, const uint8_t *picture, PictureSize size, View view, float share);
+void ss_canvas_shoot(Canvas *canvas, const uint8_t *picture, PictureSize size, CameraView view, float share);
 
 /* A box blur; the radii are shares of half the width and height. */
-void ss_canvas_blur(Canvas *canvas, Place radius);
+void ss_canvas_blur(Canvas *canvas, CanvasPoint radius);
 
 /* Clips to what a camera records. */
 void ss_canvas_clip(Canvas *canvas);
 
 /* The nearest pixel, or that at the edge. */
-static inline Pixel ss_canvas_at(const Canvas *canvas, Place at) {
+static inline Pixel ss_canvas_at(const Canvas *canvas, CanvasPoint at) {
     const int x = (int)((at.x + 1) * 0.5f * (float)canvas->width), y = (int)((at.y + 1) * 0.5f * (float)canvas->height);
     return canvas->pixels[SS_CLAMP(y, 0, canvas->height - 1) * canvas->width + SS_CLAMP(x, 0, canvas->width - 1)];
 }

@@ -1,6 +1,6 @@
 #include "tools/training/edits/desktop.h"
 
-static Panel pane(Random *random, Pixel background, Place centre, Place half_size, float line_height) {
+static Panel pane(Random *random, Pixel background, CanvasPoint centre, CanvasPoint half_size, float line_height) {
     Panel panel = {centre, half_size, SS_MAX((int)(half_size.y / line_height), 1), .seed = (uint32_t)ss_random(random)};
     panel.paper = ss_chance(random, 0.3f) ? ss_random_colour(random, 0, 1, 0.15f)
                                           : background + (Pixel){ss_uniform(random, -0.06f, 0.06f)};
@@ -16,11 +16,12 @@ Desktop ss_random_desktop(Random *random, Pixel background) {
     const float room = 1 - left - right, width = room * ss_uniform(random, 0.5f, 0.9f);
     Desktop desktop = {.beat = (int)ss_log_uniform(random, 6, 70)};
     desktop.seed = (uint32_t)ss_random(random);
-    desktop.fixed[0] = pane(random, background, (Place){left - 1, 0}, (Place){left, 1}, line);
-    desktop.fixed[1] = pane(random, background, (Place){1 - right, 0}, (Place){right, 1}, line);
-    desktop.fixed[2] = pane(random, background, (Place){0, top - 1}, (Place){1, top}, line);
-    desktop.fixed[3] = pane(random, background, (Place){0, 0.95f}, (Place){1, 0.05f}, 1);
-    desktop.changing = pane(random, background, (Place){2 * left - 1 + width, 0}, (Place){width, 0.6f}, line);
+    desktop.fixed[0] = pane(random, background, (CanvasPoint){left - 1, 0}, (CanvasPoint){left, 1}, line);
+    desktop.fixed[1] = pane(random, background, (CanvasPoint){1 - right, 0}, (CanvasPoint){right, 1}, line);
+    desktop.fixed[2] = pane(random, background, (CanvasPoint){0, top - 1}, (CanvasPoint){1, top}, line);
+    desktop.fixed[3] = pane(random, background, (CanvasPoint){0, 0.95f}, (CanvasPoint){1, 0.05f}, 1);
+    desktop.changing =
+        pane(random, background, (CanvasPoint){2 * left - 1 + width, 0}, (CanvasPoint){width, 0.6f}, line);
     desktop.changing.paper_opacity = 0;
     desktop.changing.ink[0] = background[0] > 0.5f ? 0.2f : 0.7f;
     return desktop;
@@ -45,9 +46,9 @@ void ss_desktop_draw(Canvas *canvas, const Desktop *desktop, int time) {
 
     const uint32_t menus = changes(desktop, time, 2, 0.4f);
     Random random = ss_random_for(desktop->seed, menus);
-    const Place centre = ss_random_place(&random, 0.45f);
+    const CanvasPoint centre = ss_random_place(&random, 0.45f);
     const float width = ss_uniform(&random, 0.1f, 0.45f), height = ss_uniform(&random, 0.12f, 0.5f);
-    const Panel menu = pane(&random, desktop->fixed[0].paper, centre, (Place){width, height}, 0.05f);
+    const Panel menu = pane(&random, desktop->fixed[0].paper, centre, (CanvasPoint){width, height}, 0.05f);
     if (menus % 2)
         ss_panel_draw(canvas, &menu, 1);
 }

@@ -20,11 +20,11 @@ typedef struct {
     int start; /* when it first shows, which is when `entry` begins */
     Effect entry;
     float pause; /* if not 0, its frames last about so many seconds, as where only changes are stored */
-} Clip;
+} PlacedShot;
 
 /* A timeline, and how its frames become the video's. */
 typedef struct {
-    Clip clips[MOST_SHOTS];
+    PlacedShot clips[MOST_SHOTS];
     int count;
     Take film;
     GArray *labels; /* in the timeline's frames */
@@ -32,14 +32,14 @@ typedef struct {
     int ticks;   /* twelfths of a timeline frame for each frame of the video */
     int hold;    /* timeline frames for which each picture stays, as after a conversion from a low rate */
     bool blends; /* the frame-rate converter mixes frames; otherwise it repeats them */
-} Plan;
+} EditPlan;
 
 static void add_label(GArray *labels, int64_t last, int64_t first, int kind) {
     const Label label = {last, first, kind};
     g_array_append_val(labels, label);
 }
 
-static void label_entry(GArray *labels, const Clip *clip) {
+static void label_entry(GArray *labels, const PlacedShot *clip) {
     const Effect *effect = &clip->entry;
     const int last = clip->start - 1, first = clip->start + effect->length;
     const int ramps = effect->fade_out + effect->fade_in;
@@ -52,18 +52,18 @@ static void label_entry(GArray *labels, const Clip *clip) {
 }
 
 /* Returns the new clip, which starts at `start`. */
-static Clip *add_clip(Plan *plan, Random *random, int start, float gradual_share) {
-    Clip *clip = &plan->clips[plan->count];
-    *clip = (Clip){.start = start, .entry = ss_random_effect(random, plan->count ? gradual_share : 0)};
+static PlacedShot *add_clip(EditPlan *plan, Random *random, int start, float gradual_share) {
+    PlacedShot *clip = &plan->clips[plan->count];
+    *clip = (PlacedShot){.start = start, .entry = ss_random_effect(random, plan->count ? gradual_share : 0)};
     clip->entry.length *= plan->count++ > 0;
     return clip;
 }
 
 /* Returns where it ends. */
-static int add_montage(Plan *plan, Random *random, const Material *material, Look look, int start) {
+static int add_montage(EditPlan *plan, Random *random, const Material *material, Look look, int start) {
     const int shortest = ss_between(random, 2, 5);
     for (int left = ss_between(random, 3, 14); left > 0 && start < EDIT_FRAMES; left--) {
-        Clip *clip = add_clip(plan, random, start, 0);
+        PlacedShot *clip = add_clip(plan, random, start, 0);
         clip->entry.length = 0;
         clip->shot = ss_random_shot(random, material, look, 0, shortest);
         clip->shot.event_count *= clip->shot.take == NULL;
@@ -74,7 +74,7 @@ static int add_montage(Plan *plan, Random *random, const Material *material, Loo
 }
 
 /* `stride` is how many frames of a take pass in one of the video: more than 1 at a low frame rate. */
-static void plan_edit(Plan *plan, Random *random, const Material *material, int stride) {
+static void plan_edit(EditPlan *plan, Random *random, const Material *material, int stride) {
     const Look look = ss_random_look(random);
     const float pace = (material->plain ? 0.5f : 1) * powf(ss_uniform(random, 0, 1), 1.5f) / sqrtf((float)stride);
     const float usual_length = ss_log_uniform(random, 10, 90) / sqrtf((float)stride);
@@ -88,8 +88,8 @@ static void plan_edit(Plan *plan, Random *random, const Material *material, int 
     for (int start = 0; start < EDIT_FRAMES;) {
         if (start && stride == 1 && !material->plain && ss_chance(random, MONTAGE_SHARE))
             start = add_montage(plan, random, material, look, start);
-        Clip *clip = add_clip(plan, random, start, gradual_share);
-        const Clip *before = start ? clip - 1 : NULL;
+        PlacedShot *clip = add_clip(plan, random, start, gradual_share);
+        const PlacedShot *before = start ? clip - 1 : NULL;
         const bool cut = clip->entry.type == SHOTSEG_CUT;
         clip->entry.length *= !cut || stride == 1;
         const int shortest = !cut ? 4 : stride > 10 ? 1 : SHORTEST_SHOT;
@@ -114,14 +114,14 @@ static void plan_edit(Plan *plan, Random *random, const Material *material, int 
 
 /* Slides of one design, and now and then a camera's picture. A sparse recording stores a still picture once or twice.
  */
-static void plan_talk(Plan *plan, Random *random, const Material *material, bool sparse) {
+static void plan_talk(EditPlan *plan, Random *random, const Material *material, bool sparse) {
     const Shot design = ss_slide_design(random, material);
     const float gradual_share = sparse || ss_chance(random, 0.5f) ? 0 : ss_uniform(random, 0.2f, 0.9f);
     const float camera_share = ss_chance(random, 0.5f) ? 0.05f : ss_uniform(random, 0, 1);
     const int most_frames = ss_between(random, 1, 4);
     const bool pushes = ss_chance(random, 0.4f);
     for (int start = 0; start < EDIT_FRAMES;) {
-        Clip *clip = add_clip(plan, random, start, gradual_share);
+        PlacedShot *clip = add_clip(plan, random, start, gradual_share);
         if (pushes && clip->entry.type != SHOTSEG_CUT)
             clip->entry = ss_push_effect(random);
         clip->entry.length *= clip->entry.type != SHOTSEG_CUT;
@@ -143,9 +143,9 @@ static void plan_talk(Plan *plan, Random *random, const Material *material, bool
 }
 
 /* Only another program makes another shot. */
-static void plan_desktop(Plan *plan, Random *random, const Material *material) {
+static void plan_desktop(EditPlan *plan, Random *random, const Material *material) {
     for (int start = 0; start < EDIT_FRAMES; start += (int)ss_log_uniform(random, 50, 400)) {
-        Clip *clip = add_clip(plan, random, start, 0);
+        PlacedShot *clip = add_clip(plan, random, start, 0);
         clip->shot = ss_desktop_shot(random, material);
         if (start)
             label_entry(plan->labels, clip);
@@ -165,7 +165,7 @@ static const Footage *random_film(Random *random, const Material *material) {
     return chosen;
 }
 
-static void plan_film(Plan *plan, Random *random, const Material *material) {
+static void plan_film(EditPlan *plan, Random *random, const Material *material) {
     const Footage *film = random_film(random, material);
     const int frames = film->frames, first = ss_between(random, 0, SS_MAX(frames - EDIT_FRAMES, 0));
     plan->film = (Take){film, first, frames - first};
@@ -178,7 +178,7 @@ static void plan_film(Plan *plan, Random *random, const Material *material) {
     }
 }
 
-static void plan_anything(Plan *plan, Random *random, const Material *material) {
+static void plan_anything(EditPlan *plan, Random *random, const Material *material) {
     static const int ticks[] = {6, 6, 6,  4,  10, 10,
                                 9, 5, 15, 15, 24}; /* the last three quicken, which only a film can fill */
     const float film_share = LEAST_FILM_SHARE + (MOST_FILM_SHARE - LEAST_FILM_SHARE) *
@@ -206,11 +206,11 @@ static void plan_anything(Plan *plan, Random *random, const Material *material) 
                           (!film && !sparse && ss_chance(random, 0.08f) ? ss_log_uniform(random, 1, talk ? 25 : 4) : 1);
 }
 
-static int64_t held_from(const Plan *plan, int64_t time) {
+static int64_t held_from(const EditPlan *plan, int64_t time) {
     return time < 0 ? time : (time + plan->hold - 1) / plan->hold * plan->hold;
 }
 
-static void convert_labels(const Plan *plan, int frames, GArray *labels) {
+static void convert_labels(const EditPlan *plan, int frames, GArray *labels) {
     for (size_t i = 0; i < plan->labels->len; i++) {
         const Label *label = ss_label(plan->labels, i);
         /* The first picture held that is not the old shot's, and the first that is the new shot's. */
@@ -231,15 +231,15 @@ typedef struct {
     Canvas now, next, incoming, spare;
 } Canvases;
 
-static const Clip *clip_at(const Plan *plan, int time) {
-    const Clip *clip = &plan->clips[plan->count - 1];
+static const PlacedShot *clip_at(const EditPlan *plan, int time) {
+    const PlacedShot *clip = &plan->clips[plan->count - 1];
     while (clip->start > time)
         clip--;
     return clip;
 }
 
-static void draw_timeline(const Plan *plan, int time, PictureSize stored, Canvas *out, Canvases *canvases) {
-    const Clip *clip = clip_at(plan, time);
+static void draw_timeline(const EditPlan *plan, int time, PictureSize stored, Canvas *out, Canvases *canvases) {
+    const PlacedShot *clip = clip_at(plan, time);
     const int age = time - clip->start;
     if (age >= clip->entry.length) {
         ss_shot_draw(&clip->shot, age, stored, out, &canvases->spare);
@@ -253,7 +253,7 @@ static void draw_timeline(const Plan *plan, int time, PictureSize stored, Canvas
     ss_effect_draw(&clip->entry, age, out, &canvases->incoming, &canvases->spare);
 }
 
-static bool draw_plan(const Plan *plan, Medium *medium, PictureSize stored, PictureSize size, Edit *edit) {
+static bool draw_plan(const EditPlan *plan, Medium *medium, PictureSize stored, PictureSize size, DrawnEdit *edit) {
     Canvases canvases = {ss_canvas(size.width, size.height), ss_canvas(size.width, size.height),
                          ss_canvas(size.width, size.height), ss_canvas(size.width, size.height)};
     bool recorded = true;
@@ -279,8 +279,8 @@ static bool draw_plan(const Plan *plan, Medium *medium, PictureSize stored, Pict
     return recorded;
 }
 
-bool ss_draw_edit(Random *random, const Material *material, PictureSize size, Edit *edit) {
-    g_autofree Plan *plan = g_new0(Plan, 1);
+bool ss_draw_edit(Random *random, const Material *material, PictureSize size, DrawnEdit *edit) {
+    g_autofree EditPlan *plan = g_new0(EditPlan, 1);
     plan->labels = ss_labels_new();
     plan_anything(plan, random, material);
     edit->frames = plan->film.count ? SS_MIN((plan->film.count - 1) * 12 / plan->ticks + 1, EDIT_FRAMES) : EDIT_FRAMES;

@@ -12,7 +12,7 @@ typedef struct {
     GArray *labels;
     int frames;
     double times[EDIT_FRAMES];
-} Edit;
+} DrawnEdit;
 
 /* Draws takes joined anew, a talk's slides, or part of an edited video. False if FFmpeg failed. */
-bool ss_draw_edit(Random *random, const Material *material, PictureSize size, Edit *edit);
+bool ss_draw_edit(Random *random, const Material *material, PictureSize size, DrawnEdit *edit);

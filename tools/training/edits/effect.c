@@ -118,15 +118,15 @@ static void fade(const Effect *effect, int index, Canvas *from, const Canvas *to
     combine(from, to, going ? shown : 0, going ? 0 : shown, (Pixel){shade * (1 - shown) + shift});
 }
 
-static Place heading(const Effect *effect, bool any_angle) {
+static CanvasPoint heading(const Effect *effect, bool any_angle) {
     const float turns = any_angle && trait(effect, 2) < 0.3f ? trait(effect, 3)
                         : trait(effect, 3) < 0.7f            ? (float)(trait(effect, 3) < 0.35f) / 2
                                                              : 0.25f + (float)(trait(effect, 3) < 0.85f) / 2;
-    return (Place){cosf(2 * (float)M_PI * turns), sinf(2 * (float)M_PI * turns)};
+    return (CanvasPoint){cosf(2 * (float)M_PI * turns), sinf(2 * (float)M_PI * turns)};
 }
 
 /* When, from 0 to 1, a wipe reaches a place. */
-static float arrival(const Effect *effect, Place way, int pieces, Place at) {
+static float arrival(const Effect *effect, CanvasPoint way, int pieces, CanvasPoint at) {
     const float along = (at.x * way.x + at.y * way.y) / (fabsf(way.x) + fabsf(way.y)) / 2 + 0.5f;
     switch (effect->variant) {
     case IRIS:
@@ -147,7 +147,7 @@ static float arrival(const Effect *effect, Place way, int pieces, Place at) {
 }
 
 static void wipe(const Effect *effect, float progress, Canvas *from, const Canvas *to) {
-    const Place way = heading(effect, true);
+    const CanvasPoint way = heading(effect, true);
     const int pieces = 2 + (int)(14 * trait(effect, 4) * trait(effect, 4));
     const float soft = trait(effect, 5) < 0.45f ? 0.01f : 0.7f * trait(effect, 6);
     /* A band wider than the picture hides it for a while, as in a news programme. */
@@ -167,7 +167,7 @@ static void wipe(const Effect *effect, float progress, Canvas *from, const Canva
 
 /* A moving graphic with a logo sweeps in, hides the cut and sweeps out, as around a replay. */
 static void stinger(const Effect *effect, float progress, Canvas *from, const Canvas *to, Canvas *graphic) {
-    const Place way = heading(effect, true);
+    const CanvasPoint way = heading(effect, true);
     Random random = {effect->seed};
     const Pixel dark = ss_random_colour(&random, 0.05f, 0.5f, 0.3f), light = ss_random_colour(&random, 0.3f, 1, 0.3f);
     Panel logo = ss_title_panel(&random);
@@ -180,8 +180,8 @@ static void stinger(const Effect *effect, float progress, Canvas *from, const Ca
                     along = at.x * way.x + at.y * way.y + 4 * bend * across * across;
         *pixel = ss_mix(dark, light, ss_ease(0.3f + ss_wander(effect->seed, stripes * along + pace * progress)));
     }
-    logo.centre = (Place){0.8f * (progress - 0.5f) * way.x, 0.8f * (progress - 0.5f) * way.y};
-    logo.half_size = (Place){logo.half_size.x * size, logo.half_size.y * size};
+    logo.centre = (CanvasPoint){0.8f * (progress - 0.5f) * way.x, 0.8f * (progress - 0.5f) * way.y};
+    logo.half_size = (CanvasPoint){logo.half_size.x * size, logo.half_size.y * size};
     ss_panel_draw(graphic, &logo, trait(effect, 4) < 0.7f);
     FOR_EACH_PIXEL(from, pixel, at) {
         const float across = at.y * way.x - at.x * way.y,
@@ -198,11 +198,11 @@ static void copy(Canvas *to, const Canvas *from) {
 
 static void push(const Effect *effect, float progress, bool old_moves, bool new_moves, Canvas *from, const Canvas *to,
                  Canvas *spare) {
-    const Place way = heading(effect, false);
+    const CanvasPoint way = heading(effect, false);
     copy(spare, from);
     FOR_EACH_PIXEL(from, pixel, at) {
-        const Place old = {at.x + 2 * progress * way.x, at.y + 2 * progress * way.y};
-        const Place new = {old.x - 2 * way.x, old.y - 2 * way.y};
+        const CanvasPoint old = {at.x + 2 * progress * way.x, at.y + 2 * progress * way.y};
+        const CanvasPoint new = {old.x - 2 * way.x, old.y - 2 * way.y};
         *pixel = old.x * way.x + old.y * way.y < 1 ? ss_canvas_at(spare, old_moves ? old : at)
                                                    : ss_canvas_at(to, new_moves ? new : at);
     }
@@ -210,12 +210,12 @@ static void push(const Effect *effect, float progress, bool old_moves, bool new_
 
 /* The new picture widens as the old one narrows, as on a turning cube. */
 static void squeeze(const Effect *effect, float progress, Canvas *from, const Canvas *to, Canvas *spare) {
-    const Place way = heading(effect, false);
+    const CanvasPoint way = heading(effect, false);
     copy(spare, from);
     FOR_EACH_PIXEL(from, pixel, at) {
         const float along = (at.x * way.x + at.y * way.y + 1) / 2;
         const float moved = 2 * ((along < progress ? along / progress : (along - progress) / (1 - progress)) - along);
-        *pixel = ss_canvas_at(along < progress ? to : spare, (Place){at.x + moved * way.x, at.y + moved * way.y});
+        *pixel = ss_canvas_at(along < progress ? to : spare, (CanvasPoint){at.x + moved * way.x, at.y + moved * way.y});
     }
 }
 
@@ -226,8 +226,8 @@ static void grow(const Effect *effect, float progress, Canvas *from, const Canva
     copy(spare, shrinks ? from : to);
     if (shrinks)
         copy(from, to);
-    ss_inset_draw(from, spare, (Place){away * (2 * trait(effect, 6) - 1), away * (2 * trait(effect, 7) - 1)},
-                  (Place){size, size}, 1);
+    ss_inset_draw(from, spare, (CanvasPoint){away * (2 * trait(effect, 6) - 1), away * (2 * trait(effect, 7) - 1)},
+                  (CanvasPoint){size, size}, 1);
 }
 
 /* Magnifies and turns, smearing along the way. */
@@ -243,8 +243,8 @@ static void zoom(Canvas *canvas, float power, float turn, Canvas *spare) {
     FOR_EACH_PIXEL(canvas, pixel, at) {
         Pixel sum = {0};
         for (int tap = 0; tap < TAPS; tap++)
-            sum += ss_canvas_at(spare, (Place){cosines[tap] * at.x - sines[tap] * at.y / ASPECT,
-                                               sines[tap] * at.x * ASPECT + cosines[tap] * at.y});
+            sum += ss_canvas_at(spare, (CanvasPoint){cosines[tap] * at.x - sines[tap] * at.y / ASPECT,
+                                                     sines[tap] * at.x * ASPECT + cosines[tap] * at.y});
         *pixel = sum / TAPS;
     }
 }
@@ -264,7 +264,7 @@ static void other(const Effect *effect, float progress, Canvas *from, Canvas *to
     const Pixel light = {0.7f, -0.2f * trait(effect, 8) * trait(effect, 9), 0.2f * trait(effect, 8) * trait(effect, 9)};
     combine(from, to, (1 - share) * (1 + 1.5f * glare), share * (1 + 1.5f * glare), light * glare);
     if (effect->variant == BLUR_THROUGH)
-        ss_canvas_blur(from, (Place){0.15f * power * peak, 0.25f * power * peak});
+        ss_canvas_blur(from, (CanvasPoint){0.15f * power * peak, 0.25f * power * peak});
 }
 
 void ss_effect_draw(const Effect *effect, int index, Canvas *from, Canvas *to, Canvas *spare) {
@@ -291,8 +291,8 @@ void ss_effect_draw(const Effect *effect, int index, Canvas *from, Canvas *to, C
         wipe(effect, curved(effect, progress), from, to);
     }
     if (effect->type == SHOTSEG_WIPE && effect->variant == PUSH && trait(effect, 12) < 0.5f) { /* with motion blur */
-        const Place way = heading(effect, false);
+        const CanvasPoint way = heading(effect, false);
         const float smear = 4.5f * trait(effect, 13) * sinf((float)M_PI * progress) / (float)effect->length;
-        ss_canvas_blur(from, (Place){smear * fabsf(way.x), smear * fabsf(way.y)});
+        ss_canvas_blur(from, (CanvasPoint){smear * fabsf(way.x), smear * fabsf(way.y)});
     }
 }

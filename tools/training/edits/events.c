@@ -44,7 +44,7 @@ Event ss_event(Random *random, EventKind kind, int shot_length, const uint8_t *t
     event.place = ss_random_place(random, 0.8f);
     const float tilt = ss_chance(random, 0.6f) ? ss_uniform(random, -0.3f, 0.3f) : ss_uniform(random, -1.6f, 1.6f);
     const float side = ss_chance(random, 0.5f) ? 1 : -1;
-    event.heading = (Place){side * cosf(tilt), sinf(tilt)};
+    event.heading = (CanvasPoint){side * cosf(tilt), sinf(tilt)};
     event.colour = ss_random_colour(random, 1, 1, ss_chance(random, 0.5f) ? 0.35f : 0.05f);
     event.panel = ss_caption_panel(random);
     event.panel.centre.y *= ss_chance(random, 0.2f) ? -1 : 1;
@@ -79,7 +79,7 @@ static float reveal_distance(const Event *event, float time) {
     return (1 - 2 * ss_ease(progress(event, time))) * (1.4f + event->strength);
 }
 
-void ss_event_move(const Event *event, float time, View *view) {
+void ss_event_move(const Event *event, float time, CameraView *view) {
     const float travel = event->strength * ss_ease(progress(event, time));
     if (event->kind == EVENT_WHIP_PAN) {
         const float distance = travel * fminf(1, (float)event->length / 8);
@@ -110,13 +110,13 @@ int ss_event_time(const Event *event, int time) {
     return event->kind == EVENT_FREEZE && under_way(event, time) ? event->start - 1 : time;
 }
 
-static float glow(Place at, Place centre, float sharpness) {
+static float glow(CanvasPoint at, CanvasPoint centre, float sharpness) {
     const float dx = at.x - centre.x, dy = 0.6f * (at.y - centre.y), falloff = 1 + sharpness * (dx * dx + dy * dy);
     return 1 / (falloff * falloff);
 }
 
 /* Light from `centre` that both multiplies the scene and, by `veil`, adds glare. Rows above `top` miss it. */
-static void shine(Canvas *canvas, Place centre, float sharpness, Pixel light, float veil, float top) {
+static void shine(Canvas *canvas, CanvasPoint centre, float sharpness, Pixel light, float veil, float top) {
     FOR_EACH_PIXEL(canvas, pixel, at) {
         if (at.y < top)
             break;
@@ -134,9 +134,9 @@ static void paint_flash(const Event *event, int time, Canvas *canvas) {
                         : event->length < 3 || trait(event, 4) < 0.2f ? 1
                         : trait(event, 4) < 0.4f                      ? swell(event, (float)time)
                                                  : 1 - (float)(time - event->start) / (float)event->length;
-    const Place centre = strobe && trait(event, 5) < 0.5f
-                             ? (Place){2 * ss_hash(event->seed, beat, 3) - 1, 2 * ss_hash(event->seed, beat, 4) - 1}
-                             : event->place;
+    const CanvasPoint centre = strobe && trait(event, 5) < 0.5f ? (CanvasPoint){2 * ss_hash(event->seed, beat, 3) - 1,
+                                                                                2 * ss_hash(event->seed, beat, 4) - 1}
+                                                                : event->place;
     const float rolling_shutter = trait(event, 2) < 0.15f ? 2 * ss_hash(event->seed, time, 5) - 1 : -1;
     shine(canvas, centre, 2 * trait(event, 0) * trait(event, 0), event->colour * event->strength * decay,
           0.7f * trait(event, 1), rolling_shutter);
@@ -156,7 +156,7 @@ static void paint_spotlights(const Event *event, int time, Canvas *canvas) {
     for (uint32_t lamp = 0, seed = event->seed; lamp < 2; lamp++, seed += 8) {
         const Pixel colour = {1, 0.5f * ss_wander(seed, phase), 0.5f * ss_wander(seed + 1, phase)};
         const float power = event->strength * swell(event, (float)time) * (1 + ss_wander(seed + 2, 2 * phase)) / 2;
-        shine(canvas, (Place){ss_wander(seed + 3, phase), ss_wander(seed + 4, phase)}, 0.5f + 4 * trait(event, 1),
+        shine(canvas, (CanvasPoint){ss_wander(seed + 3, phase), ss_wander(seed + 4, phase)}, 0.5f + 4 * trait(event, 1),
               colour * power, 0.5f * trait(event, 2), -1);
     }
 }
@@ -167,7 +167,7 @@ static void paint_explosion(const Event *event, int time, Canvas *canvas, Canvas
     const float density = ss_unit(2.5f * (1 - age)) * (0.6f + 0.4f * trait(event, 1));
     const Pixel colour =
         trait(event, 0) < 0.7f ? (Pixel){1.1f - 0.5f * age, -0.2f * age, 0.2f * age} : (Pixel){trait(event, 2)};
-    ss_canvas_shoot(spare, event->texture, stored, (View){{0, 0.02f * (float)time}, 0.4f + age, age}, 1);
+    ss_canvas_shoot(spare, event->texture, stored, (CameraView){{0, 0.02f * (float)time}, 0.4f + age, age}, 1);
     FOR_EACH_PIXEL(canvas, pixel, at) {
         const float dx = at.x - event->place.x, dy = 0.6f * (at.y - event->place.y);
         const float grain = spare->pixels[pixel - canvas->pixels][0];
@@ -177,10 +177,10 @@ static void paint_explosion(const Event *event, int time, Canvas *canvas, Canvas
 }
 
 /* Something close to the lens, and so dim and soft. */
-static void paint_figure(const Event *event, Place centre, Place radius, Canvas *canvas, Canvas *spare,
+static void paint_figure(const Event *event, CanvasPoint centre, CanvasPoint radius, Canvas *canvas, Canvas *spare,
                          PictureSize stored) {
     const float zoom = 1 + 4 * trait(event, 0), hardness = 1.5f + 10 * trait(event, 1), shade = 0.1f + trait(event, 2);
-    ss_canvas_shoot(spare, event->texture, stored, (View){{-centre.x / zoom, -centre.y / zoom}, zoom}, 1);
+    ss_canvas_shoot(spare, event->texture, stored, (CameraView){{-centre.x / zoom, -centre.y / zoom}, zoom}, 1);
     FOR_EACH_PIXEL(canvas, pixel, at) {
         const float dx = (at.x - centre.x) / radius.x, dy = (at.y - centre.y) / radius.y;
         const Pixel surface = spare->pixels[pixel - canvas->pixels];
@@ -190,35 +190,35 @@ static void paint_figure(const Event *event, Place centre, Place radius, Canvas 
 
 static void paint_occluder(const Event *event, int time, Canvas *canvas, Canvas *spare, PictureSize stored) {
     const float along = (2 * progress(event, (float)time) - 1) * (1.2f + 1.2f * event->strength);
-    const Place centre = {along * event->heading.x, 0.4f + 0.4f * event->place.y + 2 * along * event->heading.y};
-    paint_figure(event, centre, (Place){event->strength * 0.8f, 1 + 2 * trait(event, 3)}, canvas, spare, stored);
+    const CanvasPoint centre = {along * event->heading.x, 0.4f + 0.4f * event->place.y + 2 * along * event->heading.y};
+    paint_figure(event, centre, (CanvasPoint){event->strength * 0.8f, 1 + 2 * trait(event, 3)}, canvas, spare, stored);
 }
 
 static void paint_crowd(const Event *event, int time, Canvas *canvas, Canvas *spare, PictureSize stored) {
     const float phase = (float)time * (0.03f + 0.2f * trait(event, 4));
     const float offstage = 3 * (1 - ss_unit(4 * swell(event, (float)time)));
-    const Place centre = {1.3f * ss_wander(event->seed, phase),
-                          0.3f + 0.5f * ss_wander(event->seed + 1, phase) + offstage};
+    const CanvasPoint centre = {1.3f * ss_wander(event->seed, phase),
+                                0.3f + 0.5f * ss_wander(event->seed + 1, phase) + offstage};
     const float width = event->strength * (1 + 0.4f * ss_wander(event->seed + 2, phase));
-    paint_figure(event, centre, (Place){width, 0.7f + trait(event, 3)}, canvas, spare, stored);
+    paint_figure(event, centre, (CanvasPoint){width, 0.7f + trait(event, 3)}, canvas, spare, stored);
 }
 
 static void paint_entrance(const Event *event, int time, Canvas *canvas, Canvas *spare, PictureSize stored) {
     const float arrived = ss_ease(progress(event, (float)time)), shown = trait(event, 3) < 0.3f ? 1 - arrived : arrived;
     const bool nears = trait(event, 4) < 0.35f;
     const float size = event->strength * (nears ? shown * shown : 1), away = nears ? 0 : 3 * (1 - shown);
-    const Place centre = {0.6f * event->place.x + away * event->heading.x,
-                          0.6f * event->place.y + away * event->heading.y};
+    const CanvasPoint centre = {0.6f * event->place.x + away * event->heading.x,
+                                0.6f * event->place.y + away * event->heading.y};
     if (size > 0.01f && shown > 0)
-        paint_figure(event, centre, (Place){size, size * (0.7f + 1.5f * trait(event, 5))}, canvas, spare, stored);
+        paint_figure(event, centre, (CanvasPoint){size, size * (0.7f + 1.5f * trait(event, 5))}, canvas, spare, stored);
 }
 
 /* A second picture within the first, which pops or dissolves in and out over `strength` frames. */
 static void paint_inset(const Event *event, int time, Canvas *canvas, Canvas *spare, PictureSize stored) {
     const float size = 0.25f + 0.27f * trait(event, 1);
-    ss_canvas_shoot(spare, event->texture, stored, (View){{0.004f * (float)time * event->heading.x}, 1}, 1);
-    ss_inset_draw(canvas, spare, (Place){copysignf(0.95f - size, event->place.x), (1 - size) * event->place.y},
-                  (Place){size, size}, presence(event, time));
+    ss_canvas_shoot(spare, event->texture, stored, (CameraView){{0.004f * (float)time * event->heading.x}, 1}, 1);
+    ss_inset_draw(canvas, spare, (CanvasPoint){copysignf(0.95f - size, event->place.x), (1 - size) * event->place.y},
+                  (CanvasPoint){size, size}, presence(event, time));
 }
 
 /* A burst of light all but blanks the picture, and dies away on the same scene. */
@@ -230,7 +230,8 @@ static void paint_whiteout(const Event *event, int time, Canvas *canvas) {
 }
 
 /* The scene goes on as another picture, beyond a wide and ragged seam. */
-static void paint_reveal(const Event *event, int time, View view, Canvas *canvas, Canvas *spare, PictureSize stored) {
+static void paint_reveal(const Event *event, int time, CameraView view, Canvas *canvas, Canvas *spare,
+                         PictureSize stored) {
     const float distance = reveal_distance(event, (float)time);
     if (time < event->start)
         return;
@@ -267,7 +268,7 @@ static void paint_regrade(const Event *event, int time, Canvas *canvas) {
     }
 }
 
-void ss_event_paint(const Event *event, int time, View view, Canvas *canvas, Canvas *spare, PictureSize stored) {
+void ss_event_paint(const Event *event, int time, CameraView view, Canvas *canvas, Canvas *spare, PictureSize stored) {
     if (event->kind == EVENT_LIGHTING)
         paint_lighting(event, time, canvas);
     else if (event->kind == EVENT_REGRADE)

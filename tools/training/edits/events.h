@@ -32,7 +32,7 @@ typedef struct {
     EventKind kind;
     int start, length; /* in the shot's frames */
     float strength;
-    Place place, heading;
+    CanvasPoint place, heading;
     Pixel colour;
     Panel panel;
     const uint8_t *texture; /* a stored picture */
@@ -43,12 +43,12 @@ EventKind ss_random_event_kind(Random *random);
 Event ss_event(Random *random, EventKind kind, int shot_length, const uint8_t *texture);
 
 /* What it does to the camera, to the focus and to time. */
-void ss_event_move(const Event *event, float time, View *view);
+void ss_event_move(const Event *event, float time, CameraView *view);
 float ss_event_defocus(const Event *event, int time);
 int ss_event_time(const Event *event, int time);
 
 /* What it does to the scene, before the camera's exposure. `spare` is scratch. */
-void ss_event_paint(const Event *event, int time, View view, Canvas *canvas, Canvas *spare, PictureSize stored);
+void ss_event_paint(const Event *event, int time, CameraView view, Canvas *canvas, Canvas *spare, PictureSize stored);
 
 /* What it lays over the finished picture. */
 void ss_event_overlay(const Event *event, int time, Canvas *canvas);

@@ -1,6 +1,6 @@
 #include "tools/training/edits/graphics.h"
 
-static Panel lettered(Random *random, Place centre, Place half_size, int lines) {
+static Panel lettered(Random *random, CanvasPoint centre, CanvasPoint half_size, int lines) {
     Panel panel = {centre, half_size, lines, .seed = (uint32_t)ss_random(random)};
     panel.ink = ss_random_colour(random, 0.5f, 1, ss_chance(random, 0.4f) ? 0.2f : 0);
     panel.paper = ss_random_colour(random, 0, 0.4f, 0.2f);
@@ -10,8 +10,8 @@ static Panel lettered(Random *random, Place centre, Place half_size, int lines) 
 Panel ss_title_panel(Random *random) {
     const int lines = ss_chance(random, 0.7f) ? ss_between(random, 1, 2) : ss_between(random, 3, 7);
     const float width = ss_uniform(random, 0.15f, 0.8f), line_height = ss_log_uniform(random, 0.05f, 0.3f);
-    const Place centre = ss_random_place(random, ss_chance(random, 0.7f) ? 0.05f : 0.4f);
-    return lettered(random, centre, (Place){width, fminf(line_height * (float)lines, 0.8f)}, lines);
+    const CanvasPoint centre = ss_random_place(random, ss_chance(random, 0.7f) ? 0.05f : 0.4f);
+    return lettered(random, centre, (CanvasPoint){width, fminf(line_height * (float)lines, 0.8f)}, lines);
 }
 
 Panel ss_caption_panel(Random *random) {
@@ -27,8 +27,8 @@ Panel ss_caption_panel(Random *random) {
         panel.half_size.y = ss_uniform(random, 0.2f, 0.5f);
     }
     if (ss_chance(random, 0.08f)) { /* a side bar */
-        panel.half_size = (Place){ss_uniform(random, 0.12f, 0.33f), 1};
-        panel.centre = (Place){(ss_chance(random, 0.5f) ? 1.f : -1.f) * (1 - panel.half_size.x), 0};
+        panel.half_size = (CanvasPoint){ss_uniform(random, 0.12f, 0.33f), 1};
+        panel.centre = (CanvasPoint){(ss_chance(random, 0.5f) ? 1.f : -1.f) * (1 - panel.half_size.x), 0};
         panel.lines = ss_between(random, 4, 9);
     }
     const bool small = panel.half_size.x * panel.half_size.y < 0.34f;
@@ -42,7 +42,7 @@ Panel ss_caption_panel(Random *random) {
 
 Panel ss_logo_panel(Random *random) {
     const float x = ss_chance(random, 0.5f) ? 0.8f : -0.8f, y = ss_chance(random, 0.5f) ? 0.8f : -0.8f;
-    return lettered(random, (Place){x, y}, (Place){ss_uniform(random, 0.05f, 0.18f), 0.1f}, 1);
+    return lettered(random, (CanvasPoint){x, y}, (CanvasPoint){ss_uniform(random, 0.05f, 0.18f), 0.1f}, 1);
 }
 
 /* Letters are random strokes on a grid of 3 by 4, with gaps between lines and words. */
@@ -58,9 +58,9 @@ static float ink_at(const Panel *panel, float strokes_across, float x, float y) 
     return ss_hash(panel->seed, column, row) < (column % 4 == 1 ? 0.4f : 0.8f);
 }
 
-void ss_inset_draw(Canvas *canvas, const Canvas *picture, Place centre, Place half_size, float opacity) {
+void ss_inset_draw(Canvas *canvas, const Canvas *picture, CanvasPoint centre, CanvasPoint half_size, float opacity) {
     FOR_EACH_PIXEL(canvas, pixel, at) {
-        const Place within = {(at.x - centre.x) / half_size.x, (at.y - centre.y) / half_size.y};
+        const CanvasPoint within = {(at.x - centre.x) / half_size.x, (at.y - centre.y) / half_size.y};
         if (fabsf(within.y) >= 1)
             break;
         if (fabsf(within.x) < 1)
@@ -71,7 +71,7 @@ void ss_inset_draw(Canvas *canvas, const Canvas *picture, Place centre, Place ha
 void ss_panel_draw(Canvas *canvas, const Panel *panel, float opacity) {
     const float strokes_across =
         10 * (1 + panel->fineness) * (float)panel->lines * panel->half_size.x / panel->half_size.y;
-    const Place scale = {0.5f / panel->half_size.x, 0.5f / panel->half_size.y};
+    const CanvasPoint scale = {0.5f / panel->half_size.x, 0.5f / panel->half_size.y};
     const float nudge_x = 0.5f * scale.x / (float)canvas->width, nudge_y = 0.5f * scale.y / (float)canvas->height;
     FOR_EACH_PIXEL(canvas, pixel, at) {
         const float x = (at.x - panel->centre.x) * scale.x + 0.5f, y = (at.y - panel->centre.y) * scale.y + 0.5f;

@@ -4,7 +4,7 @@
 #include "tools/training/edits/canvas.h"
 
 typedef struct {
-    Place centre, half_size;
+    CanvasPoint centre, half_size;
     int lines; /* of lettering */
     Pixel ink, paper;
     float paper_opacity;
@@ -18,5 +18,5 @@ Panel ss_caption_panel(Random *random);
 Panel ss_logo_panel(Random *random);
 
 /* Lays a picture of the same size, shrunk, over a rectangle. */
-void ss_inset_draw(Canvas *canvas, const Canvas *picture, Place centre, Place half_size, float opacity);
+void ss_inset_draw(Canvas *canvas, const Canvas *picture, CanvasPoint centre, CanvasPoint half_size, float opacity);
 void ss_panel_draw(Canvas *canvas, const Panel *panel, float opacity);

@@ -57,7 +57,7 @@ static void wear(const Medium *medium, int time, Canvas *canvas) {
     const uint32_t seed = medium->seed;
     const float gain = 1 + medium->flicker * (2 * ss_hash(seed, time, 0) - 1);
     const float slope = medium->flicker * (ss_hash(seed, time, 1) - 0.5f), size = ss_hash(seed, time, 2);
-    const Place speck = {2 * ss_hash(seed, time, 3) - 1, 2 * ss_hash(seed, time, 4) - 1};
+    const CanvasPoint speck = {2 * ss_hash(seed, time, 3) - 1, 2 * ss_hash(seed, time, 4) - 1};
     const float area = ss_hash(seed, time, 5) < medium->dirt ? 0.001f + 0.06f * powf(size, 8) : 0;
     const Pixel dirt = {ss_hash(seed, time, 6) < 0.5f};
     FOR_EACH_PIXEL(canvas, pixel, at) {
@@ -67,7 +67,7 @@ static void wear(const Medium *medium, int time, Canvas *canvas) {
 }
 
 static void put_in_border(const Medium *medium, const Canvas *canvas, Canvas *framed) {
-    const Place window = medium->window;
+    const CanvasPoint window = medium->window;
     FOR_EACH_PIXEL(framed, pixel, at) {
         if (fabsf(at.x) < window.x && fabsf(at.y) < window.y)
             *pixel = canvas->pixels[pixel - framed->pixels];

@@ -8,7 +8,7 @@
 typedef struct {
     Pixel border;
     Panel logo;
-    Place window; /* half the size of the picture within its border */
+    CanvasPoint window; /* half the size of the picture within its border */
     float border_pattern;
     bool has_logo;
     int words_last; /* if not 0, the logo is a subtitle whose words change after so many frames, whatever the cuts */

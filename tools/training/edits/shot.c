@@ -215,8 +215,8 @@ static float take_position(const Shot *shot, int time) {
     return shot->first + shot->speed * (float)(time - time % shot->hold);
 }
 
-static View view_at(const Shot *shot, float time) {
-    View view = shot->view;
+static CameraView view_at(const Shot *shot, float time) {
+    CameraView view = shot->view;
     const float pace = 0.03f + 0.15f * ss_hash(shot->seed, 0, -1);
     view.centre.x += shot->drift.x * time + shot->unsteadiness * ss_wander(shot->seed, time * pace);
     view.centre.y += shot->drift.y * time + shot->unsteadiness * ss_wander(shot->seed + 1, time * pace);
@@ -247,7 +247,7 @@ Shot ss_related_shot(Random *random, const Material *material, const Shot *befor
     if (!before->take || before->titled || before->is_slide)
         return ss_random_shot(random, material, before->look, pace, length);
     Shot shot = blank_shot(random, before->look);
-    const View last = view_at(before, (float)time);
+    const CameraView last = view_at(before, (float)time);
     const float left_at = take_position(before, time);
     shot.take = random_take(random, material, before->take->footage);
     frame_take(random, &shot, pace);
@@ -293,15 +293,15 @@ static void draw_slide(const Shot *shot, int time, PictureSize stored, Canvas *c
     if (!shot->inset)
         return;
     ss_canvas_shoot(spare, picture_at(shot->inset, shot->inset_first + shot->inset_speed * (float)time), stored,
-                    (View){.zoom = 1}, 1);
-    ss_canvas_blur(spare, (Place){0.02f, 0.035f});
+                    (CameraView){.zoom = 1}, 1);
+    ss_canvas_blur(spare, (CanvasPoint){0.02f, 0.035f});
     const float size = shot->inset_size;
-    ss_inset_draw(canvas, spare, (Place){0.95f - size, 0.8f - size}, (Place){size, size}, 1);
+    ss_inset_draw(canvas, spare, (CanvasPoint){0.95f - size, 0.8f - size}, (CanvasPoint){size, size}, 1);
 }
 
 void ss_shot_draw(const Shot *shot, int time, PictureSize stored, Canvas *canvas, Canvas *spare) {
     const float moment = (float)(time - time % shot->hold);
-    const View view = view_at(shot, moment), next = view_at(shot, moment + shot->shutter / 2);
+    const CameraView view = view_at(shot, moment), next = view_at(shot, moment + shot->shutter / 2);
     float softness = shot->look.softness;
     for (int i = 0; i < shot->event_count; i++)
         softness += ss_event_defocus(&shot->events[i], time);
@@ -311,8 +311,8 @@ void ss_shot_draw(const Shot *shot, int time, PictureSize stored, Canvas *canvas
         ss_canvas_fill(canvas, shot->card);
     for (int i = 0; i < shot->event_count; i++)
         ss_event_paint(&shot->events[i], time, view, canvas, spare, stored);
-    ss_canvas_blur(canvas, (Place){softness + fabsf(next.centre.x - view.centre.x) * view.zoom,
-                                   1.7f * softness + fabsf(next.centre.y - view.centre.y) * view.zoom});
+    ss_canvas_blur(canvas, (CanvasPoint){softness + fabsf(next.centre.x - view.centre.x) * view.zoom,
+                                         1.7f * softness + fabsf(next.centre.y - view.centre.y) * view.zoom});
     grade(canvas, &shot->look);
     for (int i = 0; i < shot->event_count; i++)
         ss_event_overlay(&shot->events[i], time, canvas);
@@ -324,7 +324,7 @@ void ss_shot_draw(const Shot *shot, int time, PictureSize stored, Canvas *canvas
         draw_slide(shot, (int)moment, stored, canvas, spare);
     if (shot->titled) {
         Panel title = shot->title;
-        title.half_size = (Place){title.half_size.x * view.zoom, title.half_size.y * view.zoom};
+        title.half_size = (CanvasPoint){title.half_size.x * view.zoom, title.half_size.y * view.zoom};
         ss_panel_draw(canvas, &title, 1);
     }
 }

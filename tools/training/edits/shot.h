@@ -10,7 +10,7 @@ enum { MOST_EVENTS = 3 };
 typedef struct {
     float gain, lift, saturation;
     float vignette; /* how far the light falls off from `lit` */
-    Place lit;
+    CanvasPoint lit;
     Pixel tint;
     float softness;
 } Look;
@@ -31,8 +31,8 @@ typedef struct {
     float first, speed; /* in the take's frames; it plays back and forth */
     int hold;           /* frames for which each picture stays, as in cartoons */
 
-    View view;
-    Place drift;
+    CameraView view;
+    CanvasPoint drift;
     float zoom_rate, roll_rate, unsteadiness, shutter;
     uint32_t seed;
 } Shot;

@@ -52,7 +52,7 @@ void ss_slide_draw(Canvas *canvas, const Slide *slide, int time) {
     ss_panel_draw(canvas, &heading, 1);
     ss_panel_draw(canvas, &body, 1);
     ss_panel_draw(canvas, &slide->band, 1);
-    const Place pointer = {ss_wander(body.seed, (float)time / 20), ss_wander(body.seed + 1, (float)time / 20)};
+    const CanvasPoint pointer = {ss_wander(body.seed, (float)time / 20), ss_wander(body.seed + 1, (float)time / 20)};
     if (slide->pointer)
         ss_panel_draw(canvas, &(Panel){pointer, {0.015f, 0.03f}, 1, body.ink, body.ink, 1}, 1);
 }
