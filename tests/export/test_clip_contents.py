@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from support import ffmpeg, numbered_video, numbers_in, probe, result, save, shotseg
+from harness import ffmpeg, numbered_video, numbers_in, probe, result, save, shotseg
 
 FAST = "-c:v libx264 -preset ultrafast -pix_fmt yuv420p"
 GROUPS = f"{FAST} -bf 2 -g 10 -sc_threshold 0"

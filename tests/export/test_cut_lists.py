@@ -13,7 +13,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import opentimelineio as otio
-from support import ODD_NAME, SLOWING, X264, ffmpeg, numbered_video, probe, result, save, shots_of, shotseg
+from harness import ODD_NAME, SLOWING, X264, ffmpeg, numbered_video, probe, result, save, shots_of, shotseg
 
 TRANSITIONS = [29, ("dissolve", 45, 56), ("wipe", 70, 80), 90, ("fade", 100, 121)]
 CLOCKS = [

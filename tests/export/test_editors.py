@@ -14,7 +14,7 @@ import numpy as np
 import opentimelineio as otio
 import pympi
 from iiif_prezi3 import Manifest
-from support import X264, ffmpeg, numbered_video, numbers_in, probe, result, save, shots_of, shotseg
+from harness import X264, ffmpeg, numbered_video, numbers_in, probe, result, save, shots_of, shotseg
 from test_cut_lists import blends, gradual, random_results, ranges
 
 TRANSITIONS = [7, ("dissolve", 15, 22), ("fade", 28, 34)]

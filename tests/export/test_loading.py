@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support import SLOWING, X264, numbered_video, result, save, shots_of, shotseg
+from harness import SLOWING, X264, numbered_video, result, save, shots_of, shotseg
 
 SHOTS = [(0, 1250), (1250, 2000), (2000, 2151)]
 CLEAN = """Timecode List:,00:00:50.000,00:01:20.000

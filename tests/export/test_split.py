@@ -8,7 +8,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from support import (
+from harness import (
     ODD_NAME,
     SLOWING,
     X264,

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image
-from support import SLOWING, X264, ffmpeg, number_in, numbered_video, result, save, shotseg, tree
+from harness import SLOWING, X264, ffmpeg, number_in, numbered_video, result, save, shotseg, tree
 
 TRANSITIONS = [20, ("dissolve", 40, 61), 63, 64, ("fade", 100, 120)]
 INTERIORS = [(0, 20), (20, 40), (61, 63), (63, 64), (64, 100), (120, 150)]

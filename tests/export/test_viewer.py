@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 from PIL import ImageGrab
-from support import SLOWING, X264, ffmpeg, number_in, numbered_video, result, save, shots_of, shotseg
+from harness import SLOWING, X264, ffmpeg, number_in, numbered_video, result, save, shots_of, shotseg
 
 # Left, top, right and bottom in a window of 1280x800.
 PICTURE, BEFORE, AFTER = (274, 12, 1005, 521), (1017, 84, 1268, 290), (1017, 314, 1268, 520)

@@ -63,6 +63,15 @@ def numbered_video(path, frames=150, flags=X264, rate=25, inputs=""):
     return path
 
 
+def three_shots(path, flags="-preset ultrafast", size="320x180"):
+    """150 frames at 25 a second, with cuts at 50 and 100."""
+    sources = " ".join(f"-f lavfi -i {name}=s={size}:r=25" for name in ("testsrc2", "mandelbrot", "smptebars"))
+    first = "trim=end_frame=50,format=yuv420p"
+    graph = f"[0]{first}[a];[1]{first}[b];[2]scroll=h=0.002,{first}[c];[a][b][c]concat=n=3"
+    ffmpeg([*sources.split(), "-filter_complex", graph, *shlex.split(flags), f"file:{path}"])
+    return path
+
+
 def number_in(gray):
     height, width = gray.shape
     return sum(int(gray[height // 2, int((bit + 0.5) * width / BITS)] > 125) << bit for bit in range(BITS))
