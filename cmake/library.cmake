@@ -9,7 +9,8 @@ list(APPEND CORE_LIBS_LDFLAGS -lcsv)
 
 shotseg_sources(kernel_sources omp vision vision/describe vision/edges vision/find vision/stills vision/tape)
 shotseg_sources(core_sources base compute gpu result decode decode/parallel decode/picture decode/source classifier
-                export/lists export/pictures export/storyboard export/clips job)
+                export/lists export/pictures export/storyboard export/clips export/clips/file export/clips/picture
+                export/clips/tracks job)
 add_library(shotseg_core STATIC ${kernel_sources} ${core_sources})
 target_include_directories(shotseg_core PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(shotseg_core PUBLIC PkgConfig::CORE_LIBS ${CSV_LIBRARY} OpenMP::OpenMP_C Threads::Threads
@@ -23,11 +24,8 @@ set_source_files_properties(${kernel_sources} classifier/inputs.c classifier/net
 set(SHOTSEG_CASCADE /usr/share/opencv4/haarcascades/haarcascade_frontalface_alt.xml
     CACHE STRING "The Haar cascade that finds faces unless --cascade names another")
 set(SHOTSEG_FONT_SETTINGS "" CACHE STRING "A Fontconfig file to use in place of the machine's")
-set(SHOTSEG_ENCODER libx264 CACHE STRING "The H.264 encoder of clips and proxies")
 set_property(SOURCE vision/describe/haar.c APPEND PROPERTY COMPILE_DEFINITIONS DEFAULT_CASCADE="${SHOTSEG_CASCADE}")
 set_property(SOURCE export/pictures/canvas.c APPEND PROPERTY COMPILE_DEFINITIONS FONT_SETTINGS="${SHOTSEG_FONT_SETTINGS}")
-set_property(SOURCE export/clips/picture_track.c export/clips/proxy.c job/options.c
-             APPEND PROPERTY COMPILE_DEFINITIONS DEFAULT_ENCODER="${SHOTSEG_ENCODER}")
 set_property(SOURCE job/context.c APPEND PROPERTY COMPILE_DEFINITIONS SHOTSEG_VERSION="${PROJECT_VERSION}")
 
 shotseg_embed(classifier/builtin.c models/*.model)

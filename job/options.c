@@ -177,7 +177,7 @@ static const Option OPTIONS[] = {
     {{"container", "mp4|mov|mkv", "Default mp4"}, FOR_SPLIT, CHOICE(split.container)},
     {{"copy", NULL, "Cut at keyframes without re-encoding: quick, but clips hold extra frames"},
      FOR_SPLIT, SWITCH(split.copy)},
-    {{"encoder", "NAME", "One of FFmpeg's video encoders (default " DEFAULT_ENCODER ")"},
+    {{"encoder", "NAME", "One of FFmpeg's video encoders (default H.264, unless another keeps more of the source)"},
      FOR_SPLIT | ENCODES, TEXT(split.encoder)},
     {{"preset", "NAME", "The encoder's (default veryfast)"}, FOR_SPLIT | ENCODES, TEXT(split.preset)},
     {{"crf", "N", "Lower is better and larger (default 18)"}, FOR_SPLIT | ENCODES, INTEGER(split.crf, 0, 63)},

@@ -1,7 +1,7 @@
 /* The video's sound, kept in step with the picture's clock. */
 #pragma once
 
-#include "export/clips/sound.h"
+#include "export/clips/tracks/sound.h"
 
 /* Zeroed but for the first two members. */
 typedef struct {

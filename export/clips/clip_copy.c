@@ -2,9 +2,9 @@
 #include "decode/picture/display.h"
 #include "decode/source/packets.h"
 #include "export/clips/copy_plan.h"
-#include "export/clips/records.h"
-#include "export/clips/subtitles.h"
-#include "export/clips/tracks.h"
+#include "export/clips/file/side_data.h"
+#include "export/clips/tracks/subtitles.h"
+#include "export/clips/tracks/tracks.h"
 
 typedef struct {
     AVStream *stream; /* NULL if it is not copied */

@@ -2,11 +2,11 @@
 #include "decode/frame_reader.h"
 #include "decode/picture/display.h"
 #include "decode/picture/tone_map.h"
-#include "export/clips/picture_track.h"
-#include "export/clips/records.h"
-#include "export/clips/sound_tracks.h"
-#include "export/clips/subtitles.h"
-#include "export/clips/tracks.h"
+#include "export/clips/file/side_data.h"
+#include "export/clips/picture/picture_track.h"
+#include "export/clips/tracks/sound_tracks.h"
+#include "export/clips/tracks/subtitles.h"
+#include "export/clips/tracks/tracks.h"
 
 #include <inttypes.h>
 

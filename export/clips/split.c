@@ -1,5 +1,6 @@
 #include "base/text.h"
-#include "export/clips/picture_track.h"
+#include "export/clips/clips.h"
+#include "export/clips/picture/encoder_choice.h"
 #include "export/lists/tags.h"
 #include "result/json.h"
 #include "result/leave_out.h"

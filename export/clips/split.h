@@ -10,7 +10,7 @@ typedef struct {
     const char *name; /* a template without the extension; NULL for $VIDEO_NAME-Scene-$SCENE_NUMBER */
     Container container;
     bool copy;           /* cut at keyframes without re-encoding */
-    const char *encoder; /* one of FFmpeg's; NULL for the build's DEFAULT_ENCODER */
+    const char *encoder; /* one of FFmpeg's; NULL lets the source decide */
     const char *preset;  /* NULL for veryfast */
     int crf;
     bool no_audio;

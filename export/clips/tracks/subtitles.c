@@ -1,7 +1,7 @@
-#include "export/clips/subtitles.h"
+#include "export/clips/tracks/subtitles.h"
 
 #include "decode/source/packets.h"
-#include "export/clips/tracks.h"
+#include "export/clips/tracks/tracks.h"
 
 #include <libavcodec/avcodec.h>
 

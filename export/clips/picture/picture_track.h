@@ -2,7 +2,7 @@
 #pragma once
 
 #include "decode/picture/scaler.h"
-#include "export/clips/encoders.h"
+#include "export/clips/file/encoder.h"
 
 typedef struct {
     Encoder encoder;
@@ -10,9 +10,6 @@ typedef struct {
     const shotseg_video *video;
     Scaler scaler;
 } PictureTrack;
-
-/* NULL, with the error set, if this FFmpeg has no such video encoder. */
-const AVCodec *ss_find_video_encoder(const SplitSettings *settings, shotseg_error *error);
 
 /* Adds a stream with the size, shape and colours of `model`, which must outlive it. */
 int ss_picture_track_open(PictureTrack *track, AVFormatContext *muxer, Split *split, const AVStream *source,

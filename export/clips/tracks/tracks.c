@@ -1,4 +1,4 @@
-#include "export/clips/tracks.h"
+#include "export/clips/tracks/tracks.h"
 
 static bool in_programme(const Input *input, const AVStream *stream) {
     const AVProgram *programme = av_find_program_from_stream(input->format, NULL, input->stream->index);

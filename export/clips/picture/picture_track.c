@@ -1,8 +1,9 @@
-#include "export/clips/picture_track.h"
+#include "export/clips/picture/picture_track.h"
 
 #include "base/cpus.h"
 #include "decode/picture/display.h"
-#include "export/clips/records.h"
+#include "export/clips/file/side_data.h"
+#include "export/clips/picture/encoder_choice.h"
 
 #include <libavutil/imgutils.h>
 #include <libavutil/opt.h>
@@ -10,42 +11,6 @@
 #include <libswscale/swscale.h>
 
 enum { PLAIN_QUANTISER = 2, LARGEST_MPEG4_TERM = 65535 };
-
-static const char *encoder_name(const SplitSettings *settings) {
-    return settings->encoder ? settings->encoder : DEFAULT_ENCODER;
-}
-
-const AVCodec *ss_find_video_encoder(const SplitSettings *settings, shotseg_error *error) {
-    const AVCodec *kind = avcodec_find_encoder_by_name(encoder_name(settings));
-    if (kind && kind->type == AVMEDIA_TYPE_VIDEO)
-        return kind;
-    ss_set_error(error, SHOTSEG_ERROR_ARGUMENT,
-                 "this FFmpeg has no video encoder '%s'; choose one with --encoder, or use --copy",
-                 encoder_name(settings));
-    return NULL;
-}
-
-static const enum AVPixelFormat *formats_of(const AVCodec *kind) {
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
-    const void *formats = NULL;
-    avcodec_get_supported_config(NULL, kind, AV_CODEC_CONFIG_PIX_FORMAT, 0, &formats, NULL);
-    return formats;
-#else
-    return kind->pix_fmts;
-#endif
-}
-
-/* By default, what every player shows, with ten bits only for HDR. An encoder of the user's keeps all that it can. */
-static enum AVPixelFormat choose_format(const AVCodec *kind, const SplitSettings *settings, const AVFrame *model) {
-    const bool hdr = model->color_trc == AVCOL_TRC_SMPTE2084 || model->color_trc == AVCOL_TRC_ARIB_STD_B67;
-    const enum AVPixelFormat usual = hdr ? AV_PIX_FMT_YUV420P10 : AV_PIX_FMT_YUV420P;
-    const enum AVPixelFormat wanted = settings->encoder ? model->format : usual;
-    return formats_of(kind) ? avcodec_find_best_pix_fmt_of_list(formats_of(kind), wanted, 0, NULL) : wanted;
-}
-
-static bool is_rgb(enum AVPixelFormat format) {
-    return av_pix_fmt_desc_get(format)->flags & (AV_PIX_FMT_FLAG_RGB | AV_PIX_FMT_FLAG_PAL);
-}
 
 /* Subsampled colour needs even sides, so an odd last row or column is dropped. */
 static int whole_blocks(int length, int log2_block) {
@@ -70,10 +35,10 @@ static void describe_size(AVCodecContext *codec, Split *split, const AVFrame *mo
 static void describe_colours(AVCodecContext *codec, const AVFrame *model) {
     codec->color_primaries = model->color_primaries;
     codec->color_trc = model->color_trc;
-    codec->colorspace = is_rgb(codec->pix_fmt)  ? AVCOL_SPC_RGB
-                        : is_rgb(model->format) ? AVCOL_SPC_BT709
-                                                : model->colorspace;
-    const bool full = is_rgb(codec->pix_fmt) || codec->codec_id == AV_CODEC_ID_MJPEG ||
+    codec->colorspace = ss_format_is_rgb(codec->pix_fmt)  ? AVCOL_SPC_RGB
+                        : ss_format_is_rgb(model->format) ? AVCOL_SPC_BT709
+                                                          : model->colorspace;
+    const bool full = ss_format_is_rgb(codec->pix_fmt) || codec->codec_id == AV_CODEC_ID_MJPEG ||
                       g_str_has_prefix(av_get_pix_fmt_name(codec->pix_fmt), "yuvj") ||
                       (codec->pix_fmt == model->format && ss_frame_full_range(model));
     codec->color_range = full ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
@@ -115,12 +80,17 @@ int ss_picture_track_open(PictureTrack *track, AVFormatContext *muxer, Split *sp
     const shotseg_video *video = &split->result->video;
     *track = (PictureTrack){.model = model, .video = video};
     Encoder *encoder = &track->encoder;
-    if (!ss_encoder_allocate(encoder, ss_find_video_encoder(split->settings, NULL)))
+    PictureTraits traits = {.interlaced = ss_frame_interlaced(model)};
+    ss_add_picture_traits(&traits, model);
+    const EncoderChoice choice = ss_choose_encoder(split->settings, model, traits);
+    if (!choice.codec)
+        return AVERROR_ENCODER_NOT_FOUND;
+    if (!ss_encoder_allocate(encoder, choice.codec))
         return AVERROR(ENOMEM);
     encoder->times = g_array_new(FALSE, FALSE, sizeof(int64_t));
     encoder->tick = (AVRational){video->time_base.num, video->time_base.den};
     AVCodecContext *codec = encoder->codec;
-    codec->pix_fmt = choose_format(codec->codec, split->settings, model);
+    codec->pix_fmt = choice.format;
     describe_size(codec, split, model);
     describe_colours(codec, model);
     describe_rate(codec, split->clock.rate);
@@ -182,8 +152,8 @@ static int conform(PictureTrack *track, const AVFrame *picture) {
     from.width = resized ? from.width : SS_MIN(from.width, codec->width);
     from.height = resized ? from.height : SS_MIN(from.height, codec->height);
     const bool same_colours =
-        is_rgb(codec->pix_fmt) || (picture->colorspace == codec->colorspace &&
-                                   ss_frame_full_range(picture) == (codec->color_range == AVCOL_RANGE_JPEG));
+        ss_format_is_rgb(codec->pix_fmt) || (picture->colorspace == codec->colorspace &&
+                                             ss_frame_full_range(picture) == (codec->color_range == AVCOL_RANGE_JPEG));
     const bool fits =
         from.width == codec->width && from.height == codec->height && from.format == codec->pix_fmt && same_colours;
     av_frame_unref(frame);

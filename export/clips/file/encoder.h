@@ -1,7 +1,7 @@
 /* What the encoders of a clip's picture and sound share. Functions return FFmpeg's status, negative on failure. */
 #pragma once
 
-#include "export/clips/muxer.h"
+#include "export/clips/file/muxer.h"
 
 #include <libavcodec/avcodec.h>
 

@@ -1,4 +1,4 @@
-#include "export/clips/muxer.h"
+#include "export/clips/file/muxer.h"
 
 #include "export/lists/tags.h"
 
@@ -28,12 +28,17 @@ static void tag_shot(AVDictionary **tags, Split *split, const Clip *clip, int64_
         av_dict_set(tags, "timecode", ss_timecode_at(clock, (shotseg_position){.pts = origin}).text, 0);
 }
 
-int ss_muxer_open(AVFormatContext **muxer, Split *split, Clip *clip, const AVFormatContext *source, int64_t origin) {
+const AVOutputFormat *ss_container_format(Container container) {
     static const char *const NAMES[] = {"mp4", "mov", "matroska"};
+    return av_guess_format(NAMES[container], NULL, NULL);
+}
+
+int ss_muxer_open(AVFormatContext **muxer, Split *split, Clip *clip, const AVFormatContext *source, int64_t origin) {
     if (!clip->staged)
         clip->staged = ss_folder_stage(split->folder, clip->name);
     g_autofree char *address = g_strconcat("file:", clip->staged, NULL);
-    const int status = avformat_alloc_output_context2(muxer, NULL, NAMES[split->settings->container], address);
+    const int status = avformat_alloc_output_context2(
+        muxer, (AVOutputFormat *)ss_container_format(split->settings->container), NULL, address);
     if (status < 0)
         return status;
     copy_tags(&(*muxer)->metadata, source->metadata,

@@ -1,6 +1,6 @@
-#include "export/clips/sound_tracks.h"
+#include "export/clips/tracks/sound_tracks.h"
 
-#include "export/clips/tracks.h"
+#include "export/clips/tracks/tracks.h"
 
 #include <libavutil/opt.h>
 

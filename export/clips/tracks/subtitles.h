@@ -2,7 +2,7 @@
 #pragma once
 
 #include "decode/source/input.h"
-#include "export/clips/muxer.h"
+#include "export/clips/file/muxer.h"
 
 /* Starts zeroed. Times are pts of the result. */
 typedef struct {

@@ -1,4 +1,4 @@
-#include "export/clips/records.h"
+#include "export/clips/file/side_data.h"
 
 #include <libavcodec/avcodec.h>
 #include <libavutil/mastering_display_metadata.h>

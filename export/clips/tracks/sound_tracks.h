@@ -1,8 +1,8 @@
 /* Encoding a clip's sound. Functions that return int give FFmpeg's status, negative on failure. */
 #pragma once
 
-#include "export/clips/encoders.h"
-#include "export/clips/sound.h"
+#include "export/clips/file/encoder.h"
+#include "export/clips/tracks/sound.h"
 
 typedef struct {
     Sound sound;

@@ -1,4 +1,4 @@
-#include "export/clips/encoders.h"
+#include "export/clips/file/encoder.h"
 
 bool ss_encoder_allocate(Encoder *encoder, const AVCodec *kind) {
     *encoder = (Encoder){.codec = avcodec_alloc_context3(kind), .frame = av_frame_alloc(), .packet = av_packet_alloc()};

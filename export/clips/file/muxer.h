@@ -5,6 +5,8 @@
 
 #include <libavformat/avformat.h>
 
+const AVOutputFormat *ss_container_format(Container container);
+
 /* An output without streams yet, tagged as the source is. Its clock starts at `origin`, a pts of the result. */
 int ss_muxer_open(AVFormatContext **muxer, Split *split, Clip *clip, const AVFormatContext *source, int64_t origin);
 
