@@ -155,15 +155,22 @@ FUNCTION(clips) {
     return list ? list_outcome(list, shotseg_clips(context, result, add_clip, list, &error), &error) : NULL;
 }
 
+/* Not Py_BuildValue's "y#": compiled with the headers of Python 3.13, that fails on earlier versions. */
+static PyObject *file_of(const shotseg_still *still) {
+    if (!still->file)
+        return Py_NewRef(Py_None);
+    return PyBytes_FromStringAndSize((const char *)still->file, (Py_ssize_t)still->file_size);
+}
+
 static bool add_still(void *list, const shotseg_still *still) {
     const PyGILState_STATE state = PyGILState_Ensure();
     const bool added =
         !PyErr_Occurred() &&
-        append(list, Py_BuildValue("LdniiNy#", (long long)still->position.frame, still->position.time,
+        append(list, Py_BuildValue("LdniiNN", (long long)still->position.frame, still->position.time,
                                    (Py_ssize_t)still->shot, still->width, still->height,
                                    PyByteArray_FromStringAndSize((const char *)still->pixels,
                                                                  3 * (Py_ssize_t)still->width * still->height),
-                                   still->file, (Py_ssize_t)still->file_size));
+                                   file_of(still)));
     PyGILState_Release(state);
     return added;
 }
