@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(shotseg VERSION 1.1.0 DESCRIPTION "Splits video into shots" LANGUAGES C)
+project(shotseg VERSION 1.2.0 DESCRIPTION "Splits video into shots" LANGUAGES C)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
