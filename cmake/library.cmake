@@ -2,7 +2,8 @@
 find_package(PkgConfig REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
-pkg_check_modules(CORE_LIBS REQUIRED IMPORTED_TARGET libavformat>=58.76 libavcodec libavutil libswscale libswresample
+include(cmake/ffmpeg.cmake)
+pkg_check_modules(CORE_LIBS REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale libswresample
                   fann jansson libarchive glib-2.0 libturbojpeg libwebp pangocairo fontconfig)
 find_library(CSV_LIBRARY csv REQUIRED)
 list(APPEND CORE_LIBS_LDFLAGS -lcsv)
