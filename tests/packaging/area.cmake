@@ -2,10 +2,11 @@
 set_tests_properties(packaging.build PROPERTIES FIXTURES_SETUP installed)
 set_tests_properties(packaging.abi packaging.deb packaging.installed packaging.library packaging.python
                      PROPERTIES FIXTURES_REQUIRED installed)
-set_tests_properties(packaging.build packaging.abi packaging.deb packaging.installed packaging.library packaging.python
-                     packaging.ray PROPERTIES LABELS packaging)
 set_tests_properties(packaging.python PROPERTIES FIXTURES_SETUP pip)
-set_tests_properties(packaging.ray PROPERTIES FIXTURES_REQUIRED pip)
+set_tests_properties(packaging.manual packaging.ray packaging.tensors PROPERTIES FIXTURES_REQUIRED pip)
+get_directory_property(packaging_tests TESTS)
+list(FILTER packaging_tests INCLUDE REGEX "^packaging\\.")
+set_tests_properties(${packaging_tests} PROPERTIES LABELS packaging)
 
 # The tests build these outside this project. This target, never built, tells the linters how to read them.
 file(GLOB outside_sources ${PROJECT_SOURCE_DIR}/examples/*.c ${PROJECT_SOURCE_DIR}/bindings/python/*.c)

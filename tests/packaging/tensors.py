@@ -2,6 +2,7 @@
 
 import importlib.util
 import multiprocessing
+import sys
 import unittest
 
 import numpy as np
@@ -20,13 +21,20 @@ def starts(frames=FRAMES):
     return [shot.start_frame for shot in shotseg.detect(frames)]
 
 
-@unittest.skipUnless(importlib.util.find_spec("torch"), "needs PyTorch and a GPU")
+def skip(reason):
+    print(f"skipped: {reason}")
+    sys.exit(77)
+
+
+if not importlib.util.find_spec("torch"):
+    skip("PyTorch is not installed")
+torch = importlib.import_module("torch")
+if not torch.cuda.is_available():
+    skip("there is no GPU")
+
+
 class Tensors(unittest.TestCase):
     def setUp(self):
-        import torch
-
-        if not torch.cuda.is_available():
-            self.skipTest("no GPU")
         self.tensor = torch.from_numpy(FRAMES).cuda()
 
     def test_every_layout_gives_the_scores_of_the_cpu(self):

@@ -1,10 +1,12 @@
-# The package, as pip installs it from a git address. The environment stays for the test of Ray.
+# The package, as pip installs it from a git address. The environment stays for the tests that need it.
 source "$SHOTSEG_SOURCE/tests/packaging/common.sh"
 
 rm -rf "$made/environment"
 /usr/bin/python3 -m venv --without-pip "$made/environment"
 python=$made/environment/bin/python
-SKBUILD_BUILD_DIR=build SKBUILD_CMAKE_DEFINE="SHOTSEG_CUDA=OFF;CMAKE_C_FLAGS_RELEASE=$flags" \
+cuda=OFF
+if nvidia-smi -L &>/dev/null; then cuda=ON; fi
+SKBUILD_BUILD_DIR=build SKBUILD_CMAKE_DEFINE="SHOTSEG_CUDA=$cuda;CMAKE_C_FLAGS_RELEASE=$flags" \
     python3 -m pip --python "$python" install -q "git+file://$made/origin.git"
 
 three_shots film.mp4 -preset ultrafast -movflags +faststart
@@ -17,4 +19,3 @@ python3 -c 'import site; print(*site.getsitepackages(), sep="\n")' >"$(echo "$ma
 "$python" -B "$SHOTSEG_SOURCE/tests/released/calls_1_0.py"
 "$python" -B "$SHOTSEG_SOURCE/tests/released/calls_1_1.py"
 SHOTSEG=$made/environment/bin/shotseg "$python" -B "$SHOTSEG_SOURCE/tests/packaging/binding.py"
-"$python" -B "$SHOTSEG_SOURCE/tests/packaging/tensors.py"
