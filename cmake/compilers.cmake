@@ -41,18 +41,19 @@ endif()
 add_compile_options("$<$<COMPILE_LANGUAGE:C>:${c_flags}>" "$<$<COMPILE_LANGUAGE:CUDA>:${cuda_flags}>")
 add_compile_definitions($<$<COMPILE_LANGUAGE:C>:_GNU_SOURCE> _FILE_OFFSET_BITS=64)
 
-# Sets `out` to the sources directly in the given folders. A folder's absent.c stands in for its .cu files.
+# Sets `out` to the sources in and below the given folders. A folder's absent.c stands in for its .cu files.
 function(shotseg_sources out)
   set(all)
   foreach(folder IN LISTS ARGN)
-    file(GLOB found CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
     if(HAVE_CUDA)
       list(FILTER found EXCLUDE REGEX "/absent\\.c$")
-      file(GLOB kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cu)
+      file(GLOB_RECURSE kernels CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cu)
       list(APPEND found ${kernels})
     endif()
     list(APPEND all ${found})
   endforeach()
+  list(REMOVE_DUPLICATES all)
   set(${out} ${all} PARENT_SCOPE)
 endfunction()
 

@@ -1,6 +1,6 @@
 # shotseg_tools: all of the command but its main(), so that tests and the viewer can use it too.
-shotseg_sources(tool_sources app app/review tools/batch tools/report tools/training tools/training/edits tools/bench)
-list(FILTER tool_sources EXCLUDE REGEX "/app/main\\.c$")
+shotseg_sources(tool_sources app tools)
+list(FILTER tool_sources EXCLUDE REGEX "/app/(main\\.c$|viewer/)")
 add_library(shotseg_tools STATIC ${tool_sources})
 target_link_libraries(shotseg_tools PUBLIC shotseg_core)
 shotseg_embed(tools/report/report_page.c tools/report/page/*)
