@@ -2,6 +2,7 @@
 #include "app/commands.h"
 #include "app/options.h"
 #include "app/status.h"
+#include "job/option_parsers.h"
 
 static bool parse_formats(const Option *option, const char *text, void *target, shotseg_error *error) {
     BatchPlan *plan = target;

@@ -60,7 +60,7 @@ static int run(Detect *detect) {
     Source *source = &detect->source;
     Settings *settings = &source->settings;
     const bool lines = source->format == ss_format_named("jsonl"), live = lines && !source->outputs.count;
-    if (lines && *settings->describe.names)
+    if (lines && settings->descriptions)
         app_usage("jsonl holds no shots to describe; use --format json");
     settings->detect.user = detect;
     settings->detect.on_transition = live ? print_at_once : NULL;

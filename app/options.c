@@ -8,7 +8,7 @@
 #include <glib.h>
 #include <unistd.h>
 
-enum { FIRST_SHARED = 0x1000, FIRST_OWN = 0x2000 };
+enum { FIRST_SHARED = 0x1000, FIRST_NEGATED = 0x2000, FIRST_OWN = 0x3000 };
 
 static const struct {
     unsigned groups;
@@ -16,7 +16,7 @@ static const struct {
 } SECTIONS[] = {{FOR_LISTS | FOR_STORYBOARD | FOR_SPLIT | FOR_OUTPUTS | FOR_BATCH, NULL},
                 {FOR_RANGES, "Clips:"},
                 {FOR_DETECTION | FOR_EDGES, "Detection:"},
-                {FOR_INPUT, "Input:"},
+                {FOR_PART | FOR_OPENING, "Input:"},
                 {FOR_DESCRIBING, "Describing shots:"},
                 {FOR_DECODER | FOR_HARDWARE, "Hardware:"}};
 
@@ -49,29 +49,57 @@ static int own_key(const Option *own, int index) {
     return own[index].letter ? own[index].letter : FIRST_OWN + index;
 }
 
-static error_t parse(int key, char *argument, struct argp_state *state) {
-    Parsing *parsing = state->input;
-    const Option *own = parsing->command->own, *shared = key >= FIRST_SHARED ? ss_option_at(key - FIRST_SHARED) : NULL;
-    const char *text = argument ? argument : "true";
-    shotseg_error error;
-    if (key == ARGP_KEY_ARGS)
-        parsing->words = state->argv + state->next;
-    if (shared && !ss_settings_set(parsing->settings, shared, text, &error))
-        app_usage("%s", error.message);
-    for (int i = 0; own && own[i].parse; i++)
-        if (key == own_key(own, i)) {
-            if (!ss_option_set(&own[i], text, parsing->own, &error))
-                app_usage("%s", error.message);
-            return 0;
-        }
-    return shared || key == ARGP_KEY_ARGS ? 0 : ARGP_ERR_UNKNOWN;
+static const Option *own_option(const Command *command, int key) {
+    for (int i = 0; command->own && command->own[i].parse; i++)
+        if (key == own_key(command->own, i))
+            return &command->own[i];
+    return NULL;
 }
 
-static void add_row(GArray *rows, GStringChunk *texts, const Option *option, int key) {
+static error_t parse(int key, char *argument, struct argp_state *state) {
+    Parsing *parsing = state->input;
+    const Option *own = own_option(parsing->command, key);
+    const char *text = argument ? argument : "true";
+    shotseg_error error;
+    bool set = true;
+    if (key == ARGP_KEY_ARGS)
+        parsing->words = state->argv + state->next;
+    else if (own)
+        set = ss_option_set(own, text, parsing->own, &error);
+    else if (key >= FIRST_SHARED && key < FIRST_NEGATED)
+        set = ss_settings_set(parsing->settings, ss_option_at(key - FIRST_SHARED), text, &error);
+    else if (key >= FIRST_NEGATED && key < FIRST_OWN)
+        set = ss_settings_set(parsing->settings, ss_option_at(key - FIRST_NEGATED), "false", &error);
+    else
+        return ARGP_ERR_UNKNOWN;
+    if (!set)
+        app_usage("%s", error.message);
+    return 0;
+}
+
+/* `usual` is the option's default, or NULL. */
+static void add_row(GArray *rows, GStringChunk *texts, const Option *option, int key, const char *usual) {
+    g_autoptr(GString) help = g_string_new(option->about.help);
     g_autofree char *names = option->name_at ? ss_option_names(option->name_at) : NULL;
-    g_autofree char *help = g_strjoin(": ", option->about.help, names, NULL);
+    if (names)
+        g_string_append_printf(help, ": %s", names);
+    if (usual && strcmp(usual, "0") != 0 && strcmp(usual, "false") != 0)
+        g_string_append_printf(help, " (default %s)", strcmp(usual, "true") == 0 ? "on" : usual);
     const struct argp_option row = {option->about.name, key, option->about.value, 0,
-                                    g_string_chunk_insert(texts, help)};
+                                    g_string_chunk_insert(texts, help->str)};
+    g_array_append_val(rows, row);
+}
+
+static void add_shared_row(GArray *rows, GStringChunk *texts, int index) {
+    const Option *option = ss_option_at(index);
+    const char *usual = shotseg_option_at(index)->default_value;
+    add_row(rows, texts, option, FIRST_SHARED + index, usual);
+    if (option->type != SHOTSEG_OPTION_SWITCH || strcmp(usual, "true") != 0)
+        return;
+    g_autofree char *name = g_strconcat("no-", option->about.name, NULL);
+    g_autofree char *help = g_strconcat("Turn off --", option->about.name, NULL);
+    const struct argp_option row = {g_string_chunk_insert(texts, name), FIRST_NEGATED + index,
+                                    .doc = g_string_chunk_insert(texts, help)};
     g_array_append_val(rows, row);
 }
 
@@ -79,14 +107,14 @@ char **app_parse(const Command *command, int argc, char **argv, Settings *settin
     g_autoptr(GArray) rows = g_array_new(TRUE, TRUE, sizeof(struct argp_option));
     g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
     for (int i = 0; command->own && command->own[i].parse; i++)
-        add_row(rows, texts, &command->own[i], own_key(command->own, i));
+        add_row(rows, texts, &command->own[i], own_key(command->own, i), NULL);
     for (size_t section = 0; section < SS_COUNT(SECTIONS); section++) {
         const unsigned groups = SECTIONS[section].groups & command->groups;
         if (groups && SECTIONS[section].heading)
             g_array_append_vals(rows, &(struct argp_option){.doc = SECTIONS[section].heading}, 1);
         for (int i = 0; ss_option_at(i); i++)
             if (ss_option_at(i)->flags & groups)
-                add_row(rows, texts, ss_option_at(i), FIRST_SHARED + i);
+                add_shared_row(rows, texts, i);
     }
     command_name = argv[0];
     argp_err_exit_status = STATUS_USAGE;

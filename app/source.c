@@ -30,8 +30,8 @@ void app_source_parse(const Command *command, int argc, char **argv, Source *sou
         app_usage("takes one video; --join reads several files as one, and `shotseg batch` takes many");
     if (!source->video && !source->shots)
         app_usage("name a video%s", saved ? " or a saved result" : "");
-    if (source->shots && (ss_next_changed(settings, NEEDS_DETECTION, 0) ||
-                          (settings->detect.crop.width && !ss_describing(&settings->describe))))
+    if (source->shots && (ss_first_changed(settings, NEEDS_DETECTION) ||
+                          (settings->detect.crop.width && !settings->describe.describers[0])))
         app_usage("a range, --min-shot, --crop, --edges and --sensitivity steer detection, not a saved result");
     for (size_t i = 0; i < source->outputs.count; i++)
         if (!format_for(source, source->outputs.items[i]))
@@ -50,7 +50,7 @@ static bool obtain(Source *source, bool needs_video, shotseg_error *error) {
     shotseg_context *context = source->context;
     context->settings.scores |= needs_video;
     if (!source->shots)
-        return (!needs_video || ss_check_rereadable(source->video, error)) &&
+        return (!needs_video || ss_check_rereadable(&(shotseg_video){.path = source->video}, error)) &&
                (source->result = shotseg_run(context, &video, error));
     return (source->result = ss_result_load(source->shots, error)) &&
            ss_attach(context, source->video ? &video : NULL, &(OpenedSource){0}, source->result, needs_video, error) &&

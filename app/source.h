@@ -2,6 +2,7 @@
 #pragma once
 
 #include "app/options.h"
+#include "job/option_parsers.h"
 #include "job/run.h"
 
 typedef struct {

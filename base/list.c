@@ -17,6 +17,19 @@ bool ss_reserve(void *items_address, size_t *capacity, size_t wanted, size_t ite
     return true;
 }
 
+bool ss_unshare(void *items_address, size_t *count, size_t *capacity, size_t item_size) {
+    void *shared, *own = *count ? malloc(*count * item_size) : NULL;
+    const bool copied = own || !*count;
+    memcpy(&shared, items_address, sizeof shared);
+    if (own)
+        memcpy(own, shared, *count * item_size);
+    else
+        *count = 0;
+    memcpy(items_address, &own, sizeof own);
+    *capacity = *count;
+    return copied;
+}
+
 const char **ss_copy_strings(const char *const *strings) {
     size_t count = 0, bytes = 0;
     while (strings[count])

@@ -21,7 +21,11 @@
     (ss_reserve(&(list).items, &(list).capacity, (list).count + 1, sizeof(__typeof__((list).items[0]))) && \
      ((list).items[(list).count] = (__VA_ARGS__), (list).count++, true))
 
+/* Gives a list that was copied by assignment items of its own. False if memory ran out, which leaves it empty. */
+#define SS_UNSHARE(list) ss_unshare(&(list).items, &(list).count, &(list).capacity, sizeof(__typeof__((list).items[0])))
+
 bool ss_reserve(void *items_address, size_t *capacity, size_t wanted, size_t item_size);
+bool ss_unshare(void *items_address, size_t *count, size_t *capacity, size_t item_size);
 
 /* A list of strings that ends with NULL, copied into one block for free(). NULL if memory ran out. */
 const char **ss_copy_strings(const char *const *strings);

@@ -15,9 +15,12 @@ char *ss_option_names(const char *(*name_at)(size_t choice)) {
 }
 
 bool ss_option_switch(const Option *option, const char *text, void *field, shotseg_error *error) {
-    *(bool *)field = g_ascii_strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
-    return *(bool *)field || g_ascii_strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0 ||
-           ss_option_refuse(option, "true or false", text, error);
+    const bool on = g_ascii_strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0;
+    const bool off = g_ascii_strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0;
+    if (!on && !off)
+        return ss_option_refuse(option, "true or false", text, error);
+    *(bool *)field = on;
+    return true;
 }
 
 bool ss_option_integer(const Option *option, const char *text, void *field, shotseg_error *error) {
@@ -35,18 +38,23 @@ bool ss_option_integer(const Option *option, const char *text, void *field, shot
 
 bool ss_option_number(const Option *option, const char *text, void *field, shotseg_error *error) {
     g_autofree char *what = g_strdup_printf("a number from %g to %g", option->low, option->high);
-    return ss_parse_number(text, option->low, option->high, field) || ss_option_refuse(option, what, text, error);
+    if (!ss_parse_number(text, option->low, option->high, field))
+        return ss_option_refuse(option, what, text, error);
+    return true;
 }
 
 bool ss_option_seconds(const Option *option, const char *text, void *field, shotseg_error *error) {
     if (!ss_parse_seconds(text, field))
         return ss_option_refuse(option, "seconds (90, 90.5s) or a time (1:30, 00:01:30.500)", text, error);
-    return *(double *)field >= option->low || ss_option_refuse(option, "more than 0", text, error);
+    if (*(double *)field < option->low)
+        return ss_option_refuse(option, "more than 0", text, error);
+    return true;
 }
 
 bool ss_option_length(const Option *option, const char *text, void *field, shotseg_error *error) {
-    return ss_parse_length(text, field) ||
-           ss_option_refuse(option, "seconds (2, 1.5s, 1:30) or frames (50f)", text, error);
+    if (!ss_parse_length(text, field))
+        return ss_option_refuse(option, "seconds (2, 1.5s, 1:30) or frames (50f)", text, error);
+    return true;
 }
 
 bool ss_option_choice(const Option *option, const char *text, void *field, shotseg_error *error) {
@@ -63,4 +71,37 @@ bool ss_option_text(const Option *option, const char *text, void *field, shotseg
     (void)option, (void)error;
     *(const char **)field = text;
     return true;
+}
+
+static char *choice_value(const Option *option, int choice) {
+    g_auto(GStrv) names = g_strsplit(option->about.value, "|", -1);
+    return g_strdup(names[choice]);
+}
+
+static char *rectangle_value(shotseg_rectangle box) {
+    return box.width ? g_strdup_printf("%d:%d:%d:%d", box.width, box.height, box.x, box.y) : NULL;
+}
+
+static char *number_value(const Option *option, double number) {
+    return number >= option->low ? g_strdup_printf("%.15g", number) : NULL;
+}
+
+char *ss_option_value(const Option *option, const void *target) {
+    const void *field = (const char *)target + option->offset;
+    switch (option->type) {
+    case SHOTSEG_OPTION_SWITCH:
+        return g_strdup(*(const bool *)field ? "true" : "false");
+    case SHOTSEG_OPTION_INTEGER:
+        return number_value(option,
+                            option->size == sizeof(int64_t) ? (double)*(const int64_t *)field : *(const int *)field);
+    case SHOTSEG_OPTION_NUMBER:
+    case SHOTSEG_OPTION_SECONDS:
+        return number_value(option, *(const double *)field);
+    case SHOTSEG_OPTION_CHOICE:
+        return choice_value(option, *(const int *)field);
+    case SHOTSEG_OPTION_RECTANGLE:
+        return rectangle_value(*(const shotseg_rectangle *)field);
+    default:
+        return NULL;
+    }
 }

@@ -26,9 +26,20 @@ char *ss_escaped_path(const char *path) {
     return !path || g_utf8_validate(path, -1, NULL) ? NULL : ss_url_of_path(path);
 }
 
+/* Apostrophes in front count too, so that the reader can tell ours from the text's own. */
+static bool looks_like_formula(const char *text) {
+    text += strspn(text, "'");
+    text += strspn(text, " \t\r\n");
+    return *text && strchr("=+-@", *text);
+}
+
+const char *ss_csv_cell_text(const char *cell) {
+    return cell && *cell == '\'' && looks_like_formula(cell) ? cell + 1 : cell;
+}
+
 void ss_write_csv_cell(FILE *stream, const char *bytes) {
-    const char *rest = bytes ? bytes : "", first = rest[strspn(rest, " \t\r\n")];
-    g_autoptr(GString) cell = g_string_new(first && strchr("=+-@", first) ? "'" : "");
+    const char *rest = bytes ? bytes : "";
+    g_autoptr(GString) cell = g_string_new(looks_like_formula(rest) ? "'" : "");
     for (const char *fault; !g_utf8_validate(rest, -1, &fault); rest = fault + 1)
         g_string_append_printf(g_string_append_len(cell, rest, fault - rest), "%%%02X", (unsigned char)*fault);
     if (strpbrk(g_string_append(cell, rest)->str, ",;\" \t\r\n"))

@@ -16,6 +16,9 @@ char *ss_escaped_path(const char *path);
  * byte that is not UTF-8 is written as %XX. */
 void ss_write_csv_cell(FILE *stream, const char *bytes);
 
+/* The text of a cell that was read back, without that apostrophe. It points into the cell, which may be NULL. */
+const char *ss_csv_cell_text(const char *cell);
+
 /* A path as a relative URL, safe in an attribute. */
 char *ss_url_of_path(const char *path);
 

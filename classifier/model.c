@@ -116,12 +116,15 @@ static bool parse_file(Model *model, const char *path, shotseg_error *error) {
     return parsed;
 }
 
+bool ss_is_builtin_model(const char *path) {
+    return !path || strcmp(path, "default") == 0 || strcmp(path, "open") == 0;
+}
+
 bool ss_model_load(Model *model, const char *path, shotseg_profile profile, shotseg_error *error) {
     *model = (Model){0};
     size_t size;
     const bool open = path && strcmp(path, "open") == 0;
-    struct stat status;
-    if ((open || (path && strcmp(path, "default") == 0)) && (stat(path, &status) != 0 || S_ISDIR(status.st_mode)))
+    if (ss_is_builtin_model(path))
         path = NULL;
     const uint8_t *builtin = ss_builtin_model(profile, open, &size);
     if (path ? parse_file(model, path, error) : ss_model_parse(model, builtin, size, error)) {

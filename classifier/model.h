@@ -47,8 +47,10 @@ static inline const Profile *ss_model_profile(const Model *model) {
 /* Adds a layer of zeros; NULL if memory ran out. */
 Layer *ss_model_add_layer(Model *model, int inputs, int outputs, int spacing);
 
-/* Both leave nothing to free on failure. Parsing does not name the file; a NULL path loads the built-in model, and so
- * do the names "default" and "open" where no file has them. */
+/* NULL, "default" and "open" always name built-in models. A file of such a name is written "./open". */
+bool ss_is_builtin_model(const char *path);
+
+/* Both leave nothing to free on failure. Parsing does not name the file. */
 bool ss_model_parse(Model *model, const uint8_t *bytes, size_t size, shotseg_error *error);
 bool ss_model_load(Model *model, const char *path, shotseg_profile profile, shotseg_error *error);
 

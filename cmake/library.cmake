@@ -9,7 +9,7 @@ find_library(CSV_LIBRARY csv REQUIRED)
 list(APPEND CORE_LIBS_LDFLAGS -lcsv)
 
 shotseg_sources(kernel_sources omp vision vision/describe vision/edges vision/find vision/stills vision/tape)
-shotseg_sources(core_sources base compute gpu result decode decode/parallel decode/picture decode/source classifier
+shotseg_sources(core_sources base compute gpu result result/saved decode decode/parallel decode/picture decode/source classifier
                 export/lists export/pictures export/storyboard export/clips export/clips/file export/clips/picture
                 export/clips/tracks job)
 add_library(shotseg_core STATIC ${kernel_sources} ${core_sources})

@@ -2,7 +2,6 @@
 
 #include "decode/frame_times.h"
 #include "decode/source/input.h"
-#include "result/load.h"
 #include "result/shots.h"
 
 #include <glib.h>
@@ -14,23 +13,6 @@ static bool is_same_file(const shotseg_video *video, const char *path) {
     const shotseg_video place = {.path = path, .parts = video->parts, .source = video->source};
     char fingerprint[FINGERPRINT_SIZE];
     return video->fingerprint && ss_fingerprint(&place, fingerprint) && strcmp(fingerprint, video->fingerprint) == 0;
-}
-
-char *ss_locate_video(const shotseg_result *result, const char *result_path) {
-    const char *recorded = result->video.path;
-    if (!recorded || !*recorded || strcmp(recorded, "-") == 0)
-        return NULL;
-    g_autofree char *folder = g_path_get_dirname(result_path), *name = g_path_get_basename(recorded);
-    g_autofree char *relative = g_build_filename(folder, recorded, NULL),
-                    *beside = g_build_filename(folder, name, NULL), *above = g_build_filename(folder, "..", name, NULL);
-    const char *const places[] = {recorded, relative, beside, above};
-    for (size_t i = 0; i < SS_COUNT(places); i++)
-        if (is_same_file(&result->video, places[i]))
-            return g_strdup(places[i]);
-    for (size_t i = 0; i < SS_COUNT(places); i++)
-        if (g_file_test(places[i], G_FILE_TEST_EXISTS))
-            return g_strdup(places[i]);
-    return result->video.sequence ? g_strdup(recorded) : NULL;
 }
 
 typedef shotseg_position (*Move)(shotseg_position old, const void *context);
@@ -55,11 +37,12 @@ static void move_positions(shotseg_result *result, Move move, const void *contex
         *span = (shotseg_span){move(span->start, context), move(span->end, context)};
     }
     for (size_t i = 0; i < result->segments.count; i++) {
-        Segment *segment = &result->segments.items[i];
-        *segment = (Segment){move(segment->start, context), move(segment->end, context), segment->type};
+        shotseg_segment *segment = &result->segments.items[i];
+        segment->start = move(segment->start, context);
+        segment->end = move(segment->end, context);
     }
-    json_object_del(result->run, RUN_TIME_TOLERANCE);
-    json_object_del(result->run, RUN_RATE_ASSUMED);
+    result->origin.time_tolerance = 0;
+    result->origin.rate_assumed = false;
 }
 
 static shotseg_position at_steady_rate(shotseg_position old, const void *video) {
@@ -111,17 +94,17 @@ static bool misfit(const shotseg_video *video, int64_t frames, shotseg_error *er
 
 static bool adopt(shotseg_result *result, const shotseg_video *video, const FrameLog *log, shotseg_error *error) {
     const int64_t frames = ss_result_span(result).end.frame;
-    const json_t *tolerance = json_object_get(result->run, RUN_TIME_TOLERANCE);
+    const double tolerance = result->origin.time_tolerance;
     /* At a variable rate PySceneDetect's frames are only time × mean rate, so its times are believed. */
-    const bool by_time = tolerance && video->variable_rate;
+    const bool by_time = tolerance > 0 && video->variable_rate;
     const bool other_file = result->video.fingerprint;
     if (other_file ? video->frames != result->video.frames || frames > video->frames
                    : !by_time && frames > video->frames)
         return misfit(video, frames, error);
-    const Binding binding = {log, video, by_time ? json_number_value(tolerance) : INFINITY};
+    const Binding binding = {log, video, by_time ? tolerance : INFINITY};
     const double stated_end = ss_result_span(result).end.time;
-    const bool other_rate =
-        tolerance && fabs(in_video(ss_result_span(result).end, &binding).time - stated_end) > 0.5 + 0.01 * stated_end;
+    const bool other_rate = tolerance > 0 && fabs(in_video(ss_result_span(result).end, &binding).time - stated_end) >
+                                                 0.5 + 0.01 * stated_end;
     move_positions(result, in_video, &binding);
     for (size_t i = 0; i < result->shots.count; i++)
         if (result->shots.items[i].start.frame >= result->shots.items[i].end.frame)
@@ -138,8 +121,7 @@ bool ss_result_bind(shotseg_result *result, const shotseg_video *place, const sh
     shotseg_video video = result->video;
     const char *path = video.path = place->path;
     video.source = place->source;
-    if (place->parts || !is_same_file(&video, path)) /* the first part may stand for those that the result lists */
-        video.parts = place->parts;
+    video.parts = place->parts;
     if (video.sequence || is_same_file(&video, path))
         return ss_result_set_video(result, &video) || ss_out_of_memory(error);
     Input input;

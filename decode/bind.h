@@ -4,9 +4,6 @@
 #include "base/progress.h"
 #include "result/frame_log.h"
 
-/* Where the result's video is now: as recorded, or beside the result. NULL if in neither place. For g_free(). */
-char *ss_locate_video(const shotseg_result *result, const char *result_path);
-
 /* Unless the fingerprint shows that `place` (see ss_source_open) is the very file, its frames are counted into the
  * result's log, and the result takes its description and timestamps. Fails if the shots cannot be of this video.
  * `options` say how to open it. */

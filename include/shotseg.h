@@ -5,6 +5,10 @@
  * A context is used by one thread at a time; different contexts share nothing. Callbacks run on the thread that made
  * the call. The library never prints or exits, but all except detection itself may abort if memory runs out.
  *
+ * The first shotseg_open registers a handler with pthread_atfork, which stops the forking thread's OpenMP workers so
+ * that a child can detect. The paper profile's perceptrons call srand(). Nothing else of the process is changed, and
+ * numbers are read and written with a decimal point in any locale.
+ *
  * Structs grow only at their end. Those that a caller fills start with their own size, which the _INIT macros set.
  * Those that the library fills are reached through pointers, one at a time.
  */
@@ -47,7 +51,10 @@ typedef struct shotseg_error {
     char message[4604]; /**< one line that names the file and the cause */
 } shotseg_error;
 
-/* Results */
+/* Results
+ *
+ * The members are named as in the JSON, which docs/result-format.md explains. An `extra` holds the fields of a loaded
+ * result that this version does not know, as the text of a JSON object, or is NULL. Saving writes them back. */
 
 typedef struct shotseg_ratio {
     int num, den;
@@ -74,20 +81,105 @@ typedef struct shotseg_transition {
     shotseg_position start, end;
     double confidence; /**< the estimated chance that a transition is there */
     shotseg_transition_type type;
+    const char *extra;
 } shotseg_transition;
 
 typedef enum shotseg_blank { SHOTSEG_NOT_BLANK, SHOTSEG_BLACK, SHOTSEG_WHITE } shotseg_blank;
+
+/* What the option "describe" adds to a shot. A number that a loaded result lacks is NaN, and such a frame is -1.
+ * shotseg_box, shotseg_face and shotseg_view stand in arrays, so they never grow. */
+
+/** In shares of the picture as a player shows it, from its upper left corner. */
+typedef struct shotseg_box {
+    double x, y, width, height;
+    const char *extra;
+} shotseg_box;
+
+typedef struct shotseg_face {
+    shotseg_box box;
+    int64_t frame; /**< in which it was found */
+} shotseg_face;
+
+typedef struct shotseg_motion {
+    double amount;              /**< the share of the picture that moves, on average */
+    const shotseg_box *regions; /**< around what moves, the largest first */
+    size_t region_count;
+    const char *extra;
+} shotseg_motion;
+
+typedef enum shotseg_camera_move {
+    SHOTSEG_MOVE_UNSTATED, /**< a loaded result names none that this version knows */
+    SHOTSEG_MOVE_STATIC,
+    SHOTSEG_MOVE_PAN,
+    SHOTSEG_MOVE_TILT,
+    SHOTSEG_MOVE_ZOOM,
+    SHOTSEG_MOVE_UNKNOWN /**< the camera could not be followed */
+} shotseg_camera_move;
+
+typedef struct shotseg_camera {
+    shotseg_camera_move move;
+    double pan, tilt; /**< from start to end: picture widths to the right, picture heights upwards */
+    double zoom;      /**< the magnification from start to end */
+    const char *extra;
+} shotseg_camera;
+
+/** One frame of a signature. Its texts are in Base64. */
+typedef struct shotseg_view {
+    int64_t frame;
+    const char *covariances, *sketch;
+    const char *extra;
+} shotseg_view;
+
+/** What `shotseg find` compares. */
+typedef struct shotseg_signature {
+    int64_t version;
+    const shotseg_view *views;
+    size_t view_count;
+    const char *extra;
+} shotseg_signature;
 
 /** Shots tile the video, or the range asked for. They meet inside the blank of a fade, and at the middle of any other
  * gradual transition, rounded down. */
 typedef struct shotseg_shot {
     shotseg_position start, end;
     shotseg_blank blank; /**< whether the shot shows nothing but black or white */
+
+    bool omitted;                            /**< a stretch that an imported list left out; it is in no output */
+    int64_t fade_in_frames, fade_out_frames; /**< that belong to a fade at the start or the end of the video */
+    const char *title, *note;                /**< typed by a person, or NULL */
+
+    /* Each of these is NULL or 0 unless it was asked for. */
+    const shotseg_motion *motion;
+    const shotseg_camera *camera;
+    const shotseg_face *faces; /**< the largest first */
+    size_t face_count;
+    int64_t group; /**< from 1; shots from one camera set-up share it */
+    const shotseg_signature *signature;
+
+    const char *extra;
 } shotseg_shot;
 
 typedef struct shotseg_span {
     shotseg_position start, end;
 } shotseg_span;
+
+typedef enum shotseg_segment_type {
+    SHOTSEG_SEGMENT_BARS,
+    SHOTSEG_SEGMENT_BLACK,
+    SHOTSEG_SEGMENT_SNOW,
+    SHOTSEG_SEGMENT_BLUE,
+    SHOTSEG_SEGMENT_FREEZE,
+    SHOTSEG_SEGMENT_COUNTDOWN,
+    SHOTSEG_SEGMENT_SLATE,
+    SHOTSEG_SEGMENT_CREDITS
+} shotseg_segment_type;
+
+/** A stretch of a tape that is no part of its programme, such as colour bars, or a frozen picture. */
+typedef struct shotseg_segment {
+    shotseg_position start, end;
+    shotseg_segment_type type;
+    const char *extra;
+} shotseg_segment;
 
 typedef struct shotseg_video {
     const char *path;
@@ -109,7 +201,22 @@ typedef struct shotseg_video {
     double clock_start;                   /**< the container's time, in seconds, at which a player's clock reads 0 */
     const char *const *parts;             /**< the files that continue `path`, ended by NULL; or NULL */
     struct shotseg_opened_source *source; /**< private */
+    const char *extra;
 } shotseg_video;
+
+/** What differs between runs. What a loaded result lacks is NULL, -1 or NaN. */
+typedef struct shotseg_run_report {
+    const char *decoder;            /**< "cpu", "nvdec" or "nvdec+cpu" */
+    int64_t first_packet;           /**< at which decoding began, to reach a range */
+    int64_t chunks, dropped_chunks; /**< decoded side by side, and decoded in vain */
+    int64_t nvdec_frames, skipped_frames;
+    const char *backend; /**< "omp" or "cuda" */
+    int64_t threads;
+    double seconds;
+    const char *working_folder; /**< percent-escaped; where the video's path starts, if that is relative */
+    const char *batch_key;      /**< by which `shotseg batch` knows its own results */
+    const char *extra;
+} shotseg_run_report;
 
 /** Owns everything that its accessors return. They return NULL past the last item. */
 typedef struct shotseg_result shotseg_result;
@@ -123,10 +230,24 @@ SHOTSEG_API const shotseg_transition *shotseg_result_transition(const shotseg_re
 SHOTSEG_API bool shotseg_result_complete(const shotseg_result *result);
 SHOTSEG_API const shotseg_span *shotseg_result_damage(const shotseg_result *result, size_t index);
 SHOTSEG_API const char *shotseg_result_warning(const shotseg_result *result, size_t index);
+/** Whether a person has corrected it. */
+SHOTSEG_API bool shotseg_result_edited(const shotseg_result *result);
+/** The places where that person has said that there is no transition. */
+SHOTSEG_API const shotseg_span *shotseg_result_dismissed(const shotseg_result *result, size_t index);
+/** In order. There are none unless "describe" named "segments". */
+SHOTSEG_API const shotseg_segment *shotseg_result_segment(const shotseg_result *result, size_t index);
+/** From the first frame of content to the end of the last, without the segments around. Empty if there is none. */
+SHOTSEG_API shotseg_span shotseg_result_programme(const shotseg_result *result);
+/** The version, model and options that decided it, as the text of a JSON object. */
+SHOTSEG_API const char *shotseg_result_settings(const shotseg_result *result);
+SHOTSEG_API const shotseg_run_report *shotseg_result_run(const shotseg_result *result);
+SHOTSEG_API const char *shotseg_result_extra(const shotseg_result *result);
 SHOTSEG_API void shotseg_result_free(shotseg_result *result);
 
 /** "cut", "dissolve", "fade", "wipe" or "other". */
 SHOTSEG_API const char *shotseg_transition_name(shotseg_transition_type type);
+/** "bars", "black" and so on; NULL for an unknown type. */
+SHOTSEG_API const char *shotseg_segment_name(shotseg_segment_type type);
 
 /* Options */
 
@@ -219,17 +340,50 @@ typedef struct shotseg_context shotseg_context;
 SHOTSEG_API shotseg_context *shotseg_open(const shotseg_options *options, shotseg_error *error);
 SHOTSEG_API void shotseg_close(shotseg_context *context);
 
+/** How an option's value is written. More types may come: treat an unknown one as text. */
+typedef enum shotseg_option_type {
+    SHOTSEG_OPTION_TEXT,
+    SHOTSEG_OPTION_SWITCH, /**< "true" or "false" */
+    SHOTSEG_OPTION_INTEGER,
+    SHOTSEG_OPTION_NUMBER,
+    SHOTSEG_OPTION_SECONDS, /**< as "90.5" or "1:30.5" */
+    SHOTSEG_OPTION_LENGTH,  /**< seconds, or frames as "50f" */
+    SHOTSEG_OPTION_CHOICE,  /**< one of those in `value`, which has | between them */
+    SHOTSEG_OPTION_PATH,
+    SHOTSEG_OPTION_NAMES,    /**< with commas between them */
+    SHOTSEG_OPTION_RATE,     /**< as "24", "29.97" or "30000/1001" */
+    SHOTSEG_OPTION_RECTANGLE /**< "WIDTH:HEIGHT:X:Y" */
+} shotseg_option_type;
+
+/** The calls that read options. One context serves them all, and each reads only its own. */
+typedef enum shotseg_call {
+    SHOTSEG_CALL_DETECT = 1 << 0, /**< also shotseg_run and streams */
+    SHOTSEG_CALL_WRITE = 1 << 1,
+    SHOTSEG_CALL_CLIPS = 1 << 2,
+    SHOTSEG_CALL_STILLS = 1 << 3,
+    SHOTSEG_CALL_STORYBOARD = 1 << 4,
+    SHOTSEG_CALL_SPLIT = 1 << 5
+} shotseg_call;
+
 /** An option of the command. Python's keyword is its name with underscores. */
 typedef struct shotseg_option {
     const char *name;  /**< such as "min-shot" */
-    const char *value; /**< how its value is written, such as "TIME"; NULL for a switch, which is "true" or "false" */
+    const char *value; /**< how its value is written, such as "TIME"; NULL for a switch */
     const char *help;
+    shotseg_option_type type;
+    const char *default_value; /**< NULL if it has none */
+    const char *unit;          /**< of a number, such as "frames"; or NULL */
+    double low, high;          /**< the range of an integer, a number or seconds */
+    unsigned calls;            /**< a shotseg_call bit for each that reads it */
+    bool changes_result;       /**< otherwise it shapes an output, or only the speed */
 } shotseg_option;
 
 /** NULL past the last. */
 SHOTSEG_API const shotseg_option *shotseg_option_at(size_t index);
 /** Sets an option as the command line would, as in "describe", "motion,faces". A NULL value restores its default. */
 SHOTSEG_API bool shotseg_set(shotseg_context *context, const char *name, const char *value, shotseg_error *error);
+/** The text that an option was last set to, or NULL. It lasts until the option is set again. */
+SHOTSEG_API const char *shotseg_get(const shotseg_context *context, const char *name);
 /** Checks the options against each other and loads what they name. Calls that need this do it themselves. */
 SHOTSEG_API bool shotseg_prepare(shotseg_context *context, shotseg_error *error);
 

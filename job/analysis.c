@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "job/saved_settings.h"
 
 /* Damaged frames this close, in seconds, are one stretch. */
 static const double DAMAGE_GAP = 1;
@@ -151,19 +152,6 @@ bool ss_analysis_damaged_end(Analysis *analysis) {
     return note_damage(analysis->result, analysis->end, analysis->end);
 }
 
-static json_t *settings_json(const shotseg_context *context) {
-    const shotseg_options *options = &context->options;
-    const shotseg_rectangle crop = options->crop;
-    return json_pack("{ss ss so ss sf sI sf so sb sI sI sf sf}", "version", shotseg_version(), "profile",
-                     context->profile->name, "model", json_sprintf("%08x", context->model.checksum), "edges",
-                     context->edges.name ? context->edges.name : "canny", "sensitivity", options->sensitivity,
-                     "min_shot_frames", (json_int_t)options->min_shot_frames, "min_shot_seconds",
-                     options->min_shot_seconds, "crop",
-                     crop.width ? json_sprintf("%d:%d:%d:%d", crop.width, crop.height, crop.x, crop.y) : json_null(),
-                     "fast", options->fast, "start_frame", (json_int_t)options->start_frame, "end_frame",
-                     (json_int_t)options->end_frame, "start_time", options->start_time, "end_time", options->end_time);
-}
-
 static bool fill_result(Analysis *analysis) {
     shotseg_result *result = analysis->result;
     result->video.frames = analysis->end.frame;
@@ -174,12 +162,14 @@ static bool fill_result(Analysis *analysis) {
         !ss_result_warn(result, "damaged: errors in %" PRId64 " or more frames, the first at %.3f s",
                         analysis->damaged_frames, result->damage.items[0].start.time))
         return false;
-    json_t *run =
-        json_pack("{ss si sf}", "backend", analysis->backend->name, "threads", analysis->context->options.threads,
-                  "seconds", round((ss_now() - analysis->started) * 1e3) / 1e3);
-    return json_object_update_new(result->run, run) == 0 &&
-           json_object_update_new(result->settings, settings_json(analysis->context)) == 0 &&
-           classify_older(analysis) && ss_classifier_finish(analysis->classifier, ss_timeline_end(&analysis->timeline));
+    result->run.backend = analysis->backend->name;
+    result->run.threads = analysis->context->options.threads;
+    result->run.seconds = round((ss_now() - analysis->started) * 1e3) / 1e3;
+    if (!ss_save_settings(analysis->context, result))
+        return false;
+    if (!classify_older(analysis))
+        return false;
+    return ss_classifier_finish(analysis->classifier, ss_timeline_end(&analysis->timeline));
 }
 
 shotseg_result *ss_analysis_finish(Analysis *analysis, shotseg_error *error) {

@@ -1,5 +1,6 @@
 #include "job/context.h"
 
+#include "base/c_locale.h"
 #include "base/cpus.h"
 #include "base/error.h"
 #include "base/list.h"
@@ -52,25 +53,45 @@ static void unload(shotseg_context *context) {
     context->model = (Model){0};
 }
 
+static bool load(shotseg_context *context, shotseg_error *error) {
+    const shotseg_options *options = &context->options;
+    if (!ss_model_load(&context->model, options->model, options->profile, error))
+        return false;
+    context->profile = ss_model_profile(&context->model);
+    context->edges = ss_edge_filter_open(context->settings.edges, options->device);
+    return true;
+}
+
 bool shotseg_prepare(shotseg_context *context, shotseg_error *error) {
+    USE_C_LOCALE;
     if (!context)
         return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the context is NULL");
     leave_parents_gpu(context);
     if (context->ready)
         return true;
-    const Settings *settings = &context->settings;
-    shotseg_options *options = &context->options;
-    if (!ss_settings_check(settings, options, error) ||
-        (ss_describing(&settings->describe) && !ss_describe_check(&settings->describe, error)))
+    if (!ss_settings_check(&context->settings, &context->options, error))
         return false;
-    options->threads = options->threads ? options->threads : ss_usable_cpus();
-    if (!context->profile) {
-        if (!ss_model_load(&context->model, options->model, options->profile, error))
-            return false;
-        context->profile = ss_model_profile(&context->model);
-        context->edges = ss_edge_filter_open(settings->edges, options->device);
-    }
-    return context->ready = true;
+    if (!ss_describe_check(&context->settings.describe, error))
+        return false;
+    if (!context->options.threads)
+        context->options.threads = ss_usable_cpus();
+    if (!context->profile && !load(context, error))
+        return false;
+    context->ready = true;
+    return true;
+}
+
+/* The caller's string need not outlive shotseg_open. */
+static bool keep_model_path(shotseg_context *context, shotseg_error *error) {
+    const char **path = &context->settings.detect.model;
+    if (!*path)
+        return true;
+    char *copy = strdup(*path);
+    if (!copy)
+        return ss_out_of_memory(error);
+    context->texts[ss_option_index(ss_option_named("model"))] = copy;
+    *path = copy;
+    return true;
 }
 
 shotseg_context *ss_context_open(const Settings *settings, shotseg_error *error) {
@@ -82,30 +103,37 @@ shotseg_context *ss_context_open(const Settings *settings, shotseg_error *error)
         return NULL;
     }
     context->settings = *settings;
-    const char *model = settings->detect.model; /* the caller's string need not outlive this call */
-    context->settings.detect.model = context->texts[ss_option_index(ss_option_named("model"))] =
-        model ? strdup(model) : NULL;
-    if ((!model || context->settings.detect.model || ss_out_of_memory(error)) && shotseg_prepare(context, error))
-        return context;
+    if (!keep_model_path(context, error))
+        goto failed;
+    if (!shotseg_prepare(context, error))
+        goto failed;
+    return context;
+failed:
     shotseg_close(context);
     return NULL;
 }
 
 shotseg_context *shotseg_open(const shotseg_options *options, shotseg_error *error) {
     Settings settings = DEFAULT_SETTINGS;
-    return !options || ss_copy_sized(&settings.detect, sizeof settings.detect, options, error)
-               ? ss_context_open(&settings, error)
-               : NULL;
+    if (options && !ss_copy_sized(&settings.detect, sizeof settings.detect, options, error))
+        return NULL;
+    return ss_context_open(&settings, error);
 }
 
 bool shotseg_set(shotseg_context *context, const char *name, const char *value, shotseg_error *error) {
-    const Option *option = name ? ss_option_named(name) : NULL;
-    if (!context || !option)
-        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "there is no context, or no option '%s'", name ? name : "");
+    USE_C_LOCALE;
+    if (!context || !name)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the context or the option's name is NULL");
+    const Option *option = ss_option_named(name);
+    if (!option)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "there is no option '%s'", name);
     char *text = value ? strdup(value) : NULL;
+    if (value && !text)
+        return ss_out_of_memory(error);
+
     Settings settings = context->settings;
-    if ((value && !text && !ss_out_of_memory(error)) || !ss_settings_set(&settings, option, NULL, error) ||
-        !ss_settings_set(&settings, option, text, error)) {
+    ss_settings_set(&settings, option, NULL, NULL); /* or a list would add to the last one */
+    if (!ss_settings_set(&settings, option, text, error)) {
         free(text);
         return false;
     }
@@ -113,9 +141,13 @@ bool shotseg_set(shotseg_context *context, const char *name, const char *value, 
     context->ready = false;
     free(context->texts[ss_option_index(option)]);
     context->texts[ss_option_index(option)] = text;
-    if (option->flags & RESTARTS)
+    if (option->flags & RELOADS_MODEL)
         unload(context);
     return true;
+}
+
+const char *shotseg_get(const shotseg_context *context, const char *name) {
+    return context && name ? ss_option_given(&context->settings, name) : NULL;
 }
 
 void shotseg_close(shotseg_context *context) {

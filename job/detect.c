@@ -30,15 +30,17 @@ static bool note_ending(Analysis *analysis, const PipelineReport *report, shotse
            ss_out_of_memory(error);
 }
 
-static bool note_decoders(Analysis *analysis, const PipelineReport *report, const char *path, shotseg_error *error) {
+static void note_decoders(Analysis *analysis, const PipelineReport *report, const char *path) {
     const char *decoder = !report->nvdec_frames ? "cpu" : report->software_frames ? "nvdec+cpu" : "nvdec";
     if (analysis->context->options.decoder == SHOTSEG_DECODER_NVDEC && report->software_frames)
         ss_log(analysis->context, "%s: NVDEC cannot take this stream, so it was decoded on the CPU", path);
-    json_t *run =
-        json_pack("{ss sI sI sI sI sI}", "decoder", decoder, "first_packet", (json_int_t)report->first_packet, "chunks",
-                  (json_int_t)report->chunks, "dropped_chunks", (json_int_t)report->dropped_chunks, "nvdec_frames",
-                  (json_int_t)report->nvdec_frames, "skipped_frames", (json_int_t)report->skipped_frames);
-    return json_object_update_new(analysis->result->run, run) == 0 || ss_out_of_memory(error);
+    shotseg_run_report *run = &analysis->result->run;
+    run->decoder = decoder;
+    run->first_packet = report->first_packet;
+    run->chunks = report->chunks;
+    run->dropped_chunks = report->dropped_chunks;
+    run->nvdec_frames = report->nvdec_frames;
+    run->skipped_frames = report->skipped_frames;
 }
 
 /* `lost` says that skipping to the range went wrong, before anything was reported. */
@@ -76,9 +78,9 @@ static shotseg_result *segment(shotseg_context *context, Input *input, Analysis 
         analyse_all(analysis, pipeline, error);
     PipelineReport report;
     const bool decoded = ss_pipeline_end(pipeline, &report, analysed ? error : NULL);
+    note_decoders(analysis, &report, input->path);
     *lost = analysed && decoded && report.false_start;
-    return analysed && decoded && !*lost && ss_input_intact(input, error) && note_ending(analysis, &report, error) &&
-                   note_decoders(analysis, &report, input->path, error)
+    return analysed && decoded && !*lost && ss_input_intact(input, error) && note_ending(analysis, &report, error)
                ? ss_analysis_finish(analysis, error)
                : NULL;
 }

@@ -1,7 +1,7 @@
 #include "job/observers.h"
 
 #include "export/storyboard/early_stills.h"
-#include "result/json.h"
+#include "job/saved_settings.h"
 #include "vision/describe/end_fades.h"
 #include "vision/tape/segments.h"
 
@@ -11,7 +11,7 @@ static bool always(const Settings *settings) {
 }
 
 static bool describing(const Settings *settings) {
-    return ss_describing(&settings->describe);
+    return settings->describe.describers[0];
 }
 
 /* --fast leaves its frames blocky. */
@@ -19,17 +19,27 @@ static bool making_stills(const Settings *settings) {
     return settings->early_stills && !settings->storyboard.denoise && !settings->detect.fast;
 }
 
-/* In the order in which they finish. */
+/* --leave-out needs them, whether or not it was said. */
+static bool seeking_segments(const Settings *settings) {
+    return settings->leave_out || ss_describes(settings, "segments");
+}
+
+/* Everything that learns from a detection, in the order in which it finishes. A row has an observer, which sees the
+ * whole pass, or a describer, to which DESCRIBE_OBSERVER shows pictures of each shot. */
 static const struct {
+    const char *name; /* by which --describe asks for it, or NULL */
     const Observer *observer;
-    size_t settings;                  /* where its own are */
-    bool (*wanted)(const Settings *); /* NULL if --describe asks for it, */
-    const char *name;                 /* by this name */
+    bool (*wanted)(const Settings *);
+    size_t settings; /* where the observer's own are */
+    const Describer *describer;
 } OBSERVERS[] = {
-    {&SEGMENTS_OBSERVER, 0, NULL, "segments"},
-    {&DESCRIBE_OBSERVER, offsetof(Settings, describe), describing},
-    {&END_FADES_OBSERVER, 0, always},
-    {&EARLY_STILLS_OBSERVER, offsetof(Settings, storyboard), making_stills},
+    {"motion", .describer = &MOTION_DESCRIBER},
+    {"faces", .describer = &FACES_DESCRIBER},
+    {"groups", .describer = &GROUPS_DESCRIBER},
+    {"segments", &SEGMENTS_OBSERVER, seeking_segments},
+    {NULL, &DESCRIBE_OBSERVER, describing, offsetof(Settings, describe)},
+    {NULL, &END_FADES_OBSERVER, always},
+    {NULL, &EARLY_STILLS_OBSERVER, making_stills, offsetof(Settings, storyboard)},
 };
 
 enum { COUNT = SS_COUNT(OBSERVERS) };
@@ -82,6 +92,19 @@ static Observation observation(const shotseg_options *options, shotseg_result *r
                          {options->on_progress, options->user, "frames described"}};
 }
 
+static bool open_one(Observers *observers, size_t i, shotseg_error *error) {
+    const Observer *observer = OBSERVERS[i].observer;
+    if (!observer || !OBSERVERS[i].wanted(observers->settings))
+        return true;
+    observers->states[i] = calloc(1, observer->state_bytes);
+    if (!observers->states[i])
+        return ss_out_of_memory(error);
+    if (!observer->open)
+        return true;
+    const void *own_settings = (const char *)observers->settings + OBSERVERS[i].settings;
+    return observer->open(observers->states[i], own_settings, &observers->job, error);
+}
+
 Observers *ss_observers_open(const Settings *settings, const shotseg_options *options, shotseg_result *result,
                              shotseg_error *error) {
     Observers *observers = calloc(1, sizeof *observers);
@@ -94,20 +117,11 @@ Observers *ss_observers_open(const Settings *settings, const shotseg_options *op
     observers->chained.user = observers;
     observers->chained.on_frame = on_frame;
     observers->chained.on_transition = on_transition;
-    for (size_t i = 0; i < COUNT; i++) {
-        const Observer *observer = OBSERVERS[i].observer;
-        const bool implied = settings->leave_out && OBSERVERS[i].name && strcmp(OBSERVERS[i].name, "segments") == 0;
-        if (!implied && !(OBSERVERS[i].wanted ? OBSERVERS[i].wanted(settings)
-                                              : ss_describes(&settings->describe, OBSERVERS[i].name)))
-            continue;
-        void *state = observers->states[i] = calloc(1, observer->state_bytes);
-        if (!(state || ss_out_of_memory(error)) ||
-            (observer->open &&
-             !observer->open(state, (const char *)settings + OBSERVERS[i].settings, &observers->job, error))) {
+    for (size_t i = 0; i < COUNT; i++)
+        if (!open_one(observers, i, error)) {
             ss_observers_close(observers);
             return NULL;
         }
-    }
     return observers;
 }
 
@@ -183,61 +197,47 @@ void ss_observers_row(Observers *observers, shotseg_position position, const Row
 }
 
 bool ss_observers_ok(const Observers *observers, shotseg_error *error) {
-    return !observers->error.status || ss_fail(error, observers->error.status, "%s", observers->error.message);
-}
-
-static bool record_settings(const Settings *settings, shotseg_result *result, shotseg_error *error) {
-    int failures = *settings->describe.names
-                       ? json_object_set_new(result->settings, "describe", ss_describe_settings(&settings->describe))
-                       : 0;
-    for (const Option *option = NULL;
-         (option = ss_next_changed(settings, CHANGES_RESULT, option ? ss_option_index(option) + 1 : 0));)
-        failures |= json_object_set_new(result->settings, option->about.name,
-                                        ss_text_json(settings->given[ss_option_index(option)]));
-    return !failures || ss_out_of_memory(error);
+    if (observers->error.status)
+        return ss_fail(error, observers->error.status, "%s", observers->error.message);
+    return true;
 }
 
 bool ss_observers_finish(Observers *observers, shotseg_error *error) {
     tell_of_shots(observers, observers->job.result->shots.count);
     TELL(observers, finish);
-    return ss_observers_ok(observers, error) && record_settings(observers->settings, observers->job.result, error);
+    return ss_observers_ok(observers, error);
 }
 
+/* The rows with names come first. */
 const char *ss_description_name(size_t index) {
-    for (size_t i = 0; ss_describer_name(i); i++)
-        if (!index--)
-            return ss_describer_name(i);
-    for (size_t i = 0; i < COUNT; i++)
-        if (OBSERVERS[i].name && !index--)
-            return OBSERVERS[i].name;
-    return NULL;
+    return index < COUNT ? OBSERVERS[index].name : NULL;
 }
 
-/* batch's digest holds this, so later names appear only when asked for. */
-json_t *ss_describe_settings(const DescribeSettings *settings) {
-    if (!*settings->names)
-        return json_null();
-    json_t *object = json_pack("{sb sb sb}", "motion", false, "faces", false, "groups", false);
+bool ss_describes(const Settings *settings, const char *name) {
     for (size_t i = 0; ss_description_name(i); i++)
-        if (ss_describes(settings, ss_description_name(i)))
-            json_object_set_new(object, ss_description_name(i), json_true());
-    if (ss_describes(settings, "motion"))
-        json_object_set_new(object, "motion_sensitivity", json_real(settings->motion_sensitivity));
-    if (settings->cascade) {
-        g_autofree char *name = g_filename_display_basename(settings->cascade);
-        json_object_set_new(object, "cascade", json_string(name));
-    }
-    return object;
+        if (strcmp(name, OBSERVERS[i].name) == 0)
+            return settings->descriptions >> i & 1;
+    return false;
+}
+
+void ss_choose_describers(Settings *settings) {
+    const Describer **next = settings->describe.describers;
+    memset(settings->describe.describers, 0, sizeof settings->describe.describers);
+    for (size_t i = 0; ss_description_name(i); i++)
+        if (OBSERVERS[i].describer && settings->descriptions >> i & 1)
+            *next++ = OBSERVERS[i].describer;
 }
 
 bool ss_describe_saved(const Settings *settings, const shotseg_options *options, shotseg_result *result,
                        shotseg_error *error) {
-    for (size_t i = 0; i < COUNT; i++)
-        if (OBSERVERS[i].name && ss_describes(&settings->describe, OBSERVERS[i].name) &&
-            !json_is_true(json_object_get(json_object_get(result->settings, "describe"), OBSERVERS[i].name)))
-            return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "--describe %s needs a detection, not a saved result",
-                           OBSERVERS[i].name);
+    if (ss_describes(settings, "segments") && !result->segments_sought)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "--describe segments needs a detection, not a saved result");
+    if (!describing(settings))
+        return true;
     const Observation job = observation(options, result);
-    return !describing(settings) ||
-           (ss_describe_result(&settings->describe, &job, error) && record_settings(settings, result, error));
+    if (!ss_describe_result(&settings->describe, &job, error))
+        return false;
+    if (!ss_save_describe_settings(settings, result))
+        return ss_out_of_memory(error);
+    return true;
 }

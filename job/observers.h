@@ -29,8 +29,11 @@ bool ss_observers_finish(Observers *observers, shotseg_error *error);
 /* What --describe takes; NULL past the last. */
 const char *ss_description_name(size_t index);
 
-/* A new object of what decides the descriptions, or JSON's null if none is asked for. */
-json_t *ss_describe_settings(const DescribeSettings *settings);
+/* Whether --describe asks for that. */
+bool ss_describes(const Settings *settings, const char *name);
+
+/* Makes the list of describers follow `descriptions`. */
+void ss_choose_describers(Settings *settings);
 
 /* Describes a result that was not just detected. */
 bool ss_describe_saved(const Settings *settings, const shotseg_options *options, shotseg_result *result,

@@ -1,4 +1,7 @@
-/* Every option of a job, for the command, batch, C and Python alike. */
+/* Every option of a job, for the command, batch, C and Python alike.
+ *
+ * An option is a field of Settings and a row of the table in options.c. From the row come its flag and help, its place
+ * in shotseg_option_at() and so Python's keyword, and what job/saved_settings.h stores. */
 #pragma once
 
 #include "base/option.h"
@@ -12,34 +15,43 @@
 
 enum { MOST_THREADS = 4096, MOST_OPTIONS = 96 };
 
-/* An option's flags: first the groups that commands take, of which a row has one for each command. */
+/* A row's flags. The FOR_ ones are groups: a command takes, and a call reads, the rows of some groups. */
 enum {
     FOR_DETECTION = 1 << 0,
     FOR_EDGES = 1 << 1,
-    FOR_INPUT = 1 << 2,
-    FOR_DECODER = 1 << 3,
-    FOR_HARDWARE = 1 << 4,
-    FOR_DESCRIBING = 1 << 5,
-    FOR_LISTS = 1 << 6,
-    FOR_RANGES = 1 << 7,
-    FOR_STORYBOARD = 1 << 8,
-    FOR_SPLIT = 1 << 9,
-    FOR_OUTPUTS = 1 << 10,
-    FOR_LIBRARY = 1 << 11, /* no command has it */
-    FOR_BATCH = 1 << 12,   /* batch has it too, and makes the outputs beside its results again when it changes */
-    FOR_DETECTING = FOR_DETECTION | FOR_EDGES | FOR_INPUT | FOR_DECODER | FOR_HARDWARE,
+    FOR_PART = 1 << 2,    /* which part of the video */
+    FOR_OPENING = 1 << 3, /* how to open it */
+    FOR_DECODER = 1 << 4,
+    FOR_HARDWARE = 1 << 5,
+    FOR_DESCRIBING = 1 << 6,
+    FOR_LISTS = 1 << 7,
+    FOR_RANGES = 1 << 8,
+    FOR_STILLS = 1 << 9,
+    FOR_PAGE = 1 << 10, /* the rest of a storyboard */
+    FOR_SPLIT = 1 << 11,
+    FOR_OUTPUTS = 1 << 12,
+    FOR_LIBRARY = 1 << 13, /* no command has it */
+    FOR_BATCH = 1 << 14,   /* batch has it too, and makes the outputs beside its results again when it changes */
+    FOR_DETECTING = FOR_DETECTION | FOR_EDGES | FOR_PART | FOR_OPENING | FOR_DECODER | FOR_HARDWARE,
+    FOR_STORYBOARD = FOR_STILLS | FOR_PAGE,
 
     NEEDS_DETECTION = 1 << 16, /* it means nothing beside a saved result */
-    RESTARTS = 1 << 17,        /* the model and the GPU are set up again */
-    CHANGES_RESULT = 1 << 18,  /* it goes into a result's settings and batch's digest, as those of 1.0 do by name */
-    ENCODES = 1 << 19,         /* it means nothing with --copy */
-    CLEANS = 1 << 20           /* giving it implies --clean */
+    RELOADS_MODEL = 1 << 17,   /* setting it makes a context set up its model and GPU again */
+    NEEDS_ENCODER = 1 << 18,   /* it means nothing with --copy */
+    IMPLIES_CLEAN = 1 << 19,
+
+    /* Such a row is saved with a result, and counts in batch's digest, whenever it is not at its default. */
+    CHANGES_RESULT = 1 << 20,
+    /* These two change the result too. The fixed head of batch's digest covers them, so no new row may have them. */
+    SAVED_ALWAYS = 1 << 21,
+    SAVED_ELSEWHERE = 1 << 22 /* through other rows, in the member "describe", or with the video */
 };
 
 typedef struct Settings {
     shotseg_options detect;
     Length duration;
     EdgeMethod edges;
+    unsigned descriptions; /* bit i stands for ss_description_name(i) */
     DescribeSettings describe;
     RangeLimits limits;
     ExportSettings lists;
@@ -58,17 +70,24 @@ const Option *ss_option_at(size_t index);
 const Option *ss_option_named(const char *name);
 size_t ss_option_index(const Option *option);
 
+static inline bool ss_saved_when_changed(const Option *option) {
+    return option->flags & CHANGES_RESULT;
+}
+
 /* The text must outlive the settings. NULL restores the default. */
 bool ss_settings_set(Settings *settings, const Option *option, const char *text, shotseg_error *error);
 
-/* The first row from `index` on that has one of the flags and is not at its default; NULL if there is none. */
-const Option *ss_next_changed(const Settings *settings, unsigned flags, size_t index);
+/* The text that an option was set to, or NULL. */
+const char *ss_option_given(const Settings *settings, const char *name);
 
-/* Those rows as " name=value". For g_free(). */
+/* Whether it was set, and to something other than its default. */
+bool ss_option_changed(const Settings *settings, const Option *option);
+
+/* The first such row that has one of the flags; NULL if there is none. */
+const Option *ss_first_changed(const Settings *settings, unsigned flags);
+
+/* All such rows, each as " name=value". For g_free(). */
 char *ss_changed_text(const Settings *settings, unsigned flags);
 
 /* Checks the options against each other, and gives those of detection with the range settled. */
 bool ss_settings_check(const Settings *settings, shotseg_options *settled, shotseg_error *error);
-
-/* The parser of a format's name, into a `const Format *`. */
-OptionParser ss_option_format;

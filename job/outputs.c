@@ -1,7 +1,10 @@
 /* What is made of a result: lists, clean ranges, stills, storyboards and clips. */
 #include "base/file.h"
+#include "job/measure.h"
 #include "job/observers.h"
+#include "job/option_parsers.h"
 #include "job/run.h"
+#include "job/saved_settings.h"
 #include "result/leave_out.h"
 #include "result/load.h"
 
@@ -27,7 +30,7 @@ bool ss_write_outputs(const shotseg_context *context, shotseg_result *result, co
     bool written = true;
     for (size_t i = 0; i < count && written; i++)
         written = (outputs[i].format != ss_format_named("clips") || !has_its_video(result) ||
-                   ss_measure(context, result, error)) &&
+                   ss_measure(context, result, true, error)) &&
                   ss_file_open(&files[i], outputs[i].path, error) &&
                   ss_write_format(outputs[i].format, files[i].stream, result, &settings, error) &&
                   ss_file_flush(&files[i], error);
@@ -92,7 +95,7 @@ static bool given(const void *argument, shotseg_error *error) {
 
 static bool copy_attached(Copy *copy, shotseg_context *context, const shotseg_source *source,
                           const shotseg_result *result, bool needed, shotseg_error *error) {
-    if (!given(result, error) || !(copy->result = ss_result_copy(result, error)) ||
+    if (!given(result, error) || !(copy->result = ss_result_clone(result)) ||
         !ss_attach(context, source, &copy->opened, copy->result, needed, error))
         return false;
     for (size_t i = result->warnings.count; i < copy->result->warnings.count; i++)
@@ -106,7 +109,7 @@ bool shotseg_measure(shotseg_context *context, const shotseg_source *source, sho
     if (result && result->log.measured)
         return true;
     if (!given(result, error) || !copy_attached(&copy, context, source, result, true, error) ||
-        !ss_measure(context, copy.result, error))
+        !ss_measure(context, copy.result, false, error))
         return false;
     const shotseg_ratio own = result->video.time_base, found = copy.result->video.time_base;
     const FrameLog old = result->log;
@@ -162,16 +165,11 @@ bool shotseg_stills(shotseg_context *context, const shotseg_source *source, cons
     return shown;
 }
 
-static bool described_already(const shotseg_context *context, const shotseg_result *result) {
-    json_auto_t *wanted = ss_describe_settings(&context->settings.describe);
-    return json_equal(wanted, json_object_get(result->settings, "describe"));
-}
-
 bool shotseg_storyboard(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
                         const char *folder, shotseg_error *error) {
     AUTO_COPY copy = {0};
     return given(folder, error) && copy_attached(&copy, context, source, result, true, error) &&
-           ((described_already(context, result) && !result->edited) ||
+           ((ss_described_as_asked(&context->settings, result) && !result->edited) ||
             ss_describe_saved(&context->settings, &context->options, copy.result, error)) &&
            ss_make_storyboard(context, copy.result, folder, error);
 }

@@ -1,28 +1,39 @@
 /* Where a result comes from: a detection, or a file and the video that goes with it. */
 #include "job/run.h"
 
+#include "base/c_locale.h"
+#include "base/walk.h"
 #include "decode/bind.h"
+#include "job/locate.h"
 #include "result/load.h"
-#include "result/shots.h"
 
 #include <sys/stat.h>
 
-static bool open_source(const shotseg_source *callers, OpenedSource *opened, shotseg_video *place,
-                        shotseg_error *error) {
+bool ss_open_callers_source(const shotseg_source *callers, OpenedSource *opened, shotseg_video *place,
+                            shotseg_error *error) {
     shotseg_source source = SHOTSEG_SOURCE_INIT;
-    return (!callers || ss_copy_sized(&source, sizeof source, callers, error)) &&
-           ss_source_open(opened, &source, place, error);
+    if (callers && !ss_copy_sized(&source, sizeof source, callers, error))
+        return false;
+    return ss_source_open(opened, &source, place, error);
 }
 
 shotseg_result *shotseg_run(shotseg_context *context, const shotseg_source *source, shotseg_error *error) {
+    USE_C_LOCALE;
+    if (!shotseg_prepare(context, error))
+        return NULL;
     OpenedSource opened;
     shotseg_video place;
-    shotseg_result *result = shotseg_prepare(context, error) && open_source(source, &opened, &place, error)
-                                 ? ss_detect(context, &place, error)
-                                 : NULL;
-    if (result)
-        result->video.source = NULL;
-    return result;
+    if (!ss_open_callers_source(source, &opened, &place, error))
+        return NULL;
+    AUTO_RESULT *result = ss_detect(context, &place, error);
+    if (!result)
+        return NULL;
+    if (!ss_note_working_folder(result)) {
+        ss_out_of_memory(error);
+        return NULL;
+    }
+    result->video.source = NULL; /* it ends with this call */
+    return g_steal_pointer(&result);
 }
 
 shotseg_result *shotseg_detect(shotseg_context *context, const char *path, shotseg_error *error) {
@@ -30,106 +41,110 @@ shotseg_result *shotseg_detect(shotseg_context *context, const char *path, shots
 }
 
 shotseg_result *shotseg_load(const shotseg_source *saved, shotseg_error *error) {
+    USE_C_LOCALE;
     OpenedSource opened;
     shotseg_video place;
-    if (!open_source(saved, &opened, &place, error))
+    if (!ss_open_callers_source(saved, &opened, &place, error))
         return NULL;
     if (opened.given.read || place.parts) {
         ss_set_error(error, SHOTSEG_ERROR_ARGUMENT, "a result is loaded from one path, or from bytes");
         return NULL;
     }
-    shotseg_result *result = place.source ? ss_result_parse(opened.given.bytes, opened.given.length, error)
-                                          : ss_result_load(place.path, error);
-    if (!result && place.source)
+    if (!place.source)
+        return ss_result_load(place.path, error);
+    shotseg_result *result = ss_result_parse(opened.given.bytes, opened.given.length, opened.given.path, error);
+    if (!result)
         ss_name_file(error, place.path);
-    if (result && place.source && opened.given.path)
-        result->origin = g_strdup(place.path);
     return result;
 }
 
-static bool refuse_pipe(const char *path, shotseg_error *error) {
-    return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "%s: this reads the video twice, so it needs a file, not a pipe",
-                   path);
+static bool is_pipe(const shotseg_video *place) {
+    if (place->source)
+        return place->source->given.read && !place->source->given.seek;
+    struct stat status;
+    if (strcmp(place->path, "-") == 0)
+        return true;
+    return stat(place->path, &status) == 0 && S_ISFIFO(status.st_mode);
 }
 
-bool ss_check_rereadable(const char *path, shotseg_error *error) {
-    struct stat status;
-    return (strcmp(path, "-") != 0 && (stat(path, &status) != 0 || !S_ISFIFO(status.st_mode))) ||
-           refuse_pipe(path, error);
+bool ss_check_rereadable(const shotseg_video *place, shotseg_error *error) {
+    if (is_pipe(place))
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "%s: this reads the video twice, so it needs a file, not a pipe",
+                       place->path);
+    return true;
+}
+
+static const char *name_of(const shotseg_result *result) {
+    return result->origin.path ? result->origin.path : "the result";
+}
+
+static shotseg_video place_of(char **paths) {
+    return (shotseg_video){.path = paths[0], .parts = paths[1] ? (const char *const *)paths + 1 : NULL};
 }
 
 /* A cut list needs only the result, and the video's place if that can be found. */
-static bool do_without_video(const shotseg_context *context, shotseg_result *result, const char *found,
-                             const char *name, shotseg_error *error) {
-    shotseg_video video = result->video;
-    video.path = found ? found : video.path;
-    if (!ss_result_set_video(result, &video))
-        return ss_out_of_memory(error);
+static bool do_without_video(const shotseg_context *context, shotseg_result *result, char **found,
+                             shotseg_error *error) {
     if (context->options.frame_rate.num)
         ss_result_retime(result, context->options.frame_rate);
-    return !json_object_get(result->run, RUN_RATE_ASSUMED) ||
-           ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: gives no times in seconds; name the video too, or add --frame-rate",
-                   name);
+    if (result->origin.rate_assumed)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT,
+                       "%s: gives no times in seconds; name the video too, or add --frame-rate", name_of(result));
+    if (!found)
+        return true;
+    shotseg_video video = result->video;
+    video.path = found[0];
+    video.parts = place_of(found).parts;
+    if (!ss_result_set_video(result, &video) || !ss_note_working_folder(result))
+        return ss_out_of_memory(error);
+    return true;
+}
+
+static bool bind_to(const shotseg_context *context, shotseg_result *result, const shotseg_video *place,
+                    shotseg_error *error) {
+    if (!ss_check_rereadable(place, error))
+        return false;
+    const Progress watch = ss_context_watch(context, "frames");
+    if (!ss_result_bind(result, place, &context->options, &watch, error))
+        return false;
+    if (!ss_note_working_folder(result))
+        return ss_out_of_memory(error);
+    result->origin.video_unchecked = false;
+    return true;
+}
+
+static bool attach_given(const shotseg_context *context, const shotseg_source *source, OpenedSource *opened,
+                         shotseg_result *result, shotseg_error *error) {
+    shotseg_video place;
+    if (!ss_open_callers_source(source, opened, &place, error))
+        return false;
+    /* The user's other name for the recorded file changes nothing, so an absolute path stays absolute. */
+    const char *recorded = result->video.path;
+    if (!place.source && recorded && g_path_is_absolute(recorded) && ss_same_path(recorded, place.path))
+        place.path = recorded;
+    /* The first part stands for all those that the result lists. */
+    g_auto(GStrv) found = result->video.parts && !place.parts && !place.source ? ss_locate_video(result) : NULL;
+    if (found && ss_same_path(found[0], place.path))
+        place.parts = place_of(found).parts;
+    return bind_to(context, result, &place, error);
 }
 
 bool ss_attach(shotseg_context *context, const shotseg_source *source, OpenedSource *opened, shotseg_result *result,
                bool needed, shotseg_error *error) {
     if (!shotseg_prepare(context, error))
         return false;
-    g_autofree char *origin = g_steal_pointer(&result->origin);
+    if (source)
+        return attach_given(context, source, opened, result, error);
     /* A detection's own file is not sought, so that readers notice if another has taken its name. */
-    if (!source && !origin && result->video.fingerprint)
+    if (!result->origin.video_unchecked && result->video.fingerprint && ss_path_still_holds(result))
         return true;
-    const char *name = origin ? origin : "the result", *recorded = result->video.path;
-    g_autofree char *found = source ? NULL : ss_locate_video(result, origin ? origin : ".");
-    shotseg_video place = {.path = found};
-    if (!source && !needed)
-        return do_without_video(context, result, found, name, error);
-    if (!source && !found)
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: cannot find its video%s%s; name that too", name,
+    g_auto(GStrv) found = ss_locate_video(result);
+    if (!needed)
+        return do_without_video(context, result, found, error);
+    const char *recorded = result->video.path;
+    if (!found)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: cannot find its video%s%s; name that too", name_of(result),
                        recorded ? " " : "", recorded ? recorded : "");
-    if (source && !open_source(source, opened, &place, error))
-        return false;
-    if (place.source ? opened->given.read && !opened->given.seek && !refuse_pipe(place.path, error)
-                     : !ss_check_rereadable(place.path, error))
-        return false;
-    const Progress watch = ss_context_watch(context, "frames");
-    return ss_result_bind(result, &place, &context->options, &watch, error);
-}
-
-bool ss_measure(const shotseg_context *context, shotseg_result *result, shotseg_error *error) {
-    if (result->log.measured)
-        return true;
-    Reader reader;
-    if (!ss_reader_open_video(&reader, &result->video, 1, error))
-        return false;
-    Settings settings = DEFAULT_SETTINGS;
-    settings.detect = reader.options;
-    ss_reader_close(&reader);
-    static const char *const AS_DETECTED[] = {"profile", "crop", "edges"};
-    for (size_t i = 0; i < SS_COUNT(AS_DETECTED); i++)
-        ss_settings_set(&settings, ss_option_named(AS_DETECTED[i]),
-                        json_string_value(json_object_get(result->settings, AS_DETECTED[i])), NULL);
-    shotseg_options *options = &settings.detect;
-    options->start_frame = ss_result_span(result).start.frame;
-    options->end_frame = ss_result_span(result).end.frame;
-    options->backend = context->options.backend;
-    options->device = context->options.device;
-    options->threads = context->options.threads;
-    options->on_progress = context->options.on_progress;
-    options->user = context->options.user;
-    settings.scores = true;
-    shotseg_context *own = ss_context_open(&settings, error);
-    shotseg_result *again = own ? ss_detect(own, &result->video, error) : NULL;
-    const bool measured =
-        again && (ss_log_covers(&again->log, result) ||
-                  ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: has fewer frames than its shots need", result->video.path));
-    if (measured) {
-        ss_log_free(&result->log);
-        result->log = again->log;
-        again->log = (FrameLog){0};
-    }
-    shotseg_result_free(again);
-    shotseg_close(own);
-    return measured;
+    const shotseg_video place = place_of(found);
+    return bind_to(context, result, &place, error);
 }

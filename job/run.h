@@ -8,11 +8,12 @@
 bool ss_attach(shotseg_context *context, const shotseg_source *source, OpenedSource *opened, shotseg_result *result,
                bool needed, shotseg_error *error);
 
-/* Refuses a pipe. */
-bool ss_check_rereadable(const char *path, shotseg_error *error);
+/* Fills `place` (see ss_source_open) from a struct of the caller's, which may be of another version. */
+bool ss_open_callers_source(const shotseg_source *callers, OpenedSource *opened, shotseg_video *place,
+                            shotseg_error *error);
 
-/* Gives an attached result its scores, unless it has them. */
-bool ss_measure(const shotseg_context *context, shotseg_result *result, shotseg_error *error);
+/* Refuses a pipe. */
+bool ss_check_rereadable(const shotseg_video *place, shotseg_error *error);
 
 typedef struct {
     const char *path; /* NULL or "-" is standard output */

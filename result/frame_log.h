@@ -3,6 +3,8 @@
 
 #include "result/result.h"
 
+#include <jansson.h>
+
 /* Adds the next frame. False if memory ran out. */
 bool ss_log_frame(FrameLog *log, const shotseg_frame_stats *stats);
 

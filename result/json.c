@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "result/frame_log.h"
+#include "result/saved/fields.h"
 #include "result/segments.h"
 
 #include <errno.h>
@@ -70,6 +71,7 @@ json_t *ss_video_json(const shotseg_video *video) {
         g_autofree char *escaped = g_uri_escape_string(video->parts[i], "/ ", TRUE);
         json_array_append_new(json_object_get(object, "parts_escaped"), json_string(escaped));
     }
+    ss_save_extra(object, video->extra);
     return object;
 }
 
@@ -77,70 +79,87 @@ json_t *ss_transition_json(const shotseg_transition *transition) {
     json_t *object = json_pack("{ss}", "type", shotseg_transition_name(transition->type));
     json_object_set_new(ss_with_span(object, transition->start, transition->end), "confidence",
                         json_real(round(transition->confidence * 1e3) / 1e3));
+    ss_save_extra(object, transition->extra);
     return object;
 }
 
-static json_t *shot_json(const shotseg_shot *shot, json_t *further_fields) {
-    json_t *object = ss_with_span(json_object(), shot->start, shot->end);
-    if (shot->blank)
-        json_object_set_new(object, "blank", json_string(shot->blank == SHOTSEG_BLACK ? "black" : "white"));
-    json_object_update_missing(object, further_fields);
-    return object;
+/* The JSON of item `index` of one of a result's lists. */
+typedef json_t *ItemJson(const shotseg_result *result, size_t index);
+
+static json_t *span_json(shotseg_span span) {
+    return ss_with_span(json_object(), span.start, span.end);
 }
 
-static int add_segments(json_t *root, const shotseg_result *result) {
-    json_t *segments = json_array();
-    int failures = 0;
-    for (size_t i = 0; i < result->segments.count; i++) {
-        const Segment *segment = &result->segments.items[i];
-        json_t *object = json_pack("{ss}", "type", ss_segment_name(segment->type));
-        failures |= json_array_append_new(segments, ss_with_span(object, segment->start, segment->end));
-    }
-    const shotseg_span content = ss_programme(result);
-    failures |= json_object_set_new(root, "segments", segments);
-    return failures | json_object_set_new(root, "programme",
-                                          content.start.frame < content.end.frame
-                                              ? ss_with_span(json_object(), content.start, content.end)
-                                              : json_null());
+static json_t *warning_json(const shotseg_result *result, size_t index) {
+    return ss_text_json(result->warnings.items[index]);
 }
 
-static int add_dismissed(json_t *root, const shotseg_result *result) {
-    json_t *spans = json_array();
-    int failures = 0;
-    for (size_t i = 0; i < result->dismissed.count; i++) {
-        const shotseg_span *span = &result->dismissed.items[i];
-        failures |= json_array_append_new(spans, ss_with_span(json_object(), span->start, span->end));
-    }
-    return failures | json_object_set_new(root, "dismissed", spans);
+static json_t *damage_json(const shotseg_result *result, size_t index) {
+    return span_json(result->damage.items[index]);
+}
+
+static json_t *dismissed_json(const shotseg_result *result, size_t index) {
+    return span_json(result->dismissed.items[index]);
+}
+
+static json_t *transition_json(const shotseg_result *result, size_t index) {
+    return ss_transition_json(&result->transitions.items[index]);
+}
+
+static json_t *shot_json(const shotseg_result *result, size_t index) {
+    const shotseg_shot *shot = &result->shots.items[index];
+    json_auto_t *object = ss_with_span(json_object(), shot->start, shot->end);
+    return ss_save_fields(object, &SHOT_FIELDS, shot) ? json_incref(object) : NULL;
+}
+
+static json_t *segment_json(const shotseg_result *result, size_t index) {
+    const shotseg_segment *segment = &result->segments.items[index];
+    json_auto_t *object = json_pack("{ss}", "type", shotseg_segment_name(segment->type));
+    ss_with_span(object, segment->start, segment->end);
+    return ss_save_extra(object, segment->extra) ? json_incref(object) : NULL;
+}
+
+static json_t *list_json(const shotseg_result *result, size_t count, ItemJson *item_json) {
+    json_auto_t *list = json_array();
+    for (size_t i = 0; i < count; i++)
+        if (json_array_append_new(list, item_json(result, i)) != 0)
+            return NULL;
+    return json_incref(list);
+}
+
+static json_t *programme_json(const shotseg_result *result) {
+    const shotseg_span programme = shotseg_result_programme(result);
+    return programme.start.frame < programme.end.frame ? span_json(programme) : json_null();
+}
+
+static json_t *run_json(const shotseg_result *result) {
+    json_auto_t *object = json_object();
+    return ss_save_fields(object, &RUN_FIELDS, &result->run) ? json_incref(object) : NULL;
 }
 
 json_t *ss_result_json(const shotseg_result *result) {
-    errno = 0; /* tells of a field that found no memory */
-    json_t *warnings = json_array(), *damage = json_array(), *shots = json_array(), *transitions = json_array();
-    int failures = 0;
-    for (size_t i = 0; i < result->warnings.count; i++)
-        failures |= json_array_append_new(warnings, ss_text_json(result->warnings.items[i]));
-    for (size_t i = 0; i < result->damage.count; i++) {
-        const shotseg_span *span = &result->damage.items[i];
-        failures |= json_array_append_new(damage, ss_with_span(json_object(), span->start, span->end));
+    errno = 0; /* ENOMEM tells of a member that could not be added, however deep it lies */
+    json_auto_t *root = json_object();
+    json_object_set_new(root, "format", json_string("shotseg/1"));
+    json_object_set_new(root, "video", ss_video_json(&result->video));
+    json_object_set_new(root, "complete", json_boolean(result->complete));
+    json_object_set_new(root, "edited", json_boolean(result->edited));
+    bool whole = errno != ENOMEM;
+    whole &= !json_object_set_new(root, "warnings", list_json(result, result->warnings.count, warning_json));
+    whole &= !json_object_set_new(root, "damage", list_json(result, result->damage.count, damage_json));
+    whole &= !json_object_set_new(root, "shots", list_json(result, result->shots.count, shot_json));
+    whole &= !json_object_set_new(root, "transitions", list_json(result, result->transitions.count, transition_json));
+    whole &= errno != ENOMEM;
+    whole &= !json_object_set_new(root, "settings", json_loads(result->settings, 0, NULL));
+    whole &= !json_object_set_new(root, "run", run_json(result));
+    if (result->segments_sought) {
+        whole &= !json_object_set_new(root, "segments", list_json(result, result->segments.count, segment_json));
+        whole &= !json_object_set_new(root, "programme", programme_json(result));
     }
-    for (size_t i = 0; i < result->shots.count; i++)
-        failures |=
-            json_array_append_new(shots, shot_json(&result->shots.items[i], json_array_get(result->shot_fields, i)));
-    for (size_t i = 0; i < result->transitions.count; i++)
-        failures |= json_array_append_new(transitions, ss_transition_json(&result->transitions.items[i]));
-    json_t *root =
-        json_pack("{ss so sb sb so so so so sO sO}", "format", "shotseg/1", "video", ss_video_json(&result->video),
-                  "complete", result->complete, "edited", result->edited, "warnings", warnings, "damage", damage,
-                  "shots", shots, "transitions", transitions, "settings", result->settings, "run", result->run);
-    if (result->segments_sought)
-        failures |= add_segments(root, result);
     if (result->dismissed.count)
-        failures |= add_dismissed(root, result);
-    if (!failures && errno != ENOMEM)
-        return root;
-    json_decref(root);
-    return NULL;
+        whole &= !json_object_set_new(root, "dismissed", list_json(result, result->dismissed.count, dismissed_json));
+    whole &= ss_save_extra(root, result->extra);
+    return whole && errno != ENOMEM ? json_incref(root) : NULL;
 }
 
 bool ss_print_json(FILE *stream, json_t *value, size_t flags, shotseg_error *error) {
@@ -150,7 +169,9 @@ bool ss_print_json(FILE *stream, json_t *value, size_t flags, shotseg_error *err
         json_dumpf(value, stream, flags & JSON_REAL_PRECISION(31) ? flags : flags | JSON_REAL_PRECISION(15));
     fputc('\n', stream);
     json_decref(value);
-    return status == 0 || ferror(stream) || ss_out_of_memory(error); /* a stream's failure shows when it is closed */
+    if (status != 0 && !ferror(stream)) /* a stream's failure shows when it is closed */
+        return ss_out_of_memory(error);
+    return true;
 }
 
 static const char *keep_text(shotseg_result *result, json_t *value, size_t flags) {

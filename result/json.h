@@ -4,6 +4,7 @@
 #include "base/folder.h"
 #include "result/result.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
 /* New references; NULL if memory ran out. */

@@ -10,9 +10,9 @@ static bool parse_types(const char *types, unsigned *chosen, shotseg_error *erro
     g_auto(GStrv) names = g_strsplit(types ? types : "", ",", -1);
     *chosen = 0;
     for (char **name = names; *name; name++) {
-        SegmentType type;
+        shotseg_segment_type type;
         if (strcmp(g_strstrip(*name), "all") == 0)
-            *chosen |= ~(1U << SEGMENT_FREEZE);
+            *chosen |= ~(1U << SHOTSEG_SEGMENT_FREEZE);
         else if (ss_segment_type_named(*name, &type))
             *chosen |= 1U << type;
         else
@@ -37,10 +37,23 @@ static shotseg_span trimmed(const shotseg_result *unwanted, size_t index) {
                                               kept.end.frame < interior.end.frame ? kept.end : shot->end});
 }
 
+/* Fills the empty list of `unwanted` with the result's segments of the chosen types. */
+static bool pick_segments(shotseg_result *unwanted, const shotseg_result *result, unsigned chosen) {
+    for (size_t i = 0; i < result->segments.count; i++) {
+        shotseg_segment segment = result->segments.items[i];
+        if (!(chosen >> segment.type & 1))
+            continue;
+        segment.type = SHOTSEG_SEGMENT_BLACK; /* a freeze would count as content */
+        if (!SS_APPEND(unwanted->segments, segment))
+            return false;
+    }
+    return true;
+}
+
 bool ss_leave_out(shotseg_result *view, const shotseg_result *result, const char *types, shotseg_error *error) {
     *view = *result;
-    memset(&view->shots, 0, sizeof view->shots);
-    view->shot_fields = json_array();
+    if (!SS_UNSHARE(view->shots))
+        return ss_out_of_memory(error);
     unsigned chosen;
     if (!parse_types(types, &chosen, error))
         return false;
@@ -49,27 +62,23 @@ bool ss_leave_out(shotseg_result *view, const shotseg_result *result, const char
                        "the result has no segments to leave out; make it with `shotseg detect --describe segments`");
     shotseg_result unwanted = *result;
     memset(&unwanted.segments, 0, sizeof unwanted.segments);
-    bool stored = true;
-    for (size_t i = 0; i < result->segments.count && stored; i++) {
-        const Segment *segment = &result->segments.items[i];
-        if (chosen >> segment->type & 1) /* as black, since a freeze would count as content */
-            stored = SS_APPEND(unwanted.segments, (Segment){segment->start, segment->end, SEGMENT_BLACK});
-    }
-    for (size_t i = 0; i < result->shots.count && stored; i++) {
+    const bool picked = pick_segments(&unwanted, result, chosen);
+    for (size_t i = 0; picked && i < view->shots.count; i++) {
+        shotseg_shot *shot = &view->shots.items[i];
         const shotseg_span kept = trimmed(&unwanted, i);
-        const bool gone = kept.start.frame >= kept.end.frame;
-        const shotseg_shot whole = result->shots.items[i];
-        json_t *fields = json_array_get(result->shot_fields, i);
-        stored = SS_APPEND(view->shots, gone ? whole : (shotseg_shot){kept.start, kept.end, whole.blank}) &&
-                 !json_array_append_new(view->shot_fields, gone     ? json_pack("{sb}", "omitted", true)
-                                                           : fields ? json_incref(fields)
-                                                                    : json_object());
+        if (kept.start.frame < kept.end.frame) {
+            shot->start = kept.start;
+            shot->end = kept.end;
+        } else {
+            shot->omitted = true;
+        }
     }
     free(unwanted.segments.items);
-    return stored || ss_out_of_memory(error);
+    if (!picked)
+        return ss_out_of_memory(error);
+    return true;
 }
 
 void ss_view_free(shotseg_result *view) {
     free(view->shots.items);
-    json_decref(view->shot_fields);
 }

@@ -37,10 +37,8 @@ static shotseg_position position_of(const RangePlanner *planner, shotseg_span wh
 }
 
 /* What is left out at one end of a shot, beyond its transition. */
-static int64_t inset(const RangePlanner *planner, const char *fade_field) {
-    const json_t *fields = json_array_get(planner->result->shot_fields, planner->shot);
-    const int64_t fade = planner->limits->clean ? json_integer_value(json_object_get(fields, fade_field)) : 0;
-    return SS_CLAMP(fade, 0, SHOTSEG_MAX_FRAMES) + planner->limits->margin_frames;
+static int64_t inset(const RangePlanner *planner, int64_t fade_frames) {
+    return (planner->limits->clean ? fade_frames : 0) + planner->limits->margin_frames;
 }
 
 static shotseg_span usable_span(const RangePlanner *planner) {
@@ -49,18 +47,21 @@ static shotseg_span usable_span(const RangePlanner *planner) {
     const shotseg_span whole = limits->trim_transitions || limits->clean
                                    ? ss_shot_interior(planner->result, planner->shot)
                                    : (shotseg_span){shot->start, shot->end};
-    const int64_t start = whole.start.frame + inset(planner, FADE_IN_FIELD),
-                  end = whole.end.frame - inset(planner, FADE_OUT_FIELD);
+    const int64_t start = whole.start.frame + inset(planner, shot->fade_in_frames),
+                  end = whole.end.frame - inset(planner, shot->fade_out_frames);
     if (end <= start || (limits->clean && shot->blank) || ss_shot_omitted(planner->result, planner->shot))
         return (shotseg_span){0};
     return (shotseg_span){position_of(planner, whole, start), position_of(planner, whole, end)};
 }
 
 bool ss_ranges_need_times(const shotseg_result *result, const RangeLimits *limits) {
-    for (RangePlanner planner = {result, NULL, limits}; planner.shot < result->shots.count; planner.shot++)
-        if (inset(&planner, FADE_IN_FIELD) || inset(&planner, FADE_OUT_FIELD) ||
-            is_longer(usable_span(&planner), limits->max_length))
+    for (RangePlanner planner = {result, NULL, limits}; planner.shot < result->shots.count; planner.shot++) {
+        const shotseg_shot *shot = &result->shots.items[planner.shot];
+        if (inset(&planner, shot->fade_in_frames + shot->fade_out_frames))
             return true;
+        if (is_longer(usable_span(&planner), limits->max_length))
+            return true;
+    }
     return false;
 }
 
@@ -119,13 +120,18 @@ static bool divide(Ranges *ranges, const RangePlanner *planner, shotseg_span who
     return true;
 }
 
+static bool add_shot(Ranges *ranges, const RangePlanner *planner) {
+    const shotseg_span span = usable_span(planner);
+    if (is_longer(span, planner->limits->max_length))
+        return divide(ranges, planner, span);
+    return add_range(ranges, planner, span, span);
+}
+
 bool ss_plan_ranges(Ranges *ranges, const shotseg_result *result, const FrameLog *log, const RangeLimits *limits) {
     RangePlanner planner = {result, ss_log_covers(log, result) ? log : NULL, limits};
     for (; planner.shot < result->shots.count; planner.shot++) {
-        const shotseg_span span = usable_span(&planner);
         const size_t first = ranges->count;
-        if (!(is_longer(span, limits->max_length) ? divide(ranges, &planner, span)
-                                                  : add_range(ranges, &planner, span, span)))
+        if (!add_shot(ranges, &planner))
             return false;
         for (size_t i = first; i < ranges->count; i++) {
             ranges->items[i].part = (int)(i - first + 1);

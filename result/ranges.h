@@ -4,10 +4,6 @@
 #include "base/values.h"
 #include "result/frame_log.h"
 
-/* Further fields of the first and the last shot: how many of their frames belong to a fade at the video's end. */
-#define FADE_IN_FIELD "fade_in_frames"
-#define FADE_OUT_FIELD "fade_out_frames"
-
 typedef struct {
     bool trim_transitions;
     bool clean;            /* leave out those, blank shots, and fades at the video's ends */

@@ -1,27 +1,16 @@
-/* What a result holds, for the code that makes, edits and writes one. */
+/* What a result holds, for the code that makes, edits and writes one.
+ *
+ * Its strings and descriptions lie in its arena and never change. A shot or a transition is therefore a plain value: to
+ * change a title, store the new text in the arena and point to it. JSON appears only in result/json.h and
+ * result/saved/. */
 #pragma once
 
+#include "base/arena.h"
+#include "base/digest.h"
 #include "base/list.h"
 #include "shotseg.h"
 
-#include <jansson.h>
-
-typedef enum {
-    SEGMENT_BARS,
-    SEGMENT_BLACK,
-    SEGMENT_SNOW,
-    SEGMENT_BLUE,
-    SEGMENT_FREEZE,
-    SEGMENT_COUNTDOWN,
-    SEGMENT_SLATE,
-    SEGMENT_CREDITS,
-    SEGMENT_TYPES
-} SegmentType;
-
-typedef struct {
-    shotseg_position start, end;
-    SegmentType type;
-} Segment;
+enum { SEGMENT_TYPES = SHOTSEG_SEGMENT_CREDITS + 1 };
 
 typedef struct {
     int64_t pts;
@@ -38,32 +27,58 @@ typedef struct {
     bool measured; /* otherwise only pts and keyframe are set */
 } FrameLog;
 
+typedef SS_LIST(shotseg_span) Spans;
+
+/* How a result was loaded. All zero for one that was detected. */
+typedef struct {
+    const char *path;     /* as it was given; NULL for bytes without a name */
+    ContentDigest digest; /* of the JSON that was read; "" for a CSV */
+    bool video_unchecked; /* its video has yet to be found, and compared with the shots */
+    /* Of a CSV, until it is tied to a video: */
+    double time_tolerance; /* by how many seconds its times may have been rounded */
+    bool rate_assumed;     /* it gave no times */
+} ResultOrigin;
+
 struct shotseg_result {
-    shotseg_video video; /* its strings belong to the result */
+    Arena *arena;
+    shotseg_video video;
     bool complete;
-    bool edited; /* corrected by a person, so never to be overwritten by a detection */
+    bool edited; /* corrected by a person */
     SS_LIST(shotseg_shot) shots;
     SS_LIST(shotseg_transition) transitions; /* transition i divides shots i and i + 1 */
-    SS_LIST(shotseg_span) damage;
-    SS_LIST(char *) warnings;
+    Spans damage;
+    SS_LIST(const char *) warnings;
     bool segments_sought;
-    SS_LIST(Segment) segments;       /* in order, and without overlap */
-    SS_LIST(shotseg_span) dismissed; /* where a person has said that there is no transition */
-    json_t *settings;    /* what decides the result besides the video: profile, model, sensitivity and so on */
-    json_t *run;         /* what differs between runs: backend, decoder, threads, timing */
-    json_t *shot_fields; /* empty, or for each shot an object of further fields */
-    FrameLog log;        /* empty unless something has needed it */
-    char *origin;        /* the file that it was loaded from, until its video is found */
-    char *text;          /* the last that was handed to a caller */
+    SS_LIST(shotseg_segment) segments; /* in order, and without overlap */
+    Spans dismissed;                   /* where a person has said that there is no transition */
+    const char *settings;              /* written and read by job/saved_settings.h */
+    shotseg_run_report run;
+    const char *extra;
+
+    /* These are not saved. */
+    FrameLog log; /* empty unless something has needed it */
+    ResultOrigin origin;
+    char *text;                       /* the last that was handed to a caller */
     struct AVBufferRef *early_stills; /* made during its detection, or NULL */
 };
 
-/* An empty, complete result; NULL if memory ran out. */
+/* An empty, complete result. Both give NULL if memory ran out. */
 shotseg_result *ss_result_new(void);
+shotseg_result *ss_result_clone(const shotseg_result *result);
 
-/* Copies the description with its strings. */
+/* `AUTO_RESULT *result = ...` frees the result at the end of its block. */
+#define AUTO_RESULT __attribute__((cleanup(ss_result_clear))) shotseg_result
+static inline void ss_result_clear(shotseg_result **result) {
+    shotseg_result_free(*result);
+    *result = NULL;
+}
+
+/* These are false if memory ran out. */
+
+/* Points `field` to a copy of `text`, which may be NULL. */
+bool ss_result_set_text(shotseg_result *result, const char **field, const char *text);
+/* Copies the description with its strings. The `extra` stays, unless the new one has its own. */
 bool ss_result_set_video(shotseg_result *result, const shotseg_video *video);
-
 bool ss_result_warn(shotseg_result *result, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 static inline shotseg_position ss_position(int64_t frame, int64_t pts, shotseg_ratio time_base) {
@@ -72,3 +87,6 @@ static inline shotseg_position ss_position(int64_t frame, int64_t pts, shotseg_r
 
 /* False if no type has that name. */
 bool ss_transition_type_named(const char *name, shotseg_transition_type *type);
+
+/* Such as "pan"; NULL for SHOTSEG_MOVE_UNSTATED and past the last. */
+const char *ss_camera_move_name(size_t move);

@@ -7,21 +7,23 @@
 static const char *const NAMES[SEGMENT_TYPES] = {"bars",   "black",     "snow",  "blue",
                                                  "freeze", "countdown", "slate", "credits"};
 
-const char *ss_segment_name(SegmentType type) {
-    return NAMES[type];
+const char *shotseg_segment_name(shotseg_segment_type type) {
+    return (size_t)type < SS_COUNT(NAMES) ? NAMES[type] : NULL;
 }
 
-bool ss_segment_type_named(const char *name, SegmentType *type) {
-    for (*type = 0; name && *type < SEGMENT_TYPES; ++*type)
-        if (strcmp(name, NAMES[*type]) == 0)
+bool ss_segment_type_named(const char *name, shotseg_segment_type *type) {
+    for (size_t i = 0; name && i < SS_COUNT(NAMES); i++)
+        if (strcmp(name, NAMES[i]) == 0) {
+            *type = (shotseg_segment_type)i;
             return true;
+        }
     return false;
 }
 
-const Segment *ss_segment_at(const shotseg_result *result, int64_t frame) {
+const shotseg_segment *ss_segment_at(const shotseg_result *result, int64_t frame) {
     for (size_t low = 0, high = result->segments.count; low < high;) {
         const size_t middle = (low + high) / 2;
-        const Segment *segment = &result->segments.items[middle];
+        const shotseg_segment *segment = &result->segments.items[middle];
         if (frame < segment->start.frame)
             high = middle;
         else if (frame >= segment->end.frame)
@@ -32,19 +34,21 @@ const Segment *ss_segment_at(const shotseg_result *result, int64_t frame) {
     return NULL;
 }
 
-static const Segment *filler_at(const shotseg_result *result, int64_t frame) {
-    const Segment *segment = ss_segment_at(result, frame);
-    return segment && segment->type != SEGMENT_FREEZE ? segment : NULL;
+static const shotseg_segment *filler_at(const shotseg_result *result, int64_t frame) {
+    const shotseg_segment *segment = ss_segment_at(result, frame);
+    return segment && segment->type != SHOTSEG_SEGMENT_FREEZE ? segment : NULL;
 }
 
 shotseg_span ss_without_segments(const shotseg_result *result, shotseg_span span) {
-    for (const Segment *filler; span.start.frame < span.end.frame && (filler = filler_at(result, span.start.frame));)
+    for (const shotseg_segment *filler;
+         span.start.frame < span.end.frame && (filler = filler_at(result, span.start.frame));)
         span.start = filler->end.frame < span.end.frame ? filler->end : span.end;
-    for (const Segment *filler; span.start.frame < span.end.frame && (filler = filler_at(result, span.end.frame - 1));)
+    for (const shotseg_segment *filler;
+         span.start.frame < span.end.frame && (filler = filler_at(result, span.end.frame - 1));)
         span.end = filler->start;
     return span;
 }
 
-shotseg_span ss_programme(const shotseg_result *result) {
+shotseg_span shotseg_result_programme(const shotseg_result *result) {
     return ss_without_segments(result, ss_result_span(result));
 }

@@ -3,21 +3,13 @@
 #include <math.h>
 
 bool ss_shot_omitted(const shotseg_result *result, size_t shot) {
-    const json_t *omitted = json_object_get(json_array_get(result->shot_fields, shot), "omitted");
-    return json_is_true(omitted);
+    return shot < result->shots.count && result->shots.items[shot].omitted;
 }
 
 size_t ss_next_shot(const shotseg_result *result, size_t from) {
     while (ss_shot_omitted(result, from))
         from++;
     return from;
-}
-
-json_t *ss_shot_fields(shotseg_result *result, size_t shot) {
-    while (json_array_size(result->shot_fields) < result->shots.count)
-        if (json_array_append_new(result->shot_fields, json_object()) != 0)
-            return NULL;
-    return json_array_get(result->shot_fields, shot);
 }
 
 const shotseg_transition *ss_shot_opening(const shotseg_result *result, size_t shot) {
@@ -38,21 +30,20 @@ shotseg_span ss_result_span(const shotseg_result *result) {
     return (shotseg_span){result->shots.items[0].start, result->shots.items[result->shots.count - 1].end};
 }
 
-static bool append(shotseg_result *result, shotseg_shot shot, json_t *fields) {
+static bool append(shotseg_result *result, shotseg_shot shot) {
     const shotseg_transition cut = {shot.start, shot.start, 1, SHOTSEG_CUT};
-    return json_array_append_new(result->shot_fields, fields) == 0 &&
-           (!result->shots.count || SS_APPEND(result->transitions, cut)) && SS_APPEND(result->shots, shot);
+    if (result->shots.count && !SS_APPEND(result->transitions, cut))
+        return false;
+    return SS_APPEND(result->shots, shot);
 }
 
-bool ss_result_add_shot(shotseg_result *result, shotseg_shot shot, json_t *fields) {
+bool ss_result_add_shot(shotseg_result *result, shotseg_shot shot) {
     const shotseg_position reached = result->shots.count ? ss_result_span(result).end : shot.start;
     if (reached.frame == shot.start.frame)
         shot.start = reached;
-    else if (!append(result, (shotseg_shot){reached, shot.start}, json_pack("{sb}", "omitted", true))) {
-        json_decref(fields);
+    else if (!append(result, (shotseg_shot){reached, shot.start, .omitted = true}))
         return false;
-    }
-    return append(result, shot, fields);
+    return append(result, shot);
 }
 
 shotseg_ratio ss_standard_rate(double rate, double tolerance) {

@@ -12,9 +12,6 @@ bool ss_shot_omitted(const shotseg_result *result, size_t shot);
          (index) = ss_next_shot(result, (index) + 1))
 size_t ss_next_shot(const shotseg_result *result, size_t from);
 
-/* A shot's further fields, for adding to them. NULL if memory ran out. */
-json_t *ss_shot_fields(shotseg_result *result, size_t shot);
-
 /* The transition before a shot; NULL for the first. */
 const shotseg_transition *ss_shot_opening(const shotseg_result *result, size_t shot);
 
@@ -24,8 +21,8 @@ shotseg_span ss_shot_interior(const shotseg_result *result, size_t shot);
 /* From the first shot's start to the last one's end. */
 shotseg_span ss_result_span(const shotseg_result *result);
 
-/* Adds a shot after a cut, and an omitted one for any gap before it. Takes `fields`, which is an object. */
-bool ss_result_add_shot(shotseg_result *result, shotseg_shot shot, json_t *fields);
+/* Adds a shot after a cut, and an omitted one for any gap before it. False if memory ran out. */
+bool ss_result_add_shot(shotseg_result *result, shotseg_shot shot);
 
 /* The usual video rate nearest to `rate`, if it is within the relative `tolerance`; otherwise 0/0. */
 shotseg_ratio ss_standard_rate(double rate, double tolerance);

@@ -18,17 +18,16 @@ static bool touch(const Mark *a, const Mark *b) {
 
 /* A fade at the very start or end divides nothing, however high it scores. */
 static bool in_end_fade(const Review *review, int64_t frame) {
-    const json_t *fields = review->original->shot_fields, *first = json_array_get(fields, 0),
-                 *last = json_array_get(fields, review->original->shots.count - 1);
-    return frame - review->span.start.frame < json_integer_value(json_object_get(first, FADE_IN_FIELD)) ||
-           review->span.end.frame - frame <= json_integer_value(json_object_get(last, FADE_OUT_FIELD));
+    const shotseg_shot *first = review->original->shots.items, *last = first + review->original->shots.count - 1;
+    return frame - review->span.start.frame < first->fade_in_frames ||
+           review->span.end.frame - frame <= last->fade_out_frames;
 }
 
 static bool is_settled(const Review *review, const Mark *mark) {
     const int next = ss_review_after(review, mark->boundary);
-    const Segment *segment = ss_segment_at(review->original, mark->boundary);
+    const shotseg_segment *segment = ss_segment_at(review->original, mark->boundary);
     bool settled = touch(ss_review_mark(review, next - 1), mark) || touch(ss_review_mark(review, next), mark) ||
-                   (segment && segment->type != SEGMENT_FREEZE) || mark->start <= review->span.start.frame ||
+                   (segment && segment->type != SHOTSEG_SEGMENT_FREEZE) || mark->start <= review->span.start.frame ||
                    mark->end >= review->span.end.frame || in_end_fade(review, mark->boundary);
     for (unsigned i = 0; i < review->dismissed->len && !settled; i++)
         settled = touch(&g_array_index(review->dismissed, Mark, i), mark);

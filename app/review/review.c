@@ -27,10 +27,9 @@ static int64_t anchor(const Remark *remark) {
 
 static void take_remarks(Review *review, size_t index) {
     const shotseg_shot *shot = &review->original->shots.items[index];
-    const json_t *fields = json_array_get(review->original->shot_fields, index);
     for (RemarkKind kind = 0; kind < REMARK_KINDS; kind++) {
         const Remark remark = {shot->start.frame, shot->end.frame, kind,
-                               json_string_value(json_object_get(fields, ss_remark_key(kind)))};
+                               kind == REMARK_TITLE ? shot->title : shot->note};
         if (remark.text)
             g_array_append_val(review->remarks, remark);
     }
@@ -48,8 +47,8 @@ Review ss_review(const shotseg_result *original, const FrameLog *log) {
                      .chosen = original->transitions.count ? 0 : -1};
     for (size_t i = 0; i < original->transitions.count; i++) {
         const shotseg_transition *found = &original->transitions.items[i];
-        const Mark mark = {found->start.frame, found->end.frame, original->shots.items[i].end.frame, found->type,
-                           found->confidence};
+        const Mark mark = {found->start.frame, found->end.frame,  original->shots.items[i].end.frame,
+                           found->type,        found->confidence, .extra = found->extra};
         g_array_append_val(review.marks, mark);
     }
     for (size_t i = 0; i < original->dismissed.count; i++) {
@@ -153,6 +152,7 @@ static bool fits(const Review *review, const Mark *mark, int before_index, int a
 static bool replace(Review *review, Mark mark) {
     const Mark *old = ss_review_mark(review, review->chosen);
     mark.confidence = 1;
+    mark.extra = old->extra;
     const bool elsewhere = mark.start > old->end + 1 || mark.end < old->start - 1;
     return (mark.type == SHOTSEG_CUT ? mark.start == mark.end : mark.start < mark.end) &&
            fits(review, &mark, review->chosen - 1, review->chosen + 1) &&

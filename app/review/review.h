@@ -11,6 +11,7 @@ typedef struct {
     shotseg_transition_type type;
     double confidence;
     int64_t lead, tail; /* of a cut that was gradual: the frames that were mixed, before and after the boundary */
+    const char *extra;  /* of the original transition */
 } Mark;
 
 typedef enum { REMARK_TITLE, REMARK_NOTE, REMARK_KINDS } RemarkKind;
@@ -62,10 +63,6 @@ int64_t ss_review_redo(Review *review);
 
 /* A new result, marked as edited; NULL if memory ran out. Shots keep those further fields that still hold. */
 shotseg_result *ss_review_result(const Review *review);
-
-static inline const char *ss_remark_key(RemarkKind kind) {
-    return kind == REMARK_TITLE ? "title" : "note";
-}
 
 static inline Mark ss_cut_mark(int64_t frame) {
     return (Mark){frame, frame, frame, SHOTSEG_CUT, 1};

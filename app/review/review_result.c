@@ -10,106 +10,116 @@ static shotseg_position position_of(const Review *review, int64_t frame) {
                                            : ss_log_position(review->log, &review->original->video, frame);
 }
 
-/* Appends the items of a list whose `frame` lies in the span. */
-static void take_within(json_t *taken, const json_t *list, int64_t start, int64_t end) {
-    for (size_t i = 0; i < json_array_size(list); i++) {
-        const json_int_t frame = json_integer_value(json_object_get(json_array_get(list, i), "frame"));
-        if (start <= frame && frame < end)
-            json_array_append(taken, json_array_get(list, i));
-    }
+static bool holds_frame(const shotseg_shot *shot, int64_t frame) {
+    return shot->start.frame <= frame && frame < shot->end.frame;
 }
 
-/* Faces and a signature's views are of single frames, so they go to whichever shot now holds those. */
-static void inherit_frames(json_t *fields, const shotseg_result *original, size_t first, int64_t start, int64_t end) {
-    json_auto_t *faces = json_array(), *views = json_array();
-    json_t *signature = NULL;
-    for (size_t i = first; i < original->shots.count && original->shots.items[i].start.frame < end; i++) {
-        const json_t *old = json_array_get(original->shot_fields, i);
-        if (!json_array_size(faces))
-            take_within(faces, json_object_get(old, "faces"), start, end);
-        take_within(views, json_object_get(json_object_get(old, "signature"), "views"), start, end);
-        signature = signature ? signature : json_object_get(old, "signature");
-    }
-    if (json_array_size(faces) || json_object_get(fields, "faces"))
-        json_object_set(fields, "faces", faces);
-    if (json_array_size(views) && json_object_set_new(fields, "signature", json_copy(signature)) == 0)
-        json_object_set(json_object_get(fields, "signature"), "views", views);
+/* Some consecutive shots of the original. */
+typedef struct {
+    const shotseg_shot *first, *end;
+} OldShots;
+
+/* Faces are of single frames, so they go to whichever shot now holds those. */
+static bool inherit_faces(shotseg_shot *shot, OldShots old_shots, Arena *arena) {
+    g_autoptr(GArray) faces = g_array_new(FALSE, FALSE, sizeof(shotseg_face));
+    for (const shotseg_shot *old = old_shots.first; old < old_shots.end && !faces->len; old++)
+        for (size_t i = 0; i < old->face_count; i++)
+            if (holds_frame(shot, old->faces[i].frame))
+                g_array_append_val(faces, old->faces[i]);
+    if (!faces->len && !shot->faces)
+        return true;
+    shot->face_count = faces->len;
+    shot->faces = ss_arena_copy(arena, faces->data, faces->len * sizeof(shotseg_face));
+    return shot->faces;
 }
 
-static json_t *inherited_fields(const shotseg_result *original, size_t first, size_t middle, int64_t start,
-                                int64_t end) {
-    const int64_t old_start = original->shots.items[middle].start.frame,
-                  old_end = original->shots.items[middle].end.frame;
-    const int64_t common = SS_MIN(end, old_end) - SS_MAX(start, old_start);
-    json_t *old = json_array_get(original->shot_fields, middle);
-    const bool alike = old && (double)common >= MUCH_THE_SAME * (double)SS_MAX(end - start, old_end - old_start);
-    json_t *fields = alike                               ? json_copy(old)
-                     : ss_shot_omitted(original, middle) ? json_pack("{sb}", "omitted", true)
-                                                         : json_object();
-    if (start != old_start || end != old_end)
-        inherit_frames(fields, original, first, start, end);
-    return fields;
+/* So do the views of a signature. */
+static bool inherit_views(shotseg_shot *shot, OldShots old_shots, Arena *arena) {
+    g_autoptr(GArray) views = g_array_new(FALSE, FALSE, sizeof(shotseg_view));
+    shotseg_signature signature = {0};
+    for (const shotseg_shot *old = old_shots.first; old < old_shots.end; old++)
+        for (size_t i = 0; old->signature && i < old->signature->view_count; i++)
+            if (holds_frame(shot, old->signature->views[i].frame)) {
+                signature = *old->signature;
+                g_array_append_val(views, old->signature->views[i]);
+            }
+    if (!views->len)
+        return true;
+    signature.view_count = views->len;
+    signature.views = ss_arena_copy(arena, views->data, views->len * sizeof(shotseg_view));
+    shot->signature = ss_arena_copy(arena, &signature, sizeof signature);
+    return signature.views && shot->signature;
 }
 
-/* `*cursor` follows along the original's shots. */
-static bool add_shot(const Review *review, shotseg_result *result, int index, size_t *cursor) {
-    const shotseg_shot *shots = review->original->shots.items;
+/* The shot from `start` to `end`, with what still holds of the original one that had its middle. */
+static shotseg_shot successor(const shotseg_shot *old, shotseg_position start, shotseg_position end) {
+    const int64_t common = SS_MIN(end.frame, old->end.frame) - SS_MAX(start.frame, old->start.frame);
+    const int64_t longer = SS_MAX(end.frame - start.frame, old->end.frame - old->start.frame);
+    shotseg_shot shot = {.omitted = old->omitted, .extra = old->extra};
+    if ((double)common >= MUCH_THE_SAME * (double)longer)
+        shot = *old;
+    shot.start = start;
+    shot.end = end;
+    shot.blank = common == end.frame - start.frame ? old->blank : SHOTSEG_NOT_BLANK;
+    return shot;
+}
+
+static bool take_remark(const Review *review, int index, RemarkKind kind, shotseg_result *result, const char **field) {
+    g_autofree char *text = ss_review_remark(review, index, kind);
+    return ss_result_set_text(result, field, *text ? text : NULL);
+}
+
+/* `old_shots` follows along the original. */
+static bool add_shot(const Review *review, shotseg_result *result, int index, OldShots *old_shots) {
     const int64_t start = ss_review_shot_start(review, index), end = ss_review_shot_start(review, index + 1);
-    while (shots[*cursor].end.frame <= start)
-        ++*cursor;
-    size_t middle = *cursor;
-    while (shots[middle].end.frame <= (start + end) / 2)
+    while (old_shots->first->end.frame <= start)
+        old_shots->first++;
+    const shotseg_shot *middle = old_shots->first;
+    while (middle->end.frame <= (start + end) / 2)
         middle++;
-    json_t *fields = inherited_fields(review->original, *cursor, middle, start, end);
-    for (RemarkKind kind = 0; kind < REMARK_KINDS; kind++) {
-        g_autofree char *text = ss_review_remark(review, index, kind);
-        if (*text)
-            json_object_set_new(fields, ss_remark_key(kind), json_string(text));
-        else if (json_is_string(json_object_get(fields, ss_remark_key(kind))))
-            json_object_del(fields, ss_remark_key(kind));
-    }
-    const bool within = shots[middle].start.frame <= start && end <= shots[middle].end.frame;
-    return ss_result_add_shot(result,
-                              (shotseg_shot){position_of(review, start), position_of(review, end),
-                                             within ? shots[middle].blank : SHOTSEG_NOT_BLANK},
-                              fields);
+    old_shots->end = middle + 1;
+    while (old_shots->end[-1].end.frame < end)
+        old_shots->end++;
+
+    shotseg_shot shot = successor(middle, position_of(review, start), position_of(review, end));
+    const bool moved = start != middle->start.frame || end != middle->end.frame;
+    if (moved && !inherit_faces(&shot, *old_shots, result->arena))
+        return false;
+    if (moved && !inherit_views(&shot, *old_shots, result->arena))
+        return false;
+    if (!take_remark(review, index, REMARK_TITLE, result, &shot.title))
+        return false;
+    if (!take_remark(review, index, REMARK_NOTE, result, &shot.note))
+        return false;
+    return ss_result_add_shot(result, shot);
 }
 
-static bool copy_remarks(shotseg_result *result, const shotseg_result *original) {
-    bool copied = ss_result_set_video(result, &original->video) &&
-                  json_object_update(result->settings, original->settings) == 0 &&
-                  json_object_update(result->run, original->run) == 0;
-    for (size_t i = 0; i < original->damage.count && copied; i++)
-        copied = SS_APPEND(result->damage, original->damage.items[i]);
-    for (size_t i = 0; i < original->warnings.count && copied; i++)
-        copied = ss_result_warn(result, "%s", original->warnings.items[i]);
-    for (size_t i = 0; i < original->segments.count && copied; i++)
-        copied = SS_APPEND(result->segments, original->segments.items[i]);
-    result->segments_sought = original->segments_sought;
-    result->complete = original->complete;
-    return copied;
+static bool fill(const Review *review, shotseg_result *result) {
+    result->shots.count = result->transitions.count = result->dismissed.count = 0;
+    result->edited = true;
+    OldShots old_shots = {review->original->shots.items};
+    for (int i = 0; i <= (int)review->marks->len; i++)
+        if (!add_shot(review, result, i, &old_shots))
+            return false;
+    for (int i = 0; i < (int)review->marks->len; i++) {
+        const Mark *mark = ss_review_mark(review, i);
+        result->transitions.items[i] =
+            (shotseg_transition){position_of(review, mark->start), position_of(review, mark->end), mark->confidence,
+                                 mark->type, mark->extra};
+    }
+    for (unsigned i = 0; i < review->dismissed->len; i++) {
+        const Mark *mark = &g_array_index(review->dismissed, Mark, i);
+        const shotseg_span span = {position_of(review, mark->start), position_of(review, mark->end)};
+        if (!SS_APPEND(result->dismissed, span))
+            return false;
+    }
+    return true;
 }
 
 shotseg_result *ss_review_result(const Review *review) {
-    shotseg_result *result = ss_result_new();
-    bool made = result && copy_remarks(result, review->original);
-    size_t cursor = 0;
-    for (int i = 0; made && i <= (int)review->marks->len; i++) {
-        const Mark *before = ss_review_mark(review, i - 1);
-        made = add_shot(review, result, i, &cursor);
-        if (made && before)
-            result->transitions.items[i - 1] = (shotseg_transition){
-                position_of(review, before->start), position_of(review, before->end), before->confidence, before->type};
-    }
-    for (unsigned i = 0; made && i < review->dismissed->len; i++) {
-        const Mark *mark = &g_array_index(review->dismissed, Mark, i);
-        made = SS_APPEND(result->dismissed,
-                         (shotseg_span){position_of(review, mark->start), position_of(review, mark->end)});
-    }
-    if (!made) {
-        shotseg_result_free(result);
-        return NULL;
-    }
-    result->edited = true;
-    return result;
+    shotseg_result *result = ss_result_clone(review->original);
+    if (result && fill(review, result))
+        return result;
+    shotseg_result_free(result);
+    return NULL;
 }

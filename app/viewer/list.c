@@ -23,10 +23,10 @@ static void draw_row(cairo_t *canvas, const Viewer *viewer, int row, int y, cons
 static void draw_shot(cairo_t *canvas, const Viewer *viewer, int shot, int y) {
     const Review *review = &viewer->review;
     const int64_t start = ss_review_shot_start(review, shot), end = ss_review_shot_start(review, shot + 1);
-    const Segment *segment = ss_segment_at(viewer->result, (start + end) / 2);
+    const shotseg_segment *segment = ss_segment_at(viewer->result, (start + end) / 2);
     g_autofree char *title = ss_review_remark(review, shot, REMARK_TITLE);
     g_autofree char *length = g_strdup_printf("%.1f s  %s", viewer_time(viewer, end) - viewer_time(viewer, start),
-                                              segment ? ss_segment_name(segment->type) : "");
+                                              segment ? shotseg_segment_name(segment->type) : "");
     draw_row(canvas, viewer, shot, y, ss_review_mark(review, shot - 1), start, (TextStyle){12, *title ? INK : PALE_INK},
              *title ? g_strdelimit(title, "\r\n", ' ') : length);
 }

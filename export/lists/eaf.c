@@ -76,8 +76,8 @@ bool ss_write_eaf(FILE *stream, const shotseg_result *result, const ExportSettin
         annotate(&document, DESCRIPTIONS, shot->start, shot->end, ss_text_of(text, "description"));
     }
     for (size_t i = 0; i < result->segments.count; i++) {
-        const Segment *segment = &result->segments.items[i];
-        annotate(&document, SEGMENTS, segment->start, segment->end, ss_segment_name(segment->type));
+        const shotseg_segment *segment = &result->segments.items[i];
+        annotate(&document, SEGMENTS, segment->start, segment->end, shotseg_segment_name(segment->type));
     }
     const char *path = result->video.path, *type = ss_media_type(path);
     g_autofree char *url = settings->url ? ss_printable(settings->url) : path ? ss_file_url(path) : NULL;

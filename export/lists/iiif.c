@@ -54,9 +54,10 @@ static json_t *structures(const Manifest *manifest, const shotseg_result *result
         failures |= json_array_append_new(shots, shot);
     }
     for (size_t i = 0; i < result->segments.count; i++) {
-        const Segment *segment = &result->segments.items[i];
-        failures |= json_array_append_new(
-            segments, range(manifest, "segments", i + 1, ss_segment_name(segment->type), segment->start, segment->end));
+        const shotseg_segment *segment = &result->segments.items[i];
+        failures |=
+            json_array_append_new(segments, range(manifest, "segments", i + 1, shotseg_segment_name(segment->type),
+                                                  segment->start, segment->end));
     }
     failures |= add_list(lists, manifest, "shots", "Shots", shots);
     failures |= add_list(lists, manifest, "segments", "Segments", segments);

@@ -21,10 +21,10 @@ static void write_shot(FILE *stream, const shotseg_result *result, size_t index,
         fprintf(stream, "  %s", ss_timecode_at(clock, shot->start).text);
     if (ss_shot_opening(result, index))
         write_opening(stream, ss_shot_opening(result, index));
-    const Segment *segment = ss_segment_at(result, (shot->start.frame + shot->end.frame) / 2);
+    const shotseg_segment *segment = ss_segment_at(result, (shot->start.frame + shot->end.frame) / 2);
     if (shot->blank || segment)
         fprintf(stream, "  [%s]",
-                !shot->blank                   ? ss_segment_name(segment->type)
+                !shot->blank                   ? shotseg_segment_name(segment->type)
                 : shot->blank == SHOTSEG_BLACK ? "black"
                                                : "white");
     json_auto_t *text = ss_shot_text(result, index);

@@ -1,23 +1,13 @@
-/* A shot's description in short. A saved result may hold anything in its fields, so only numbers and known words are
- * taken from it. */
+/* A shot's description in a few words, such as "set-up B, pan left, 2 faces", and its title and note on one line. */
 #pragma once
 
 #include "result/result.h"
 
+#include <jansson.h>
 #include <stdio.h>
 
-enum { NO_MOVE = -1, MOVES = 4 };
-
-extern const char *const MOVE_NAMES[MOVES];
-
-typedef struct {
-    int group; /* 0 for none */
-    int move;
-    const char *way;     /* such as " left", or "" */
-    const json_t *faces; /* NULL if they were not looked for */
-} Tags;
-
-Tags ss_shot_tags(const shotseg_result *result, size_t shot);
+/* The camera's move, or SHOTSEG_MOVE_UNSTATED if it is not known. */
+shotseg_camera_move ss_known_move(const shotseg_shot *shot);
 
 /* A to Z, then AA and so on. */
 typedef struct {
@@ -33,5 +23,5 @@ json_t *ss_shot_text(const shotseg_result *result, size_t shot);
 /* "" if the object has no such text. */
 const char *ss_text_of(const json_t *object, const char *key);
 
-/* Title, note and description as CSV cells, each after a comma. */
+/* Title, note and description as CSV cells, each after a comma. The first two keep their line breaks. */
 void ss_write_text_cells(FILE *stream, const shotseg_result *result, size_t shot);

@@ -7,22 +7,27 @@
 #include <math.h>
 
 enum { GROUP, CAMERA, FACES, MENUS };
+enum { WITH_FACES = 1, WITHOUT_FACES };
 static const char *const KEYS[MENUS] = {"group", "camera", "faces"}, *const LABELS[MENUS] = {"Set-up", "Camera",
                                                                                              "Faces"};
 
 /* A shot's place in a menu, from 1; 0 for none. */
-static int choice_of(Tags tags, int menu) {
-    return menu == GROUP    ? tags.group
-           : menu == CAMERA ? tags.move + 1
-           : !tags.faces    ? 0
-                            : 1 + !json_array_size(tags.faces);
+static int choice_of(const shotseg_shot *shot, int menu) {
+    if (menu == GROUP)
+        return (int)shot->group;
+    if (menu == CAMERA)
+        return ss_known_move(shot);
+    if (!shot->faces)
+        return 0;
+    return shot->face_count ? WITH_FACES : WITHOUT_FACES;
 }
 
 static json_t *choice_value(int menu, int choice) {
-    return menu == GROUP ? json_integer(choice)
-                         : json_string(menu == CAMERA ? MOVE_NAMES[choice - 1]
-                                       : choice == 1  ? "with"
-                                                      : "without");
+    if (menu == GROUP)
+        return json_integer(choice);
+    if (menu == CAMERA)
+        return json_string(ss_camera_move_name(choice));
+    return json_string(choice == WITH_FACES ? "with" : "without");
 }
 
 static int by_number(const void *a, const void *b) {
@@ -32,7 +37,7 @@ static int by_number(const void *a, const void *b) {
 static json_t *menu_options(const shotseg_result *result, int menu) {
     g_autoptr(GArray) choices = g_array_new(TRUE, FALSE, sizeof(int));
     FOR_EACH_SHOT(i, result) {
-        const int choice = choice_of(ss_shot_tags(result, i), menu);
+        const int choice = choice_of(&result->shots.items[i], menu);
         g_array_append_vals(choices, &choice, choice > 0);
     }
     g_array_sort(choices, by_number);
@@ -59,40 +64,38 @@ json_t *ss_filter_values(const shotseg_result *result) {
 }
 
 json_t *ss_tag_values(const shotseg_result *result, size_t shot) {
-    const Tags tags = ss_shot_tags(result, shot);
+    const shotseg_shot *own = &result->shots.items[shot];
+    const int group = (int)own->group;
     json_auto_t *keys = json_array(), *text = ss_shot_text(result, shot);
     for (int menu = 0; menu < MENUS; menu++)
-        if (choice_of(tags, menu))
+        if (choice_of(own, menu))
             json_array_append_new(
-                keys, json_pack("{ss so}", "key", KEYS[menu], "value", choice_value(menu, choice_of(tags, menu))));
+                keys, json_pack("{ss so}", "key", KEYS[menu], "value", choice_value(menu, choice_of(own, menu))));
     json_t *words = json_object_get(text, "tags");
-    if (tags.group) /* it is shown in colour instead */
+    if (group) /* it is shown in colour instead */
         json_array_remove(words, 0);
-    const shotseg_shot *own = &result->shots.items[shot];
-    const Segment *segment = ss_segment_at(result, (own->start.frame + own->end.frame) / 2);
+    const shotseg_segment *segment = ss_segment_at(result, (own->start.frame + own->end.frame) / 2);
     if (segment)
-        json_array_append_new(words, json_string(ss_segment_name(segment->type)));
+        json_array_append_new(words, json_string(shotseg_segment_name(segment->type)));
     /* Steps of the golden angle keep neighbouring groups' colours apart. */
-    json_t *marks = tags.group || json_array_size(words)
-                        ? json_pack("{ss si sO}", "group", ss_group_name(tags.group).text, "hue",
-                                    tags.group % 360 * 137 % 360, "words", words)
-                        : NULL;
+    json_t *marks = group || json_array_size(words) ? json_pack("{ss si sO}", "group", ss_group_name(group).text, "hue",
+                                                                group % 360 * 137 % 360, "words", words)
+                                                    : NULL;
     return json_pack("{sO so*}", "keys", keys, "marks", marks);
 }
 
-static double percent(const json_t *face, const char *key) {
-    return round(1000 * SS_CLAMP(json_number_value(json_object_get(face, key)), -1, 1)) / 10;
+static double percent(double share) {
+    return isnan(share) ? 0 : round(1000 * SS_CLAMP(share, -1, 1)) / 10;
 }
 
 json_t *ss_face_boxes(const shotseg_result *result, const Still *still) {
-    const json_t *faces = ss_shot_tags(result, still->shot).faces, *face;
+    const shotseg_shot *shot = &result->shots.items[still->shot];
     json_t *boxes = json_array();
-    size_t i;
-    json_array_foreach(faces, i, face) {
-        if (json_number_value(json_object_get(face, "frame")) == (double)still->position.frame)
-            json_array_append_new(boxes,
-                                  json_pack("{sf sf sf sf}", "left", percent(face, "x"), "top", percent(face, "y"),
-                                            "wide", percent(face, "width"), "high", percent(face, "height")));
+    for (size_t i = 0; i < shot->face_count; i++) {
+        const shotseg_box box = shot->faces[i].box;
+        if (shot->faces[i].frame == still->position.frame)
+            json_array_append_new(boxes, json_pack("{sf sf sf sf}", "left", percent(box.x), "top", percent(box.y),
+                                                   "wide", percent(box.width), "high", percent(box.height)));
     }
     return boxes;
 }
@@ -104,12 +107,12 @@ static int64_t frames_from(const Still *still, int64_t frame) {
 void ss_prefer_faces(Stills *stills, const shotseg_result *result) {
     for (Still *still = stills->items, *end = still + stills->count; still < end;) {
         const size_t shot = still->shot;
-        const json_t *found = json_object_get(json_array_get(ss_shot_tags(result, shot).faces, 0), "frame");
-        const int64_t frame = SS_CLAMP(json_integer_value(found), 0, SHOTSEG_MAX_FRAMES);
+        const shotseg_shot *own = &result->shots.items[shot];
+        const int64_t frame = own->face_count ? own->faces[0].frame : -1;
         Still *nearest = still;
         for (; still < end && still->shot == shot; still++)
             nearest = frames_from(still, frame) < frames_from(nearest, frame) ? still : nearest;
-        if (found && frame >= result->shots.items[shot].start.frame && frame < result->shots.items[shot].end.frame) {
+        if (frame >= own->start.frame && frame < own->end.frame) {
             nearest->candidates[0] = frame;
             nearest->candidate_count = 1;
         }

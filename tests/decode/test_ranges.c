@@ -72,7 +72,7 @@ static void check(const char *path, bool skips) {
         options.threads = 1 + i;
         detect(&part, path, options);
         compare(&whole, &part, first, end);
-        const int64_t first_packet = json_integer_value(json_object_get(part.result->run, "first_packet"));
+        const int64_t first_packet = part.result->run.first_packet;
         if (skips && first_packet < first - 250)
             fail_msg("%s: decoded from packet %d for frame %d", path, (int)first_packet, first);
         shotseg_result_free(part.result);

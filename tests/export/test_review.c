@@ -41,7 +41,7 @@ static char *text_of(shotseg_result *result) {
 
 static void random_edits_stay_valid(void **state) {
     (void)state;
-    shotseg_result *original = ss_result_parse(START, strlen(START), NULL);
+    shotseg_result *original = ss_result_parse(START, strlen(START), NULL, NULL);
     FrameLog log = {0};
     for (int frame = 0; frame < FRAMES; frame++)
         ss_log_frame(&log, &(shotseg_frame_stats){{frame, frame}});
@@ -52,7 +52,7 @@ static void random_edits_stay_valid(void **state) {
     for (int i = 0; i < EDITS; i++) {
         accepted += edit_at_random(&review, &random);
         g_autofree char *saved = text_of(ss_review_result(&review));
-        g_autofree char *loaded = text_of(ss_result_parse(saved, strlen(saved), NULL));
+        g_autofree char *loaded = text_of(ss_result_parse(saved, strlen(saved), NULL, NULL));
         assert_string_equal(loaded, saved);
     }
     assert_in_range(accepted, EDITS / 4, EDITS - 1);
@@ -67,7 +67,7 @@ static void random_edits_stay_valid(void **state) {
 
 /* Shots of 20, 10, 10 and 20 frames, the second transition a fade whose shots meet off its middle. */
 static shotseg_result *described_result(FrameLog *log) {
-    shotseg_result *result = ss_result_parse(START, strlen(START), NULL);
+    shotseg_result *result = ss_result_parse(START, strlen(START), NULL, NULL);
     for (int frame = 0; frame < FRAMES; frame++)
         ss_log_frame(log, &(shotseg_frame_stats){{frame, frame},
                                                  .cut_score = frame == 10   ? 0.5
@@ -76,10 +76,13 @@ static shotseg_result *described_result(FrameLog *log) {
                                                  .gradual_score = frame >= 48 && frame < 52 ? 0.6 : 0});
     shotseg_transition *fade = &result->transitions.items[1];
     *fade = (shotseg_transition){{28, 28}, {37, 37}, 0.7, SHOTSEG_FADE};
-    json_array_set_new(result->shot_fields, 0,
-                       json_pack("{ss si s{s[{si}{si}]}}", "title", "Hall", "group", 1, "signature", "views", "frame",
-                                 0, "frame", 15));
-    json_array_set_new(result->shot_fields, 1, json_pack("{ss}", "title", "Door"));
+    static const shotseg_view VIEWS[] = {{0}, {15}};
+    static const shotseg_signature SIGNATURE = {1, VIEWS, 2};
+    shotseg_shot *shots = result->shots.items;
+    shots[0].title = "Hall";
+    shots[0].group = 1;
+    shots[0].signature = &SIGNATURE;
+    shots[1].title = "Door";
     return result;
 }
 
@@ -113,18 +116,17 @@ static void what_is_settled_leaves_the_queue_for_good(void **state) {
     Review review = ss_review(original, &log);
     assert_queue(&review, 0, "28 ");
     assert_queue(&review, FRAMES, "10 28 48 "); /* the gradual score is the highest, and the least trusted */
-    json_t *last = json_array_get(original->shot_fields, 3);
-    json_object_set_new(last, "fade_out_frames", json_integer(12));
+    shotseg_shot *last = &original->shots.items[original->shots.count - 1];
+    last->fade_out_frames = 12;
     assert_queue(&review, FRAMES, "10 28 ");
-    json_object_del(last, "fade_out_frames");
+    last->fade_out_frames = 0;
     ss_review_dismiss(&review, ss_cut_mark(10));
     review.chosen = 0;
     assert_true(ss_review_remove(&review)); /* which uncovers the score at 21 */
     shotseg_result *saved = ss_review_result(&review);
     Review resumed = ss_review(saved, &log);
     assert_queue(&resumed, FRAMES, "28 48 ");
-    assert_string_equal(json_string_value(json_object_get(json_array_get(saved->shot_fields, 0), "title")),
-                        "Hall; Door");
+    assert_string_equal(saved->shots.items[0].title, "Hall; Door");
     ss_review_free(&resumed);
     shotseg_result_free(saved);
     ss_review_free(&review);
@@ -140,11 +142,12 @@ static void corrected_shots_keep_what_still_holds(void **state) {
     assert_true(ss_review_move(&review, 1));
     assert_true(ss_review_add(&review, ss_cut_mark(2)));
     shotseg_result *saved = ss_review_result(&review);
-    json_auto_t *first = json_pack("{s{s[{si}]}}", "signature", "views", "frame", 0);
-    json_auto_t *second =
-        json_pack("{ss si s{s[{si}]}}", "title", "Hall", "group", 1, "signature", "views", "frame", 15);
-    assert_true(json_equal(json_array_get(saved->shot_fields, 0), first));
-    assert_true(json_equal(json_array_get(saved->shot_fields, 1), second));
+    const shotseg_shot *first = &saved->shots.items[0], *second = first + 1;
+    assert_true(!first->title && !first->group);
+    assert_true(first->signature->view_count == 1 && first->signature->views[0].frame == 0);
+    assert_string_equal(second->title, "Hall");
+    assert_int_equal(second->group, 1);
+    assert_true(second->signature->view_count == 1 && second->signature->views[0].frame == 15);
     shotseg_result_free(saved);
     ss_review_free(&review);
     ss_log_free(&log);

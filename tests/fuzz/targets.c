@@ -36,7 +36,7 @@ static void check_tiling(const shotseg_result *result) {
 
 /* Whatever is read can be written in every format, and its JSON can be read again. */
 static void fuzz_result(const uint8_t *bytes, size_t size) {
-    shotseg_result *result = ss_result_parse(bytes, size, NULL);
+    shotseg_result *result = ss_result_parse(bytes, size, NULL, NULL);
     if (!result)
         return;
     check_tiling(result);
@@ -44,7 +44,7 @@ static void fuzz_result(const uint8_t *bytes, size_t size) {
         g_bytes_unref(written(ss_format_name(i), result));
     g_autoptr(GBytes) json = written("json", result);
     shotseg_error error;
-    shotseg_result *again = ss_result_parse(g_bytes_get_data(json, NULL), g_bytes_get_size(json), &error);
+    shotseg_result *again = ss_result_parse(g_bytes_get_data(json, NULL), g_bytes_get_size(json), NULL, &error);
     if (!again)
         g_error("cannot read back what was written: %s", error.message);
     g_assert(again->shots.count == result->shots.count);

@@ -3,6 +3,7 @@
 #include "result/result.h"
 #include "tests/support/test.h"
 
+#include <jansson.h>
 #include <libavcodec/packet.h>
 #include <libavutil/frame.h>
 #include <libavutil/log.h>

@@ -102,8 +102,7 @@ static shotseg_result *random_result(Random *random) {
     result->video.time_base = (shotseg_ratio){1, 25};
     for (int64_t start = 0, end; start < 600; start = end) {
         end = start + ss_between(random, 8, 200);
-        assert_true(
-            ss_result_add_shot(result, (shotseg_shot){at(start), at(end), ss_chance(random, 0.2f)}, json_object()));
+        assert_true(ss_result_add_shot(result, (shotseg_shot){at(start), at(end), ss_chance(random, 0.2f)}));
         const int reach = ss_between(random, 0, 4);
         if (start)
             result->transitions.items[result->transitions.count - 1] =

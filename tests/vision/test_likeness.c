@@ -96,16 +96,17 @@ static void a_signature_survives_storing_and_stays_small(void **state) {
         ss_signature_add(&signature, &view);
         assert_int_equal(signature.count, SS_MIN(i / 2 + 1, MAX_VIEWS));
     }
-    json_t *field = ss_signature_json(&signature);
+    Arena *arena = ss_arena_new(NULL);
+    const shotseg_signature *field = ss_signature_store(&signature, arena);
     require(ss_signature_read(field, &read) && read.count == MAX_VIEWS);
     for (int i = 0; i < MAX_VIEWS; i++) {
         int nearest;
         assert_near(ss_signature_distance(&read, &signature.views[i], INFINITY, &nearest), 0, 0.03);
         assert_int_equal(read.views[nearest].frame, signature.views[i].frame);
     }
-    json_object_set_new(json_array_get(json_object_get(field, "views"), 0), "covariances", json_string("AAAA"));
-    assert_false(ss_signature_read(field, &read));
-    json_decref(field);
+    const shotseg_view cut_short = {0, "AAAA"};
+    assert_false(ss_signature_read(&(shotseg_signature){field->version, &cut_short, 1}, &read));
+    ss_arena_release(arena);
 }
 
 static void a_dialogue_reads_a_b_a_b(void **state) {

@@ -84,7 +84,7 @@ static void a_moving_thing_is_found_and_is_no_camera_move(void **state) {
     assert_false(ss_camera_step(&counts, SIZE, &step));
 }
 
-static const char *move_of(int axis, double step, int turn_every) {
+static shotseg_camera_move move_of(int axis, double step, int turn_every) {
     CameraPath path = {0};
     for (int i = 0; i < 32; i++) {
         CameraStep one = {0};
@@ -96,11 +96,11 @@ static const char *move_of(int axis, double step, int turn_every) {
 
 static void shake_is_static_but_there_and_back_is_a_move(void **state) {
     (void)state;
-    assert_string_equal(move_of(AXIS_PAN, 0.01, 1), "static");
-    assert_string_equal(move_of(AXIS_PAN, 0.01, 16), "pan");
-    assert_string_equal(move_of(AXIS_TILT, -0.01, 99), "tilt");
-    assert_string_equal(move_of(AXIS_ZOOM, 0.01, 99), "zoom");
-    assert_string_equal(ss_camera_move(&(CameraPath){0}, SIZE), "unknown");
+    assert_int_equal(move_of(AXIS_PAN, 0.01, 1), SHOTSEG_MOVE_STATIC);
+    assert_int_equal(move_of(AXIS_PAN, 0.01, 16), SHOTSEG_MOVE_PAN);
+    assert_int_equal(move_of(AXIS_TILT, -0.01, 99), SHOTSEG_MOVE_TILT);
+    assert_int_equal(move_of(AXIS_ZOOM, 0.01, 99), SHOTSEG_MOVE_ZOOM);
+    assert_int_equal(ss_camera_move(&(CameraPath){0}, SIZE), SHOTSEG_MOVE_UNKNOWN);
 }
 
 int main(int argc, char **argv) {

@@ -4,46 +4,24 @@
 #include "base/walk.h"
 #include "decode/source/bytes.h"
 #include "job/context.h"
-#include "job/observers.h"
+#include "job/saved_settings.h"
 #include "tools/batch/names.h"
 #include "tools/batch/store.h"
 
 #include <inttypes.h>
 #include <unistd.h>
 
-/* The hashed text must stay as it is, or whole archives are redone. That goes for its version too. */
-static bool digest_settings(const shotseg_context *context, Digest *digest, shotseg_error *error) {
-    const shotseg_options *options = &context->options;
-    json_auto_t *describe = ss_describe_settings(&context->settings.describe);
-    g_autofree char *described = json_dumps(describe, JSON_ENCODE_ANY | JSON_SORT_KEYS);
-    g_autofree char *later = ss_changed_text(&context->settings, CHANGES_RESULT), *model = NULL;
-    if (!g_strcmp0(options->model, "open")) {
-        model = g_strdup(options->model);
-    } else if (options->model && strcmp(options->model, "default") != 0) {
-        g_autoptr(GError) failure = NULL;
-        g_autoptr(GMappedFile) file = g_mapped_file_new(options->model, FALSE, &failure);
-        if (!file)
-            return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s", failure->message);
-        g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
-        model = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, bytes);
-    }
-    const shotseg_rectangle crop = options->crop;
-    *digest = ss_digest("%s %d %s %a %" PRId64 " %a %d:%d:%d:%d %" PRId64 "-%" PRId64 " %a-%a %d %d %d %d/%d %d %s%s",
-                        "1.0.0", options->profile, model ? model : "", options->sensitivity, options->min_shot_frames,
-                        options->min_shot_seconds, crop.width, crop.height, crop.x, crop.y, options->start_frame,
-                        options->end_frame, options->start_time, options->end_time, options->fast, options->stream,
-                        options->sequence, options->frame_rate.num, options->frame_rate.den, context->settings.edges,
-                        described, later);
-    return true;
-}
-
 bool ss_plan_wants(const BatchPlan *plan, Wanted *wanted, shotseg_error *error) {
     shotseg_context *context = ss_context_open(&plan->settings, error);
-    const bool known = context && digest_settings(context, &wanted->digest, error);
-    if (known)
-        g_snprintf(wanted->maker, sizeof wanted->maker, "%s %08x", shotseg_version(), context->model.checksum);
+    if (!context)
+        return false;
+    g_autofree char *settings = ss_settings_digest_text(context, error);
+    g_snprintf(wanted->maker, sizeof wanted->maker, "%s %08x", shotseg_version(), context->model.checksum);
     shotseg_close(context);
-    return known;
+    if (!settings)
+        return false;
+    wanted->digest = ss_digest("%s", settings);
+    return true;
 }
 
 const char *ss_extra_suffix(const BatchPlan *plan, size_t index) {

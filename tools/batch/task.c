@@ -5,15 +5,13 @@
 #include "decode/source/file_kind.h"
 #include "decode/source/input.h"
 #include "job/run.h"
+#include "job/saved_settings.h"
 #include "result/load.h"
 #include "tools/batch/names.h"
 #include "tools/batch/resume.h"
 #include "tools/batch/store.h"
 
 #include <errno.h>
-
-/* In a result's `run`, so that a result can vouch for itself when its record is lost or out of date. */
-static const char KEY_FIELD[] = "batch_key";
 
 typedef struct {
     const BatchPlan *plan;
@@ -69,7 +67,7 @@ static bool load_edited(Work *work) {
 
 static bool save(Work *work) {
     g_autofree char *made = g_build_filename(work->staging, "result", NULL);
-    json_object_set_new(work->result->run, KEY_FIELD, json_string(work->record->key));
+    work->result->run.batch_key = work->record->key;
     if (!open_staging(work))
         return false;
     if (!ss_export(ss_format_named("json"), made, work->result, &work->error))
@@ -109,8 +107,8 @@ static bool follow_source(Work *work) {
 }
 
 static void note_maker(Work *work) {
-    const char *version = json_string_value(json_object_get(work->result->settings, "version")),
-               *model = json_string_value(json_object_get(work->result->settings, "model"));
+    g_autofree char *version = ss_saved_setting(work->result, "version"),
+                    *model = ss_saved_setting(work->result, "model");
     g_snprintf(work->record->maker, sizeof work->record->maker, "%s %s", version ? version : "", model ? model : "");
     if (work->result->edited)
         g_strlcpy(work->record->maker, CORRECTED, sizeof work->record->maker);
@@ -118,7 +116,7 @@ static void note_maker(Work *work) {
 
 static bool still_serves(Work *work) {
     note_maker(work);
-    return !g_strcmp0(json_string_value(json_object_get(work->result->run, KEY_FIELD)), work->record->key) &&
+    return !g_strcmp0(work->result->run.batch_key, work->record->key) &&
            (!work->plan->redo_older || strcmp(work->record->maker, work->maker) == 0);
 }
 

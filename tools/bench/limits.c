@@ -77,7 +77,7 @@ static json_t *measure_backend(const Experiment *experiment, const char *path, b
     shotseg_result *result = ss_time_detection(&options, path, &rate, error);
     if (!result)
         return NULL;
-    const bool used_nvdec = json_integer_value(json_object_get(result->run, "nvdec_frames"));
+    const bool used_nvdec = result->run.nvdec_frames > 0;
     shotseg_result_free(result);
     const double nvdec = used_nvdec ? decoding_limit(&options, path, true) : 0, limit = cores + nvdec;
     g_autofree char *name = g_utf8_make_valid(path, -1);

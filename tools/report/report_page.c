@@ -85,9 +85,9 @@ static json_t *length_bins(const shotseg_result *result) {
 static json_t *typed_words(const shotseg_result *result) {
     g_autoptr(GString) words = g_string_new(NULL);
     FOR_EACH_SHOT(i, result) {
-        const json_t *fields = json_array_get(result->shot_fields, i);
-        if (*ss_text_of(fields, "title") || *ss_text_of(fields, "note"))
-            g_string_append_printf(words, "%s %s ", ss_text_of(fields, "title"), ss_text_of(fields, "note"));
+        const shotseg_shot *shot = &result->shots.items[i];
+        if (shot->title || shot->note)
+            g_string_append_printf(words, "%s %s ", shot->title ? shot->title : "", shot->note ? shot->note : "");
     }
     return words->len ? json_string(words->str) : NULL;
 }

@@ -53,7 +53,7 @@ static bool go_near(Reader *reader, const shotseg_video *video, int64_t pts) {
 }
 
 static bool draw_strip(const shotseg_result *result, Bitmap *strip) {
-    const shotseg_span programme = ss_programme(result);
+    const shotseg_span programme = shotseg_result_programme(result);
     const shotseg_span span = programme.start.frame < programme.end.frame ? programme : ss_result_span(result);
     Reader reader;
     if (!ss_reader_open_video(&reader, &result->video, 0, NULL))

@@ -3,6 +3,8 @@
 
 #include "result/result.h"
 
+#include <jansson.h>
+
 typedef struct {
     const char *folder;
     double seconds_left; /* for reading videos */

@@ -126,19 +126,21 @@ void ss_camera_add(CameraPath *path, CameraStep step, double seconds) {
     path->seconds += seconds;
 }
 
-const char *ss_camera_move(const CameraPath *path, Extent size) {
-    static const char *const names[AXES] = {"pan", "tilt", "zoom"};
+shotseg_camera_move ss_camera_move(const CameraPath *path, Extent size) {
+    static const shotseg_camera_move MOVES[AXES] = {SHOTSEG_MOVE_PAN, SHOTSEG_MOVE_TILT, SHOTSEG_MOVE_ZOOM};
     const double to_widths[AXES] = {1, (double)size.height / size.width, 0.5};
     if (path->seconds <= path->lost_seconds)
-        return "unknown";
-    const char *move = "static";
+        return SHOTSEG_MOVE_UNKNOWN;
+    shotseg_camera_move move = SHOTSEG_MOVE_STATIC;
     double most = 0;
     for (int axis = 0; axis < AXES; axis++) {
         const double travel = path->travel.along[axis] * to_widths[axis];
         const bool moved = travel > fmax(LEAST_TRAVEL, LEAST_SPEED * path->seconds) ||
                            fabs(path->net.along[axis]) * to_widths[axis] > SURE_TRAVEL;
-        if (moved && travel > most)
-            most = travel, move = names[axis];
+        if (moved && travel > most) {
+            most = travel;
+            move = MOVES[axis];
+        }
     }
     return move;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/maths/motion.h"
+#include "shotseg.h"
 
 /* Pan is to the right, in picture widths; tilt is upwards, in picture heights; zoom is the logarithm of the
  * magnification. */
@@ -25,5 +26,5 @@ typedef struct {
 
 void ss_camera_add(CameraPath *path, CameraStep step, double seconds);
 
-/* "static", "pan", "tilt" or "zoom", whichever moves the picture most; "unknown" if it was lost for half the time. */
-const char *ss_camera_move(const CameraPath *path, Extent size);
+/* Whichever moves the picture most; unknown if the camera was lost for half the time. */
+shotseg_camera_move ss_camera_move(const CameraPath *path, Extent size);

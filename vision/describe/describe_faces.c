@@ -14,30 +14,39 @@ typedef struct {
     Sightings sightings;
     int64_t frames[FRAMES];
     int frame_count;
-    Boxes boxes;
-    json_t *best;
+    Boxes boxes; /* of the frame that is being weighed */
+    Boxes best;  /* of the frame with the most weight so far */
     double weight;
+    Extent best_size;
+    int64_t best_frame;
 } Faces;
 
 static bool open_faces(void *state, const DescribeSettings *settings, shotseg_error *error) {
     Faces *faces = state;
-    return ss_haar_load(&faces->frontal, settings->cascade, error) &&
-           (settings->as_published || settings->cascade || ss_haar_load_profile(&faces->profile, error));
+    if (!ss_haar_load(&faces->frontal, settings->cascade, error))
+        return false;
+    if (settings->as_published || settings->cascade)
+        return true;
+    return ss_haar_load_profile(&faces->profile, error);
 }
 
 static void keep(Faces *faces, double weight, Extent size, int64_t frame) {
     if (weight <= faces->weight)
         return;
-    json_decref(faces->best);
-    faces->best = ss_faces_field(&faces->boxes, size, frame);
+    const Boxes spare = faces->best;
+    faces->best = faces->boxes;
+    faces->boxes = spare;
+    faces->best_size = size;
+    faces->best_frame = frame;
     faces->weight = weight;
 }
 
 /* The frame with the most faces wins, and of equals the middle one. */
 static bool add_as_published(Faces *faces, const ShotPicture *seen, shotseg_error *error) {
     Bitmap gray = {0};
+    if (!ss_gray_copy(seen->picture, &gray, error))
+        return false;
     const bool found =
-        ss_gray_copy(seen->picture, &gray, error) &&
         ss_find_faces(seen->runner, &faces->frontal, gray.pixels, ss_extent(&gray), &faces->boxes, error);
     if (found)
         keep(faces, (double)faces->boxes.count + 0.5 * (seen->number == FRAMES / 2), ss_extent(&gray),
@@ -60,7 +69,7 @@ static bool add_votes(Faces *faces, const ShotPicture *seen, shotseg_error *erro
         keep(faces, weight * (i == FRAMES / 2 ? MIDDLE_BONUS : 1), ss_extent(seen->picture), faces->frames[i]);
     }
     if (faces->weight == 0)
-        json_array_clear(faces->best);
+        faces->best.count = 0;
     return true;
 }
 
@@ -68,12 +77,14 @@ static bool add(void *state, const ShotPicture *seen, shotseg_error *error) {
     return (seen->settings->as_published ? add_as_published : add_votes)(state, seen, error);
 }
 
-static void end_shot(void *state, json_t *fields) {
+static bool end_shot(void *state, const ShotStore *store) {
     Faces *faces = state;
-    json_object_set_new(fields, "faces", faces->best ? faces->best : json_array());
-    faces->best = NULL;
-    faces->weight = faces->frame_count = 0;
+    const bool stored = ss_store_faces(store, &faces->best, faces->best_size, faces->best_frame);
+    faces->best.count = 0;
+    faces->weight = 0;
+    faces->frame_count = 0;
     faces->sightings.count = 0;
+    return stored;
 }
 
 static void close_faces(void *state) {
@@ -82,8 +93,7 @@ static void close_faces(void *state) {
     ss_haar_free(&faces->profile);
     free(faces->sightings.items);
     free(faces->boxes.items);
-    json_decref(faces->best);
+    free(faces->best.items);
 }
 
-const Describer FACES_DESCRIBER = {"faces", sizeof(Faces), PICTURE_SIDE, FRAMES,
-                                   add,     end_shot,      open_faces,   close_faces};
+const Describer FACES_DESCRIBER = {sizeof(Faces), PICTURE_SIDE, FRAMES, add, end_shot, open_faces, close_faces};

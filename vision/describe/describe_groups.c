@@ -17,11 +17,12 @@ static bool add(void *state, const ShotPicture *seen, shotseg_error *error) {
     return true;
 }
 
-static void end_shot(void *state, json_t *fields) {
+static bool end_shot(void *state, const ShotStore *store) {
     Groups *groups = state;
-    json_object_set_new(fields, "group", json_integer(ss_group_shot(&groups->grouping, &groups->signature)));
-    json_object_set_new(fields, "signature", ss_signature_json(&groups->signature));
+    store->shot->group = ss_group_shot(&groups->grouping, &groups->signature);
+    store->shot->signature = ss_signature_store(&groups->signature, store->arena);
     groups->signature = (Signature){0};
+    return store->shot->signature;
 }
 
-const Describer GROUPS_DESCRIBER = {"groups", sizeof(Groups), .add = add, end_shot};
+const Describer GROUPS_DESCRIBER = {sizeof(Groups), .add = add, end_shot};

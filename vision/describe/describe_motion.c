@@ -51,11 +51,14 @@ static bool add(void *state, const ShotPicture *seen, shotseg_error *error) {
     return true;
 }
 
-static void end_shot(void *state, json_t *fields) {
+static bool end_shot(void *state, const ShotStore *store) {
     Motion *motion = state;
-    json_object_set_new(fields, "motion", ss_motion_field(&motion->activity));
-    json_object_set_new(fields, "camera", ss_camera_field(&motion->camera, motion->size));
+    if (!ss_store_motion(store, &motion->activity))
+        return false;
+    if (!ss_store_camera(store, &motion->camera, motion->size))
+        return false;
     memset(motion, 0, offsetof(Motion, counts));
+    return true;
 }
 
-const Describer MOTION_DESCRIBER = {"motion", sizeof(Motion), .add = add, end_shot};
+const Describer MOTION_DESCRIBER = {sizeof(Motion), .add = add, end_shot};

@@ -1,6 +1,5 @@
 #include "vision/describe/end_fades.h"
 
-#include "result/ranges.h"
 #include "result/shots.h"
 
 #include <math.h>
@@ -54,20 +53,22 @@ static int fade_frames(const Shade *shades, int count) {
     return count && levels[0] < 0.15f && levels[0] + 0.02f < 0.5f * levels[end] ? end : 0;
 }
 
-static bool mark(Ends *ends, size_t shot, bool out) {
+static int frames_of_fade(const Ends *ends, size_t shot, bool at_end) {
     const shotseg_span span = ss_shot_interior(ends->result, shot);
     const int count = (int)SS_MIN(span.end.frame - span.start.frame, WINDOW);
     Shade shades[WINDOW];
     for (int i = 0; i < count; i++)
-        shades[i] = out ? ends->last[(ends->count - 1 - i) % WINDOW] : ends->first[i];
-    const int frames = fade_frames(shades, count);
-    return !frames || json_object_set_new(ss_shot_fields(ends->result, shot), out ? FADE_OUT_FIELD : FADE_IN_FIELD,
-                                          json_integer(frames)) == 0;
+        shades[i] = at_end ? ends->last[(ends->count - 1 - i) % WINDOW] : ends->first[i];
+    return fade_frames(shades, count);
 }
 
 static bool finish(void *state, shotseg_error *error) {
+    (void)error;
     Ends *ends = state;
-    return (mark(ends, 0, false) && mark(ends, ends->result->shots.count - 1, true)) || ss_out_of_memory(error);
+    const size_t last = ends->result->shots.count - 1;
+    ends->result->shots.items[0].fade_in_frames = frames_of_fade(ends, 0, false);
+    ends->result->shots.items[last].fade_out_frames = frames_of_fade(ends, last, true);
+    return true;
 }
 
 const Observer END_FADES_OBSERVER = {sizeof(Ends), open_ends, .frame = note_frame, .finish = finish};

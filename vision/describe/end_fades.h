@@ -3,5 +3,5 @@
 
 #include "decode/observer.h"
 
-/* Sets FADE_IN_FIELD and FADE_OUT_FIELD. It has no settings. */
+/* Sets fade_in_frames of the first shot and fade_out_frames of the last. It has no settings. */
 extern const Observer END_FADES_OBSERVER;

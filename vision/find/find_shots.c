@@ -72,7 +72,7 @@ static void rank_result(Ranking *ranking, const char *path, const shotseg_result
     ranking->results++;
     size_t described = 0, unreadable = 0;
     for (size_t i = 0; i < result->shots.count; i++)
-        described += json_object_get(json_array_get(result->shot_fields, i), "signature") != NULL;
+        described += result->shots.items[i].signature != NULL;
     if (!described)
         return;
     ranking->described++;
@@ -82,7 +82,7 @@ static void rank_result(Ranking *ranking, const char *path, const shotseg_result
         return;
     for (size_t i = 0; i < result->shots.count; i++) {
         Signature signature;
-        if (ss_signature_read(json_object_get(json_array_get(result->shot_fields, i), "signature"), &signature))
+        if (ss_signature_read(result->shots.items[i].signature, &signature))
             rank_shot(ranking, path, result, i, &signature);
         else
             unreadable++;

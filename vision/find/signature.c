@@ -86,35 +86,42 @@ double ss_signature_distance(const Signature *signature, const View *view, doubl
     return least;
 }
 
-static json_t *view_json(const View *view) {
-    StoredView stored;
+static bool store_view(const View *view, shotseg_view *stored, Arena *arena) {
+    StoredView entries;
     for (int region = 0; region < VIEW_REGIONS; region++)
         for (int i = 0; i < FACTOR_ENTRIES; i++)
-            stored[region][i] = GINT16_TO_LE((int16_t)lroundf(view->regions[region].factor[i] * STORED_UNITS));
-    g_autofree char *text = g_base64_encode((const uint8_t *)stored, sizeof stored);
-    g_autofree char *sketch = view->sketched ? g_base64_encode(view->sketch.tones, SKETCH_CELLS) : NULL;
-    return json_pack("{sI ss ss*}", "frame", (json_int_t)view->frame, "covariances", text, "sketch", sketch);
+            entries[region][i] = GINT16_TO_LE((int16_t)lroundf(view->regions[region].factor[i] * STORED_UNITS));
+    g_autofree char *covariances = g_base64_encode((const uint8_t *)entries, sizeof entries);
+    *stored = (shotseg_view){view->frame, ss_arena_text(arena, covariances)};
+    if (!view->sketched)
+        return stored->covariances;
+    g_autofree char *sketch = g_base64_encode(view->sketch.tones, SKETCH_CELLS);
+    stored->sketch = ss_arena_text(arena, sketch);
+    return stored->covariances && stored->sketch;
 }
 
-json_t *ss_signature_json(const Signature *signature) {
-    json_t *views = json_array();
+const shotseg_signature *ss_signature_store(const Signature *signature, Arena *arena) {
+    shotseg_view *views = ss_arena_zeroed(arena, signature->count * sizeof *views);
+    if (!views)
+        return NULL;
     for (int i = 0; i < signature->count; i++)
-        json_array_append_new(views, view_json(&signature->views[i]));
-    return json_pack("{si so}", "version", SIGNATURE_VERSION, "views", views);
+        if (!store_view(&signature->views[i], &views[i], arena))
+            return NULL;
+    const shotseg_signature stored = {SIGNATURE_VERSION, views, signature->count};
+    return ss_arena_copy(arena, &stored, sizeof stored);
 }
 
-static bool read_view(json_t *object, View *view) {
-    json_int_t frame;
-    const char *text, *sketch = "";
-    if (json_unpack(object, "{sI ss s?s}", "frame", &frame, "covariances", &text, "sketch", &sketch) != 0)
+static bool read_view(const shotseg_view *saved, View *view) {
+    if (saved->frame < 0 || !saved->covariances)
         return false;
     size_t size;
-    g_autofree int16_t *stored = (int16_t *)g_base64_decode(text, &size);
+    g_autofree int16_t *stored = (int16_t *)g_base64_decode(saved->covariances, &size);
     if (size != sizeof(StoredView))
         return false;
-    view->frame = frame;
-    g_autofree uint8_t *tones = g_base64_decode(sketch, &size);
-    if ((view->sketched = size == SKETCH_CELLS)) {
+    view->frame = saved->frame;
+    g_autofree uint8_t *tones = g_base64_decode(saved->sketch ? saved->sketch : "", &size);
+    view->sketched = size == SKETCH_CELLS;
+    if (view->sketched) {
         memcpy(view->sketch.tones, tones, SKETCH_CELLS);
         view->pattern = ss_pattern_of(&view->sketch);
     }
@@ -128,13 +135,12 @@ static bool read_view(json_t *object, View *view) {
     return true;
 }
 
-bool ss_signature_read(const json_t *field, Signature *signature) {
-    const json_t *views = json_object_get(field, "views");
-    if (json_integer_value(json_object_get(field, "version")) != SIGNATURE_VERSION || !json_is_array(views))
+bool ss_signature_read(const shotseg_signature *saved, Signature *signature) {
+    if (!saved || saved->version != SIGNATURE_VERSION || !saved->views)
         return false;
-    signature->count = (int)SS_MIN(json_array_size(views), MAX_VIEWS); /* shots that were joined may have more */
+    signature->count = (int)SS_MIN(saved->view_count, MAX_VIEWS); /* shots that were joined may have more */
     for (int i = 0; i < signature->count; i++)
-        if (!read_view(json_array_get(views, i * json_array_size(views) / signature->count), &signature->views[i]))
+        if (!read_view(&saved->views[i * saved->view_count / signature->count], &signature->views[i]))
             return false;
     return true;
 }

@@ -1,10 +1,9 @@
 /* What a shot looks like: the covariances of a few of its frames. */
 #pragma once
 
+#include "base/arena.h"
 #include "vision/find/covariance.h"
 #include "vision/find/sketch.h"
-
-#include <jansson.h>
 
 enum {
     VIEW_WIDTH = SKETCH_WIDTH * SKETCH_SHRINK,
@@ -50,6 +49,7 @@ void ss_signature_add(Signature *signature, const View *view);
 /* The distance to the nearest view, whose place goes to `nearest`. It is shortened where the sketches agree. */
 double ss_signature_distance(const Signature *signature, const View *view, double limit, int *nearest);
 
-/* The `signature` field of a shot. Reading is false for a version or a content that is not understood. */
-json_t *ss_signature_json(const Signature *signature);
-bool ss_signature_read(const json_t *field, Signature *signature);
+/* The `signature` of a shot; NULL if memory ran out. */
+const shotseg_signature *ss_signature_store(const Signature *signature, Arena *arena);
+/* False for NULL, and for a version or a content that is not understood. */
+bool ss_signature_read(const shotseg_signature *saved, Signature *signature);

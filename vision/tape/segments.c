@@ -26,19 +26,20 @@ static bool add_row(void *state, shotseg_position position, const Row *row, cons
     return ss_tape_add(&((Finder *)state)->tape, position, (const TapePicture *)picture) || ss_out_of_memory(error);
 }
 
-static bool is_one_shot(const Segment *segment) {
-    return segment && (segment->type == SEGMENT_SNOW || segment->type == SEGMENT_COUNTDOWN ||
-                       segment->type == SEGMENT_BARS || segment->type == SEGMENT_BLUE);
+static bool is_one_shot(const shotseg_segment *segment) {
+    return segment && (segment->type == SHOTSEG_SEGMENT_SNOW || segment->type == SHOTSEG_SEGMENT_COUNTDOWN ||
+                       segment->type == SHOTSEG_SEGMENT_BARS || segment->type == SHOTSEG_SEGMENT_BLUE);
 }
 
 /* It lies within a segment, or it ends one and so gives way to a cut just there. Bars may well be faded out. */
 static bool is_false(const shotseg_result *result, const shotseg_transition *transition) {
-    const Segment *before = ss_segment_at(result, transition->start.frame - 1),
-                  *after = ss_segment_at(result, transition->end.frame);
+    const shotseg_segment *before = ss_segment_at(result, transition->start.frame - 1),
+                          *after = ss_segment_at(result, transition->end.frame);
     const bool brief = transition->end.frame - transition->start.frame <= 2 * SLACK;
     if (before == after)
         return is_one_shot(before);
-    const bool noisy = (before && before->type == SEGMENT_SNOW) || (after && after->type == SEGMENT_SNOW);
+    const bool noisy =
+        (before && before->type == SHOTSEG_SEGMENT_SNOW) || (after && after->type == SHOTSEG_SEGMENT_SNOW);
     return noisy || (brief && (is_one_shot(before) || is_one_shot(after)));
 }
 
@@ -70,7 +71,7 @@ static bool list_divisions(Divisions *divisions, const shotseg_result *result) {
         listed = is_false(result, &result->transitions.items[i]) ||
                  SS_APPEND(*divisions, (Division){result->transitions.items[i], result->shots.items[i].end});
     for (size_t i = 0; listed && i < result->segments.count; i++) {
-        const Segment *segment = &result->segments.items[i];
+        const shotseg_segment *segment = &result->segments.items[i];
         listed = !is_one_shot(segment) ||
                  (cut_at(divisions, result, segment->start) && cut_at(divisions, result, segment->end));
     }

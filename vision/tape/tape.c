@@ -18,13 +18,13 @@ static bool follow_look(Tape *tape, shotseg_position at, Look look) {
 static bool end_still(Tape *tape, shotseg_position at) {
     if (at.time - tape->held_since.time < SHORTEST_STILL)
         return true;
-    Segment *last = tape->stills.count ? &tape->stills.items[tape->stills.count - 1] : NULL;
+    shotseg_segment *last = tape->stills.count ? &tape->stills.items[tape->stills.count - 1] : NULL;
     if (last && tape->held_since.time - last->end.time <= GLITCH && ss_tape_same(&tape->last_still, &tape->held)) {
         last->end = at;
         return true;
     }
     tape->last_still = tape->held;
-    return SS_APPEND(tape->stills, (Segment){tape->held_since, at, SEGMENT_FREEZE});
+    return SS_APPEND(tape->stills, (shotseg_segment){tape->held_since, at, SHOTSEG_SEGMENT_FREEZE});
 }
 
 static bool follow_still(Tape *tape, shotseg_position at, const TapePicture *picture) {
@@ -45,7 +45,7 @@ static bool follow_roll(Tape *tape, shotseg_position at, const TapePicture *pict
     if (rise && tape->rises && abs(rise - tape->rise) <= 1 + rise / 8) {
         tape->misses = SS_MAX(tape->misses - 1, 0);
         if (++tape->rises == LEAST_RISES)
-            noted = SS_APPEND(tape->rolls, (Segment){tape->rolling_since, at, SEGMENT_CREDITS});
+            noted = SS_APPEND(tape->rolls, (shotseg_segment){tape->rolling_since, at, SHOTSEG_SEGMENT_CREDITS});
         else if (tape->rises > LEAST_RISES)
             tape->rolls.items[tape->rolls.count - 1].end = at;
     } else if (++tape->misses > SS_MIN(tape->rises / 2, MOST_MISSES)) {
@@ -70,13 +70,13 @@ static bool is_next_number(const Tick *earlier, const Tick *tick) {
 }
 
 static bool note_series(Tape *tape, const Tick *tick) {
-    Segment *last = tape->countdowns.count ? &tape->countdowns.items[tape->countdowns.count - 1] : NULL;
+    shotseg_segment *last = tape->countdowns.count ? &tape->countdowns.items[tape->countdowns.count - 1] : NULL;
     tape->counting = true;
     if (last && tick->first.frame <= last->end.frame) {
         last->end = tick->at;
         return true;
     }
-    return SS_APPEND(tape->countdowns, (Segment){tick->first, tick->at, SEGMENT_COUNTDOWN});
+    return SS_APPEND(tape->countdowns, (shotseg_segment){tick->first, tick->at, SHOTSEG_SEGMENT_COUNTDOWN});
 }
 
 /* The last number lasts until the picture next jumps or goes black, and for no longer than the others. */

@@ -13,7 +13,7 @@ typedef struct {
     Look look;
 } Stretch;
 
-typedef SS_LIST(Segment) Segments;
+typedef SS_LIST(shotseg_segment) Segments;
 
 /* A sudden change in the middle of the picture, as when a leader shows its next number. */
 typedef struct {

@@ -10,7 +10,7 @@
 static const double SHORTEST_SIGNAL = 0.4, SHORTEST_BLACK = 1.1, SHORTEST_FREEZE = 2, LONGEST_COUNTDOWN = 31,
                     LONGEST_SLATE = 120, LONGEST_GAP_IN_CREDITS = 5;
 
-static double length_of(const Segment *segment) {
+static double length_of(const shotseg_segment *segment) {
     return segment->end.time - segment->start.time;
 }
 
@@ -23,9 +23,9 @@ static size_t place_of(const shotseg_result *result, int64_t frame) {
 }
 
 /* Adds those parts of a segment that no other holds and that last long enough. */
-static bool claim(shotseg_result *result, Segment segment, double shortest) {
+static bool claim(shotseg_result *result, shotseg_segment segment, double shortest) {
     for (size_t place = place_of(result, segment.start.frame); segment.start.frame < segment.end.frame; place++) {
-        Segment part = segment;
+        shotseg_segment part = segment;
         segment.start = segment.end;
         if (place < result->segments.count && result->segments.items[place].start.frame < part.end.frame) {
             part.end = result->segments.items[place].start;
@@ -35,7 +35,7 @@ static bool claim(shotseg_result *result, Segment segment, double shortest) {
             continue;
         if (!SS_APPEND(result->segments, part))
             return false;
-        Segment *slot = &result->segments.items[place++];
+        shotseg_segment *slot = &result->segments.items[place++];
         memmove(slot + 1, slot, (result->segments.count - place) * sizeof *slot);
         *slot = part;
     }
@@ -43,25 +43,25 @@ static bool claim(shotseg_result *result, Segment segment, double shortest) {
 }
 
 /* The segment that ends just before, or begins just after, a position; or NULL. */
-static const Segment *beside(const shotseg_result *result, shotseg_position at, bool after) {
+static const shotseg_segment *beside(const shotseg_result *result, shotseg_position at, bool after) {
     const size_t place = place_of(result, at.frame);
     if (after ? place == result->segments.count : place == 0)
         return NULL;
-    const Segment *other = &result->segments.items[place - !after];
+    const shotseg_segment *other = &result->segments.items[place - !after];
     return (after ? other->start.time - at.time : at.time - other->end.time) <= GLITCH ? other : NULL;
 }
 
-static bool at_an_end(const shotseg_result *result, const Segment *segment) {
+static bool at_an_end(const shotseg_result *result, const shotseg_segment *segment) {
     const shotseg_span all = ss_result_span(result);
     return segment->start.time - all.start.time <= GLITCH || all.end.time - segment->end.time <= GLITCH;
 }
 
-static bool borders_on_filler(const shotseg_result *result, const Segment *segment) {
+static bool borders_on_filler(const shotseg_result *result, const shotseg_segment *segment) {
     return at_an_end(result, segment) || beside(result, segment->start, false) || beside(result, segment->end, true);
 }
 
 /* The next run of one look from `*cursor` on, across glitches that are shorter than what they interrupt. */
-static bool next_run(const Tape *tape, size_t *cursor, Look look, Segment *run) {
+static bool next_run(const Tape *tape, size_t *cursor, Look look, shotseg_segment *run) {
     const Stretch *stretches = tape->stretches.items;
     while (*cursor < tape->stretches.count && stretches[*cursor].look != look)
         ++*cursor;
@@ -80,8 +80,9 @@ static bool next_run(const Tape *tape, size_t *cursor, Look look, Segment *run) 
     return true;
 }
 
-static bool claim_signal(const Tape *tape, shotseg_result *result, Look look, SegmentType type, double shortest) {
-    Segment run = {.type = type};
+static bool claim_signal(const Tape *tape, shotseg_result *result, Look look, shotseg_segment_type type,
+                         double shortest) {
+    shotseg_segment run = {.type = type};
     for (size_t cursor = 0; next_run(tape, &cursor, look, &run);)
         if (!claim(result, run, shortest))
             return false;
@@ -90,7 +91,7 @@ static bool claim_signal(const Tape *tape, shotseg_result *result, Look look, Se
 
 /* A shorter black is part of a fade, unless there is no programme on one side of it. */
 static bool claim_black(const Tape *tape, shotseg_result *result) {
-    Segment run = {.type = SEGMENT_BLACK};
+    shotseg_segment run = {.type = SHOTSEG_SEGMENT_BLACK};
     for (size_t cursor = 0; next_run(tape, &cursor, LOOK_BLACK, &run);)
         if (!claim(result, run, borders_on_filler(result, &run) ? GLITCH / 3 : SHORTEST_BLACK))
             return false;
@@ -114,43 +115,44 @@ static double seconds_of(const Tape *tape, Look look, double from, double to) {
 }
 
 /* Captions and slides can also keep time, but only a leader has no programme on one side. */
-static bool is_leader(const Tape *tape, const shotseg_result *result, const Segment *series) {
+static bool is_leader(const Tape *tape, const shotseg_result *result, const shotseg_segment *series) {
     return length_of(series) < LONGEST_COUNTDOWN &&
            (series->start.time - ss_result_span(result).start.time <= GLITCH || beside(result, series->start, false) ||
             seconds_of(tape, LOOK_BLACK, series->start.time - 1, series->start.time) > GLITCH ||
             seconds_of(tape, LOOK_BLACK, series->end.time, series->end.time + 1) > GLITCH);
 }
 
-static bool is_type(const Segment *segment, SegmentType type) {
+static bool is_type(const shotseg_segment *segment, shotseg_segment_type type) {
     return segment && segment->type == type;
 }
 
-static const Segment *past_black(const shotseg_result *result, shotseg_position at, bool after) {
-    const Segment *other = beside(result, at, after);
-    return is_type(other, SEGMENT_BLACK) ? beside(result, after ? other->end : other->start, after) : other;
+static const shotseg_segment *past_black(const shotseg_result *result, shotseg_position at, bool after) {
+    const shotseg_segment *other = beside(result, at, after);
+    return is_type(other, SHOTSEG_SEGMENT_BLACK) ? beside(result, after ? other->end : other->start, after) : other;
 }
 
 /* A card of text is a slate by its place in a leader. After bars and black it may as well be the programme's title. */
-static bool is_slate(const shotseg_result *result, const Segment *card) {
-    const Segment *next = past_black(result, card->end, true);
-    const bool before_leader =
-        is_type(next, SEGMENT_COUNTDOWN) || (is_type(next, SEGMENT_BARS) && card->start.time < LONGEST_SLATE &&
-                                             (at_an_end(result, card) || beside(result, card->start, false)));
+static bool is_slate(const shotseg_result *result, const shotseg_segment *card) {
+    const shotseg_segment *next = past_black(result, card->end, true);
+    const bool before_leader = is_type(next, SHOTSEG_SEGMENT_COUNTDOWN) ||
+                               (is_type(next, SHOTSEG_SEGMENT_BARS) && card->start.time < LONGEST_SLATE &&
+                                (at_an_end(result, card) || beside(result, card->start, false)));
     return length_of(card) < LONGEST_SLATE &&
-           (before_leader || is_type(beside(result, card->start, false), SEGMENT_BARS) ||
-            (is_type(past_black(result, card->start, false), SEGMENT_BARS) &&
-             is_type(beside(result, card->end, true), SEGMENT_BLACK)));
+           (before_leader || is_type(beside(result, card->start, false), SHOTSEG_SEGMENT_BARS) ||
+            (is_type(past_black(result, card->start, false), SHOTSEG_SEGMENT_BARS) &&
+             is_type(beside(result, card->end, true), SHOTSEG_SEGMENT_BLACK)));
 }
 
 static bool claim_slates(const Tape *tape, shotseg_result *result) {
-    Segment card = {.type = SEGMENT_SLATE};
+    shotseg_segment card = {.type = SHOTSEG_SEGMENT_SLATE};
     for (size_t cursor = 0; next_run(tape, &cursor, LOOK_TEXT, &card);)
         if (length_of(&card) >= SHORTEST_SIGNAL && is_slate(result, &card) && !claim(result, card, SHORTEST_SIGNAL))
             return false;
     for (size_t i = 0; i < tape->stills.count; i++) {
-        card = (Segment){tape->stills.items[i].start, tape->stills.items[i].end, SEGMENT_SLATE};
-        if (is_type(past_black(result, card.start, false), SEGMENT_BARS) &&
-            is_type(past_black(result, card.end, true), SEGMENT_COUNTDOWN) && !claim(result, card, SHORTEST_SIGNAL))
+        card = (shotseg_segment){tape->stills.items[i].start, tape->stills.items[i].end, SHOTSEG_SEGMENT_SLATE};
+        if (is_type(past_black(result, card.start, false), SHOTSEG_SEGMENT_BARS) &&
+            is_type(past_black(result, card.end, true), SHOTSEG_SEGMENT_COUNTDOWN) &&
+            !claim(result, card, SHORTEST_SIGNAL))
             return false;
     }
     return true;
@@ -159,7 +161,7 @@ static bool claim_slates(const Tape *tape, shotseg_result *result) {
 /* Rolls with short gaps are one, and it takes in the text that enters before and leaves after it. */
 static bool claim_credits(const Tape *tape, shotseg_result *result) {
     for (size_t i = 0; i < tape->rolls.count; i++) {
-        Segment roll = tape->rolls.items[i], text;
+        shotseg_segment roll = tape->rolls.items[i], text;
         while (i + 1 < tape->rolls.count &&
                tape->rolls.items[i + 1].start.time - roll.end.time < LONGEST_GAP_IN_CREDITS)
             roll.end = tape->rolls.items[++i].end;
@@ -181,9 +183,9 @@ static bool claim_shots_of_credits(shotseg_result *result) {
         const shotseg_span shot = ss_shot_interior(result, i);
         int64_t rolling = 0;
         for (int64_t frame = shot.start.frame; frame < shot.end.frame; frame++)
-            rolling += is_type(ss_segment_at(result, frame), SEGMENT_CREDITS);
+            rolling += is_type(ss_segment_at(result, frame), SHOTSEG_SEGMENT_CREDITS);
         if (3 * rolling > 2 * (shot.end.frame - shot.start.frame) &&
-            !claim(result, (Segment){shot.start, shot.end, SEGMENT_CREDITS}, 0))
+            !claim(result, (shotseg_segment){shot.start, shot.end, SHOTSEG_SEGMENT_CREDITS}, 0))
             return false;
     }
     return true;
@@ -192,7 +194,7 @@ static bool claim_shots_of_credits(shotseg_result *result) {
 /* So that a glitch beside a segment does not count as programme. */
 static void close_gaps(shotseg_result *result) {
     const shotseg_span all = ss_result_span(result);
-    Segment *segments = result->segments.items;
+    shotseg_segment *segments = result->segments.items;
     size_t kept = 0;
     for (size_t i = 0; i < result->segments.count; i++) {
         const shotseg_position reached = kept ? segments[kept - 1].end : all.start;
@@ -200,7 +202,7 @@ static void close_gaps(shotseg_result *result) {
         if (near && kept && segments[kept - 1].type == segments[i].type)
             segments[kept - 1].end = segments[i].end;
         else
-            segments[kept++] = (Segment){near ? reached : segments[i].start, segments[i].end, segments[i].type};
+            segments[kept++] = (shotseg_segment){near ? reached : segments[i].start, segments[i].end, segments[i].type};
     }
     if (kept && all.end.time - segments[kept - 1].end.time <= GLITCH)
         segments[kept - 1].end = all.end;
@@ -211,9 +213,9 @@ bool ss_tape_finish(Tape *tape, shotseg_result *result) {
     result->segments_sought = true;
     result->segments.count = 0;
     bool claimed = ss_tape_end(tape, ss_result_span(result).end) &&
-                   claim_signal(tape, result, LOOK_BARS, SEGMENT_BARS, SHORTEST_SIGNAL) &&
-                   claim_signal(tape, result, LOOK_SNOW, SEGMENT_SNOW, SHORTEST_SIGNAL) &&
-                   claim_signal(tape, result, LOOK_BLUE, SEGMENT_BLUE, SHORTEST_SIGNAL);
+                   claim_signal(tape, result, LOOK_BARS, SHOTSEG_SEGMENT_BARS, SHORTEST_SIGNAL) &&
+                   claim_signal(tape, result, LOOK_SNOW, SHOTSEG_SEGMENT_SNOW, SHORTEST_SIGNAL) &&
+                   claim_signal(tape, result, LOOK_BLUE, SHOTSEG_SEGMENT_BLUE, SHORTEST_SIGNAL);
     for (size_t i = 0; claimed && i < tape->countdowns.count; i++)
         claimed = !is_leader(tape, result, &tape->countdowns.items[i]) || claim(result, tape->countdowns.items[i], 0);
     claimed = claimed && claim_credits(tape, result) && claim_black(tape, result) && claim_shots_of_credits(result) &&

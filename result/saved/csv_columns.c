@@ -1,4 +1,4 @@
-#include "result/csv_columns.h"
+#include "result/saved/csv_columns.h"
 
 #include "base/list.h"
 
@@ -8,13 +8,13 @@
 enum { LONGEST_CELL = 200 }; /* no heading or number is longer */
 
 typedef struct {
-    const char *const *names;
+    const SheetColumn *columns;
     size_t count, required;
     size_t places[MAX_SHEET_COLUMNS]; /* of each name, from 1 */
     size_t column, rows_ended;
     bool after_return;
     SheetRow row;
-    GArray *rows; /* once the headings are found */
+    Sheet *sheet; /* it has rows once the headings are found */
 } Scan;
 
 static bool is_heading(const char *cell, const char *name) {
@@ -28,20 +28,43 @@ static bool is_heading(const char *cell, const char *name) {
     }
 }
 
+static char *normalised(const char *bytes, size_t length) {
+    char *valid = g_utf8_make_valid(bytes, (gssize)SS_MIN(length, LONGEST_CELL));
+    if (g_str_is_ascii(valid))
+        return g_strstrip(valid);
+    char *plain = g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
+    g_free(valid);
+    return g_strstrip(plain);
+}
+
+static void take_heading(Scan *scan, const char *bytes, size_t length) {
+    g_autofree char *cell = normalised(bytes, length);
+    for (size_t i = 0; i < scan->count; i++)
+        if (!scan->places[i] && is_heading(cell, scan->columns[i].name)) {
+            scan->places[i] = scan->column;
+            scan->row.cells[i] = g_strdup(cell);
+        }
+}
+
+static void take_value(Scan *scan, const char *bytes, size_t length) {
+    for (size_t i = 0; i < scan->count; i++) {
+        if (scan->places[i] != scan->column)
+            continue;
+        g_autofree char *cell = scan->columns[i].verbatim ? g_strndup(bytes, length) : normalised(bytes, length);
+        if (*cell)
+            scan->row.cells[i] = g_steal_pointer(&cell);
+    }
+}
+
 static void take_cell(void *bytes, size_t length, void *user) {
     Scan *scan = user;
     scan->column++;
     if (!length)
         return;
-    g_autofree char *valid = g_utf8_make_valid(bytes, (gssize)SS_MIN(length, LONGEST_CELL));
-    g_autofree char *cell =
-        g_str_is_ascii(valid) ? g_steal_pointer(&valid) : g_utf8_normalize(valid, -1, G_NORMALIZE_NFKC);
-    g_strstrip(cell);
-    for (size_t i = 0; i < scan->count && *cell; i++)
-        if (!scan->rows && !scan->places[i] && is_heading(cell, scan->names[i]))
-            scan->places[i] = scan->column;
-        else if (scan->rows && scan->places[i] == scan->column)
-            scan->row.cells[i] = g_strdup(cell);
+    if (scan->sheet->rows)
+        take_value(scan, bytes, length);
+    else
+        take_heading(scan, bytes, length);
 }
 
 static void clear_row(void *row) {
@@ -53,32 +76,35 @@ static void look_for_headings(Scan *scan) {
     for (size_t i = 0; i < scan->required; i++)
         if (!scan->places[i]) {
             memset(scan->places, 0, sizeof scan->places);
+            clear_row(&scan->row);
             return;
         }
-    scan->rows = g_array_new(FALSE, FALSE, sizeof(SheetRow));
-    g_array_set_clear_func(scan->rows, clear_row);
+    memcpy(scan->sheet->headings, scan->row.cells, sizeof scan->row.cells);
+    scan->sheet->rows = g_array_new(FALSE, FALSE, sizeof(SheetRow));
+    g_array_set_clear_func(scan->sheet->rows, clear_row);
 }
 
 static void end_row(int terminator, void *user) {
     Scan *scan = user;
-    scan->rows_ended += scan->column || terminator != '\n' || !scan->after_return;
+    const bool rest_of_crlf = !scan->column && terminator == '\n' && scan->after_return;
+    scan->rows_ended += !rest_of_crlf;
     scan->after_return = terminator == '\r';
     scan->column = 0;
     bool filled = false;
     for (size_t i = 0; i < scan->count; i++)
         filled |= scan->row.cells[i] != NULL;
     scan->row.number = scan->rows_ended;
-    if (!scan->rows)
+    if (!scan->sheet->rows)
         look_for_headings(scan);
     else if (filled)
-        g_array_append_val(scan->rows, scan->row);
+        g_array_append_val(scan->sheet->rows, scan->row);
     scan->row = (SheetRow){0};
 }
 
-GArray *ss_sheet_rows(const char *text, const char *const *names, size_t count, size_t required) {
-    GArray *rows = NULL;
-    for (const char *separator = ",;\t|"; *separator && !rows; separator++) {
-        Scan scan = {names, count, required};
+bool ss_sheet_read(Sheet *sheet, const char *text, const SheetColumn *columns, size_t count, size_t required) {
+    *sheet = (Sheet){0};
+    for (const char *separator = ",;\t|"; *separator && !sheet->rows; separator++) {
+        Scan scan = {columns, count, required, .sheet = sheet};
         struct csv_parser parser;
         csv_init(&parser, CSV_REPALL_NL);
         csv_set_delim(&parser, (unsigned char)*separator);
@@ -86,9 +112,14 @@ GArray *ss_sheet_rows(const char *text, const char *const *names, size_t count, 
         csv_parse(&parser, text, strlen(text), take_cell, end_row, &scan);
         csv_fini(&parser, take_cell, end_row, &scan);
         csv_free(&parser);
-        rows = scan.rows;
     }
-    return rows;
+    return sheet->rows;
+}
+
+void ss_sheet_free(Sheet *sheet) {
+    for (size_t i = 0; i < MAX_SHEET_COLUMNS; i++)
+        g_free(sheet->headings[i]);
+    g_array_unref(sheet->rows);
 }
 
 /* Reads digits with group marks among them; `mark` is the decimal mark or NULL. */
@@ -117,7 +148,9 @@ static const char *last_mark(const char *cell) {
 bool ss_sheet_whole(const char *cell, bool three_decimals, double *value) {
     const char *mark = last_mark(cell);
     const bool thousands = mark && !three_decimals && strlen(mark + 1) == 3 && !strpbrk(cell, "eE");
-    return read_number(cell, thousands ? NULL : mark, value) && *value == floor(*value);
+    if (!read_number(cell, thousands ? NULL : mark, value))
+        return false;
+    return *value == floor(*value);
 }
 
 bool ss_sheet_decimal(const char *cell, double *value, int *decimals) {

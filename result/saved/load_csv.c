@@ -1,28 +1,39 @@
 /* Reads a scene list. Its frame columns say where the shots are; its seconds give the rate and check the frames. */
 #include "base/error.h"
-#include "result/csv_columns.h"
-#include "result/load.h"
+#include "base/text.h"
+#include "result/saved/csv_columns.h"
+#include "result/saved/readers.h"
 #include "result/shots.h"
 
 #include <inttypes.h>
 #include <libavutil/rational.h>
 #include <math.h>
 
-enum { START, END, START_SECONDS, END_SECONDS, NUMBER };
-static const char *const COLUMNS[] = {"Start Frame", "End Frame", "Start Time (seconds)", "End Time (seconds)",
-                                      "Scene Number"};
-static const double LONGEST_SECONDS = 1e9;
+enum { START, END, START_SECONDS, END_SECONDS, NUMBER, START_TIME, END_TIME, TITLE, NOTE, SOURCE, PATH };
+static const SheetColumn COLUMNS[] = {{"Start Frame"},
+                                      {"End Frame"},
+                                      {"Start Time (seconds)"},
+                                      {"End Time (seconds)"},
+                                      {"Scene Number"},
+                                      {"start_time"},
+                                      {"end_time"},
+                                      {"Title", .verbatim = true},
+                                      {"Note", .verbatim = true},
+                                      {"source", .verbatim = true},
+                                      {"path", .verbatim = true}};
 static const shotseg_ratio ASSUMED_RATE = {25, 1}, MILLISECOND = {1, 1000};
 
 typedef struct {
     int64_t frames[2]; /* START and END, from 0 and half-open */
     double times[2];   /* NAN where the cell holds none */
-    size_t row;
+    const SheetRow *row;
 } CsvShot;
 
 typedef struct {
     SS_LIST(CsvShot) scenes;
-    int decimals; /* the most that any time shows */
+    bool as_in_json;     /* frames count from 0 and ends are excluded; PySceneDetect's count from 1 and include them */
+    bool three_decimals; /* see shows_three_decimals() */
+    int decimals;        /* the most that any time shows */
 } SceneList;
 
 static bool has_digit(const char *cell) {
@@ -50,24 +61,37 @@ static bool shows_three_decimals(const GArray *rows) {
     return true;
 }
 
-static bool read_scene(SceneList *list, const SheetRow *row, bool three_decimals, shotseg_error *error) {
-    CsvShot scene = {.times = {NAN, NAN}, .row = row->number};
+/* Our manifest and report name their columns as the JSON does. A data-frame library may spell PySceneDetect's alike,
+ * but then its other columns tell. */
+static bool has_json_names(const Sheet *sheet) {
+    const bool pyscenedetects = sheet->headings[NUMBER] || sheet->headings[START_SECONDS];
+    return !pyscenedetects && !strchr(sheet->headings[START], ' ');
+}
+
+static bool read_scene(SceneList *list, const SheetRow *row, shotseg_error *error) {
+    CsvShot scene = {.times = {NAN, NAN}, .row = row};
     for (int side = START; side <= END; side++) {
-        const char *frame = row->cells[side] ? row->cells[side] : "", *time = row->cells[START_SECONDS + side];
+        const char *frame = row->cells[side] ? row->cells[side] : "";
+        const int least = list->as_in_json && side == START ? 0 : 1;
         double value;
+        if (!ss_sheet_whole(frame, list->three_decimals, &value) || value < least || value > SHOTSEG_MAX_FRAMES)
+            return ss_fail(error, SHOTSEG_ERROR_INPUT, "row %zu: %s is '%s', not a whole number from %d to %d",
+                           row->number, COLUMNS[side].name, frame, least, SHOTSEG_MAX_FRAMES);
+        scene.frames[side] = (int64_t)value - (side == START ? least : 0);
+
+        const char *time = row->cells[(list->as_in_json ? START_TIME : START_SECONDS) + side];
         int decimals;
-        if (!ss_sheet_whole(frame, three_decimals, &value) || value < 1 || value > SHOTSEG_MAX_FRAMES)
-            return ss_fail(error, SHOTSEG_ERROR_INPUT, "row %zu: %s is '%s', not a whole number from 1 to %d",
-                           row->number, COLUMNS[side], frame, SHOTSEG_MAX_FRAMES);
-        scene.frames[side] = (int64_t)value - (side == START);
         if (time && ss_sheet_decimal(time, &value, &decimals) && value <= LONGEST_SECONDS) {
             scene.times[side] = value;
             list->decimals = SS_CLAMP(decimals, list->decimals, 3);
         }
     }
     if (scene.frames[END] <= scene.frames[START])
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "row %zu: End Frame is before Start Frame", row->number);
-    return SS_APPEND(list->scenes, scene) || ss_out_of_memory(error);
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "row %zu: End Frame is %s Start Frame", row->number,
+                       list->as_in_json ? "not after" : "before");
+    if (!SS_APPEND(list->scenes, scene))
+        return ss_out_of_memory(error);
+    return true;
 }
 
 static int by_start(const void *a, const void *b) {
@@ -75,23 +99,51 @@ static int by_start(const void *a, const void *b) {
     return (first->frames[START] > second->frames[START]) - (first->frames[START] < second->frames[START]);
 }
 
-static bool read_scenes(SceneList *list, const GArray *rows, shotseg_error *error) {
-    const bool three_decimals = shows_three_decimals(rows);
-    for (size_t i = 0; i < rows->len; i++) {
-        const SheetRow *row = &g_array_index(rows, SheetRow, i);
-        if (!is_aside(row) && !read_scene(list, row, three_decimals, error))
+static bool check_one_video(const SceneList *list, shotseg_error *error) {
+    const SheetRow *first = list->scenes.items[0].row;
+    for (size_t i = 1; list->as_in_json && i < list->scenes.count; i++) {
+        const SheetRow *row = list->scenes.items[i].row;
+        const int column = first->cells[SOURCE] ? SOURCE : PATH;
+        if (g_strcmp0(row->cells[column], first->cells[column]) != 0)
+            return ss_fail(error, SHOTSEG_ERROR_INPUT, "rows %zu and %zu are of different videos; keep the rows of one",
+                           first->number, row->number);
+    }
+    return true;
+}
+
+static bool check_neighbours(const SceneList *list, shotseg_error *error) {
+    size_t gaps_of_one = 0;
+    for (size_t i = 1; i < list->scenes.count; i++) {
+        const CsvShot *before = &list->scenes.items[i - 1], *scene = before + 1;
+        if (scene->frames[START] < before->frames[END])
+            return ss_fail(
+                error, SHOTSEG_ERROR_INPUT,
+                "rows %zu and %zu overlap: one ends with frame %" PRId64 " and the other starts with %" PRId64,
+                before->row->number, scene->row->number, before->frames[END], scene->frames[START] + !list->as_in_json);
+        gaps_of_one += scene->frames[START] == before->frames[END] + 1;
+    }
+    if (list->as_in_json && gaps_of_one && 2 * gaps_of_one >= list->scenes.count)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT,
+                       "rows start one frame after the last one's end_frame, so the ends seem to be included. "
+                       "start_frame and end_frame count from 0 and exclude the end; name the columns 'Start Frame' and "
+                       "'End Frame' if they count from 1 and include it");
+    return true;
+}
+
+static bool read_scenes(SceneList *list, const Sheet *sheet, shotseg_error *error) {
+    list->as_in_json = has_json_names(sheet);
+    list->three_decimals = shows_three_decimals(sheet->rows);
+    for (size_t i = 0; i < sheet->rows->len; i++) {
+        const SheetRow *row = &g_array_index(sheet->rows, SheetRow, i);
+        if (!is_aside(row) && !read_scene(list, row, error))
             return false;
     }
     if (!list->scenes.count)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "lists no shots under its headings");
+    if (!check_one_video(list, error))
+        return false;
     qsort(list->scenes.items, list->scenes.count, sizeof(CsvShot), by_start);
-    for (const CsvShot *scene = list->scenes.items + 1; scene < list->scenes.items + list->scenes.count; scene++)
-        if (scene->frames[START] < scene[-1].frames[END])
-            return ss_fail(error, SHOTSEG_ERROR_INPUT,
-                           "rows %zu and %zu overlap: one ends with frame %" PRId64
-                           " and the other starts with %" PRId64,
-                           scene[-1].row, scene->row, scene[-1].frames[END], scene->frames[START] + 1);
-    return true;
+    return check_neighbours(list, error);
 }
 
 static double time_tolerance(const SceneList *list) {
@@ -109,7 +161,7 @@ static size_t count_misfits(const SceneList *list, shotseg_ratio rate, size_t *r
         const CsvShot *scene = &list->scenes.items[i / 2];
         const double expected = (double)scene->frames[i % 2] / ss_ratio_value(rate);
         if (fabs(scene->times[i % 2] - expected) > 2 * time_tolerance(list) && !misfits++)
-            *row = scene->row;
+            *row = scene->row->number;
     }
     return misfits;
 }
@@ -160,16 +212,21 @@ static bool fill_result(shotseg_result *result, const SceneList *list) {
     video->variable_rate = misfits && (!is_usual(rate) || misfits > SS_MAX(list->scenes.count, 2));
     video->time_base = video->variable_rate ? MILLISECOND : (shotseg_ratio){rate.den, rate.num};
     video->pixel_aspect = (shotseg_ratio){1, 1};
-    json_object_set_new(result->run, stated.num ? RUN_TIME_TOLERANCE : RUN_RATE_ASSUMED,
-                        stated.num ? json_real(time_tolerance(list)) : json_true());
+    result->origin.rate_assumed = !stated.num;
+    result->origin.time_tolerance = stated.num ? time_tolerance(list) : 0;
     if (misfits && !video->variable_rate &&
         !ss_result_warn(result, "row %zu: its seconds do not match its frames; the frames are used", row))
         return false;
     shotseg_shot shot = {0};
     for (size_t i = 0; i < list->scenes.count; i++) {
-        shot.start = place(video, &list->scenes.items[i], START, shot.end);
-        shot.end = place(video, &list->scenes.items[i], END, shot.start);
-        if (!ss_result_add_shot(result, shot, json_object()))
+        const CsvShot *scene = &list->scenes.items[i];
+        shot.start = place(video, scene, START, shot.end);
+        shot.end = place(video, scene, END, shot.start);
+        if (!ss_result_set_text(result, &shot.title, ss_csv_cell_text(scene->row->cells[TITLE])))
+            return false;
+        if (!ss_result_set_text(result, &shot.note, ss_csv_cell_text(scene->row->cells[NOTE])))
+            return false;
+        if (!ss_result_add_shot(result, shot))
             return false;
     }
     video->frames = shot.end.frame;
@@ -178,12 +235,15 @@ static bool fill_result(shotseg_result *result, const SceneList *list) {
 }
 
 bool ss_read_scene_list(shotseg_result *result, const char *text, shotseg_error *error) {
-    g_autoptr(GArray) rows = ss_sheet_rows(text, COLUMNS, SS_COUNT(COLUMNS), END + 1);
-    if (!rows)
+    Sheet sheet;
+    if (!ss_sheet_read(&sheet, text, COLUMNS, SS_COUNT(COLUMNS), END + 1))
         return ss_fail(error, SHOTSEG_ERROR_INPUT,
                        "neither shotseg's JSON nor a table with the columns 'Start Frame' and 'End Frame'");
     SceneList list = {0};
-    const bool read = read_scenes(&list, rows, error) && (fill_result(result, &list) || ss_out_of_memory(error));
+    bool read = read_scenes(&list, &sheet, error);
+    if (read && !fill_result(result, &list))
+        read = ss_out_of_memory(error);
     free(list.scenes.items);
+    ss_sheet_free(&sheet);
     return read;
 }

@@ -1,0 +1,89 @@
+#include "job/measure.h"
+
+#include "job/saved_settings.h"
+#include "result/shots.h"
+
+static bool has_checksum(const char *model, shotseg_profile profile, const char *checksum) {
+    Model loaded;
+    if (!ss_model_load(&loaded, model, profile, NULL))
+        return false;
+    g_autofree char *found = g_strdup_printf("%08x", loaded.checksum);
+    ss_model_free(&loaded);
+    return strcmp(found, checksum) == 0;
+}
+
+static bool choose_model(const shotseg_context *context, const shotseg_result *result, bool any_model,
+                         shotseg_options *options, GStringChunk *texts, shotseg_error *error) {
+    g_autofree char *checksum = ss_saved_setting(result, "model"), *file = ss_saved_setting(result, "model_file");
+    if (!checksum) { /* a list from elsewhere */
+        options->profile = context->options.profile;
+        options->model = context->options.model;
+        return true;
+    }
+    const char *const candidates[] = {"default", "open", context->options.model, file};
+    for (size_t i = 0; i < SS_COUNT(candidates); i++)
+        if (candidates[i] && has_checksum(candidates[i], options->profile, checksum)) {
+            options->model = g_string_chunk_insert(texts, candidates[i]);
+            return true;
+        }
+    if (any_model)
+        return true;
+    if (file)
+        return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s: the model that made the result is gone or has changed", file);
+    ss_log(context, "%s: this version lacks the model that made the result, so the scores are the default model's",
+           result->video.path);
+    return true;
+}
+
+static bool settings_as_detected(const shotseg_context *context, const shotseg_result *result, Settings *settings,
+                                 GStringChunk *texts, shotseg_error *error) {
+    Reader reader;
+    if (!ss_reader_open_video(&reader, &result->video, 1, error))
+        return false;
+    *settings = DEFAULT_SETTINGS;
+    settings->detect = reader.options; /* the stream and the rate */
+    ss_reader_close(&reader);
+    ss_restore_settings(settings, result, texts);
+    settings->scores = true;
+
+    shotseg_options *options = &settings->detect;
+    options->start_time = options->end_time = 0;
+    options->start_frame = ss_result_span(result).start.frame;
+    options->end_frame = ss_result_span(result).end.frame;
+    options->backend = context->options.backend;
+    options->decoder = context->options.decoder;
+    options->device = context->options.device;
+    options->threads = context->options.threads;
+    options->on_progress = context->options.on_progress;
+    options->user = context->options.user;
+    return true;
+}
+
+static shotseg_result *detect_again(const Settings *settings, const shotseg_video *video, shotseg_error *error) {
+    shotseg_context *context = ss_context_open(settings, error);
+    if (!context)
+        return NULL;
+    shotseg_result *again = ss_detect(context, video, error);
+    shotseg_close(context);
+    return again;
+}
+
+bool ss_measure(const shotseg_context *context, shotseg_result *result, bool any_model, shotseg_error *error) {
+    if (result->log.measured)
+        return true;
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
+    Settings settings;
+    if (!settings_as_detected(context, result, &settings, texts, error))
+        return false;
+    if (!choose_model(context, result, any_model, &settings.detect, texts, error))
+        return false;
+    AUTO_RESULT *again = detect_again(&settings, &result->video, error);
+    if (!again)
+        return false;
+    if (!ss_log_covers(&again->log, result))
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: has fewer frames than its shots need", result->video.path);
+    ss_log_free(&result->log);
+    result->log = again->log;
+    again->log = (FrameLog){0};
+    return true;
+}

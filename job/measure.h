@@ -1,0 +1,8 @@
+/* Each frame's measures for a result that was saved without them. */
+#pragma once
+
+#include "job/context.h"
+
+/* Reads the video of an attached result again, with the model and the options that made the result, unless it has its
+ * scores. It fails if a user's model is gone, unless `any_model` says that the networks' scores will not be used. */
+bool ss_measure(const shotseg_context *context, shotseg_result *result, bool any_model, shotseg_error *error);
