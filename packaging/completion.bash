@@ -5,8 +5,9 @@ _shotseg() {
     if [ "$COMP_CWORD" = 1 ]; then
         words="$("$1" --help | sed -nE 's/^  ([a-z]+)  .*/\1/p') --help --version"
     else
-        [ "$word" != = ] || word=""
-        [ "$before" != = ] || before=${COMP_WORDS[COMP_CWORD - 2]}
+        # bash makes three words of --option=value.
+        if [ "$word" = = ]; then word=""; fi
+        if [ "$before" = = ]; then before=${COMP_WORDS[COMP_CWORD - 2]}; fi
         help=$("$1" "${COMP_WORDS[1]}" --help 2>/dev/null | sed -nE 's/^  (-., |    )(--[^ ,]+).*/\2/p')
         if [[ $word == -* ]]; then
             words=$(cut -d= -f1 <<<"$help" | tr -d '[')

@@ -14,7 +14,7 @@
 # FIRST is the shard of the array's index 0.
 set -uo pipefail
 shotseg=$1 shards=${2#*+} shard=$SLURM_ARRAY_TASK_ID
-[[ $2 != *+* ]] || shard=$((${2%+*} + shard))
+if [[ $2 == *+* ]]; then shard=$((${2%+*} + shard)); fi
 shift 2
 most_restarts=${SHOTSEG_RESTARTS:-20}
 
