@@ -1,6 +1,5 @@
 #include "base/text.h"
 
-#include <csv.h>
 #include <glib.h>
 #include <stdbool.h>
 
@@ -42,10 +41,14 @@ void ss_write_csv_cell(FILE *stream, const char *bytes) {
     g_autoptr(GString) cell = g_string_new(looks_like_formula(rest) ? "'" : "");
     for (const char *fault; !g_utf8_validate(rest, -1, &fault); rest = fault + 1)
         g_string_append_printf(g_string_append_len(cell, rest, fault - rest), "%%%02X", (unsigned char)*fault);
-    if (strpbrk(g_string_append(cell, rest)->str, ",;\" \t\r\n"))
-        csv_fwrite(stream, cell->str, cell->len);
-    else
+    g_string_append(cell, rest);
+    if (!strpbrk(cell->str, ",;\" \t\r\n")) {
         fputs(cell->str, stream);
+        return;
+    }
+    g_auto(GStrv) between_quotes = g_strsplit(cell->str, "\"", -1);
+    g_autofree char *doubled = g_strjoinv("\"\"", between_quotes);
+    fprintf(stream, "\"%s\"", doubled);
 }
 
 char *ss_url_of_path(const char *path) {

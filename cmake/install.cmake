@@ -13,7 +13,7 @@ install(FILES include/shotseg.h TYPE INCLUDE)
 
 set(private_libraries ${static_system_libraries})
 list(TRANSFORM private_libraries PREPEND -l)
-list(PREPEND private_libraries ${CORE_LIBS_LDFLAGS})
+list(PREPEND private_libraries ${CORE_LIBS_LDFLAGS} ${feature_link_flags})
 list(REMOVE_DUPLICATES private_libraries)
 list(JOIN private_libraries " " pc_private_libraries)
 file(RELATIVE_PATH pc_to_prefix ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})

@@ -4,17 +4,14 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 include(cmake/ffmpeg.cmake)
 pkg_check_modules(CORE_LIBS REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale libswresample
-                  fann jansson libarchive glib-2.0 libturbojpeg libwebp pangocairo fontconfig)
-find_library(CSV_LIBRARY csv REQUIRED)
-list(APPEND CORE_LIBS_LDFLAGS -lcsv)
+                  fann jansson libarchive glib-2.0)
 
-shotseg_sources(kernel_sources omp vision vision/describe vision/edges vision/find vision/stills vision/tape)
-shotseg_sources(core_sources base compute gpu result result/saved decode decode/parallel decode/picture decode/source classifier
-                export/lists export/pictures export/storyboard export/clips export/clips/file export/clips/picture
-                export/clips/tracks job)
+shotseg_sources(kernel_sources omp vision)
+shotseg_sources(core_sources base compute gpu result decode classifier export job)
+include(cmake/features.cmake)
 add_library(shotseg_core STATIC ${kernel_sources} ${core_sources})
 target_include_directories(shotseg_core PUBLIC include ${PROJECT_SOURCE_DIR})
-target_link_libraries(shotseg_core PUBLIC PkgConfig::CORE_LIBS ${CSV_LIBRARY} OpenMP::OpenMP_C Threads::Threads
+target_link_libraries(shotseg_core PUBLIC PkgConfig::CORE_LIBS ${feature_libraries} OpenMP::OpenMP_C Threads::Threads
                       ${CMAKE_DL_LIBS} m)
 
 # Lets the compiler turn comparisons of floats into vector selects. No value changes.

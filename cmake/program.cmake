@@ -15,7 +15,7 @@ target_link_libraries(shotseg PRIVATE shotseg_tools)
 
 option(SHOTSEG_VIEWER "Build shotseg-view if SDL2 is found" ON)
 pkg_check_modules(SDL2 IMPORTED_TARGET sdl2)
-if(SHOTSEG_VIEWER AND SDL2_FOUND)
+if(SHOTSEG_VIEWER AND SHOTSEG_PANGO AND SDL2_FOUND)
   shotseg_sources(viewer_sources app/viewer)
   add_executable(shotseg-view ${viewer_sources})
   target_link_libraries(shotseg-view PRIVATE shotseg_tools PkgConfig::SDL2)

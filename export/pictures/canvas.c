@@ -2,7 +2,6 @@
 
 #include "base/bundled.h"
 #include "base/error.h"
-#include "base/list.h"
 
 #include <fontconfig/fontconfig.h>
 #include <pango/pangocairo.h>
@@ -103,9 +102,4 @@ bool ss_bitmap_of_surface(cairo_surface_t *surface, Bitmap *bitmap, shotseg_erro
         }
     }
     return true;
-}
-
-uint32_t ss_transition_colour(shotseg_transition_type type) {
-    static const uint32_t COLOURS[] = {0x8b929c, 0x2f9be0, 0xe09a1b, 0x1fae84, 0xc873b0};
-    return COLOURS[(size_t)type < SS_COUNT(COLOURS) ? type : SHOTSEG_OTHER];
 }

@@ -1,6 +1,7 @@
 /* Drawing pictures and text with cairo. */
 #pragma once
 
+#include "export/pictures/colours.h"
 #include "export/pictures/image.h"
 
 #include <cairo.h>
@@ -26,6 +27,3 @@ double ss_draw_text(cairo_t *canvas, TextStyle style, double x, double y, const 
 /* A copy for cairo, released with cairo_surface_destroy(). */
 cairo_surface_t *ss_surface_of_bitmap(const Bitmap *bitmap);
 bool ss_bitmap_of_surface(cairo_surface_t *surface, Bitmap *bitmap, shotseg_error *error);
-
-/* The colour of a type of transition, the same in pages, sheets and the viewer. */
-uint32_t ss_transition_colour(shotseg_transition_type type);

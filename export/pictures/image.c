@@ -2,69 +2,12 @@
 
 #include "base/error.h"
 #include "base/file.h"
-
-#include <libavcodec/avcodec.h>
-#include <libavutil/opt.h>
-#include <turbojpeg.h>
-#include <webp/encode.h>
-
-enum { JPEG_QUALITY = 92, WEBP_QUALITY = 90 };
-
-static int encode_frame(AVCodecContext *codec, const Bitmap *bitmap, AVFrame *frame, AVPacket *packet) {
-    frame->width = codec->width = bitmap->width;
-    frame->height = codec->height = bitmap->height;
-    frame->format = codec->pix_fmt = ss_bitmap_format(bitmap);
-    frame->data[0] = bitmap->pixels;
-    frame->linesize[0] = bitmap->width * bitmap->channels;
-    codec->time_base = (AVRational){1, 25};
-    av_opt_set(codec->priv_data, "pred", "paeth", 0);
-    int status;
-    if ((status = avcodec_open2(codec, NULL, NULL)) < 0 || (status = avcodec_send_frame(codec, frame)) < 0)
-        return status;
-    return avcodec_receive_packet(codec, packet);
-}
-
-static GBytes *encode_png(const Bitmap *bitmap) {
-    AVCodecContext *codec = avcodec_alloc_context3(avcodec_find_encoder(AV_CODEC_ID_PNG));
-    AVFrame *frame = av_frame_alloc();
-    AVPacket *packet = av_packet_alloc();
-    const bool encoded = codec && frame && packet && encode_frame(codec, bitmap, frame, packet) >= 0;
-    GBytes *bytes = encoded ? g_bytes_new(packet->data, (size_t)packet->size) : NULL;
-    av_packet_free(&packet);
-    av_frame_free(&frame);
-    avcodec_free_context(&codec);
-    return bytes;
-}
-
-static GBytes *encode_jpeg(const Bitmap *bitmap) {
-    const bool gray = bitmap->channels == 1;
-    tjhandle encoder = tjInitCompress();
-    unsigned char *data = NULL;
-    unsigned long size = 0;
-    const bool encoded =
-        encoder && tjCompress2(encoder, bitmap->pixels, bitmap->width, 0, bitmap->height, gray ? TJPF_GRAY : TJPF_RGB,
-                               &data, &size, gray ? TJSAMP_GRAY : TJSAMP_420, JPEG_QUALITY, 0) == 0;
-    GBytes *bytes = encoded ? g_bytes_new(data, size) : NULL;
-    tjFree(data);
-    tjDestroy(encoder);
-    return bytes;
-}
-
-static GBytes *encode_webp(const Bitmap *bitmap) {
-    const size_t size = (size_t)bitmap->width * bitmap->height * 3;
-    g_autofree uint8_t *spread = bitmap->channels == 1 ? g_malloc(size) : NULL; /* WebP has no gray */
-    for (size_t i = 0; spread && i < size; i++)
-        spread[i] = bitmap->pixels[i / 3];
-    uint8_t *data = NULL;
-    const size_t length = WebPEncodeRGB(spread ? spread : bitmap->pixels, bitmap->width, bitmap->height,
-                                        bitmap->width * 3, WEBP_QUALITY, &data);
-    return length ? g_bytes_new_with_free_func(data, length, WebPFree, data) : NULL;
-}
+#include "export/pictures/encoders.h"
 
 static const struct {
     const char *name, *extension;
-    GBytes *(*encode)(const Bitmap *bitmap);
-} FORMATS[] = {{"JPEG", "jpg", encode_jpeg}, {"PNG", "png", encode_png}, {"WebP", "webp", encode_webp}};
+    GBytes *(*encode)(const Bitmap *bitmap, shotseg_error *error);
+} FORMATS[] = {{"JPEG", "jpg", ss_encode_jpeg}, {"PNG", "png", ss_encode_png}, {"WebP", "webp", ss_encode_webp}};
 
 const char *ss_image_extension(ImageFormat format) {
     return FORMATS[format].extension;
@@ -80,12 +23,13 @@ bool ss_image_format_of_path(const char *path, ImageFormat *format) {
     return false;
 }
 
+void ss_cannot_encode(ImageFormat format, const Bitmap *bitmap, shotseg_error *error) {
+    ss_set_error(error, SHOTSEG_ERROR_OUTPUT, "cannot encode a %s picture of %dx%d", FORMATS[format].name,
+                 bitmap->width, bitmap->height);
+}
+
 GBytes *ss_encode_image(const Bitmap *bitmap, ImageFormat format, shotseg_error *error) {
-    GBytes *bytes = FORMATS[format].encode(bitmap);
-    if (!bytes)
-        ss_set_error(error, SHOTSEG_ERROR_OUTPUT, "cannot encode a %s picture of %dx%d", FORMATS[format].name,
-                     bitmap->width, bitmap->height);
-    return bytes;
+    return FORMATS[format].encode(bitmap, error);
 }
 
 bool ss_write_image(const char *path, const Bitmap *bitmap, shotseg_error *error) {

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "export/clips/proxy.h"
 #include "export/lists/tags.h"
-#include "export/pictures/canvas.h"
+#include "export/pictures/colours.h"
 #include "export/storyboard/board.h"
 #include "export/storyboard/storyboard_tags.h"
 #include "result/json.h"

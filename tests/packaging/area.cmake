@@ -11,6 +11,6 @@ set_tests_properties(${packaging_tests} PROPERTIES LABELS packaging)
 # The tests build these outside this project. This target, never built, tells the linters how to read them.
 file(GLOB outside_sources ${PROJECT_SOURCE_DIR}/examples/*.c ${PROJECT_SOURCE_DIR}/bindings/python/*.c)
 pkg_check_modules(PYTHON_HEADERS QUIET python3)
-add_library(outside_code OBJECT EXCLUDE_FROM_ALL ${outside_sources})
+add_library(outside_code OBJECT EXCLUDE_FROM_ALL ${outside_sources} ${all_stubs})
 target_include_directories(outside_code SYSTEM PRIVATE ${PYTHON_HEADERS_INCLUDE_DIRS})
 target_link_libraries(outside_code PRIVATE shotseg_core)
