@@ -1,67 +1,102 @@
-/* Clips without re-encoding. */
+/* Clips without re-encoding. Only sound that the container cannot hold as it is gets decoded. */
 #include "decode/picture/display.h"
 #include "decode/source/packets.h"
 #include "export/clips/copy_plan.h"
+#include "export/clips/file/leading_frames.h"
+#include "export/clips/file/losses.h"
 #include "export/clips/file/side_data.h"
+#include "export/clips/tracks/sound_tracks.h"
 #include "export/clips/tracks/subtitles.h"
 #include "export/clips/tracks/tracks.h"
 
 typedef struct {
-    AVStream *stream; /* NULL if it is not copied */
+    bool copied;
+    AVStream *output; /* in the clip being made; NULL if there is none */
     int64_t last_dts;
 } CopiedStream;
 
 typedef struct {
+    Split *split;
+    const shotseg_video *video;
     CopyPlan plan;
+    GArray *streams;    /* a CopiedStream for each stream of the source */
+    SoundTracks sounds; /* those that are not copied */
     Subtitles subtitles;
-    PacketRun stretch;
-    AVFormatContext *muxer;
-    GArray *outputs; /* by the index of the input's stream */
-    GArray *shown;   /* the PacketTimes of the clip's pictures, in display order */
-    size_t delay;    /* by how many packets decoding runs ahead of display */
+    LossReporter losses;
+
+    /* Of the clip being made. */
+    PacketRun run;
+    Muxer muxer;
+    GArray *shown; /* the PacketTimes of its pictures, in display order */
+    size_t delay;  /* by how many packets decoding runs ahead of display */
 } Copier;
 
-static int add_video(Copier *copier, CopiedStream *output) {
-    const Split *split = copier->plan.split;
-    const shotseg_video *video = &split->result->video;
-    const AVStream *source = copier->plan.reader.input.stream;
-    const AVFrame *first = copier->plan.reader.frame;
-    AVStream *stream = output->stream = ss_muxer_add(copier->muxer, source->codecpar, source->time_base, source);
-    if (!stream || !ss_copy_records(stream, source, first, split))
+/* NULL for a stream that turned up only while the file was read. */
+static CopiedStream *copied_stream(const Copier *copier, int index) {
+    return (guint)index < copier->streams->len ? &g_array_index(copier->streams, CopiedStream, index) : NULL;
+}
+
+/* From a time of the container to microseconds from frame 0. */
+static int64_t since_frame_0(const Copier *copier, int64_t pts) {
+    return ss_microseconds(copier->video, pts - copier->video->first_pts);
+}
+
+static int add_copied_stream(Copier *copier, const AVStream *source) {
+    CopiedStream *copy = copied_stream(copier, source->index);
+    copy->last_dts = INT64_MIN;
+    copy->output = ss_muxer_add(&copier->muxer, source->codecpar, source->time_base, source);
+    if (!copy->output || !ss_copy_side_data(copy->output, source))
         return AVERROR(ENOMEM);
-    stream->avg_frame_rate = (AVRational){split->clock.rate.num, split->clock.rate.den};
-    stream->sample_aspect_ratio = av_d2q(ss_frame_pixel_aspect(first, video), UINT16_MAX);
-    stream->codecpar->sample_aspect_ratio = stream->sample_aspect_ratio;
-    if (first->width != video->width || first->height != video->height) {
-        stream->codecpar->width = first->width;
-        stream->codecpar->height = first->height;
-    }
     return 0;
 }
 
-static int add_streams(Copier *copier) {
-    Split *split = copier->plan.split;
-    const Input *input = &copier->plan.reader.input;
-    g_array_set_size(g_array_set_size(copier->outputs, 0), input->format->nb_streams);
-    CopiedStream *outputs = (CopiedStream *)copier->outputs->data;
-    int status = add_video(copier, &outputs[input->stream->index]);
-    for (unsigned i = 0; i < input->format->nb_streams && status >= 0; i++) {
-        const AVStream *source = input->format->streams[i];
-        const AVCodecParameters *codec = source->codecpar;
-        outputs[i].last_dts = INT64_MIN;
-        if (!ss_track_wanted(split, input, source, AVMEDIA_TYPE_AUDIO))
-            continue;
-        if (codec->codec_id == AV_CODEC_ID_NONE || !codec->sample_rate || !codec->ch_layout.nb_channels)
-            ss_split_warn(split, "the clips lack audio track %d, which is empty or of an unknown kind",
-                          ss_track_number(input, source) + 1);
-        else if (!(outputs[i].stream = ss_muxer_add(copier->muxer, codec, source->time_base, source)))
-            status = AVERROR(ENOMEM);
+static int add_video(Copier *copier) {
+    const AVStream *source = copier->plan.reader.input.stream;
+    const AVFrame *first = copier->plan.reader.frame;
+    const int status = add_copied_stream(copier, source);
+    if (status < 0)
+        return status;
+    AVStream *stream = copied_stream(copier, source->index)->output;
+    stream->avg_frame_rate = (AVRational){copier->split->clock.rate.num, copier->split->clock.rate.den};
+    stream->sample_aspect_ratio = av_d2q(ss_frame_pixel_aspect(first, copier->video), UINT16_MAX);
+    stream->codecpar->sample_aspect_ratio = stream->sample_aspect_ratio;
+    if (first->width != copier->video->width || first->height != copier->video->height) {
+        stream->codecpar->width = first->width;
+        stream->codecpar->height = first->height;
     }
-    const int64_t first_pts = split->result->video.first_pts;
-    if (status >= 0)
-        status = ss_subtitles_start(&copier->subtitles, copier->muxer, copier->stretch.start_pts - first_pts,
-                                    copier->stretch.end_pts - first_pts);
-    return status < 0 ? status : ss_muxer_start(copier->muxer);
+    ss_inventory_add_picture(&copier->muxer.inventory, first);
+    return ss_copy_picture_side_data(stream, source, first) ? 0 : AVERROR(ENOMEM);
+}
+
+static int add_sound(Copier *copier) {
+    const Input *input = &copier->plan.reader.input;
+    int status = 0;
+    for (unsigned i = 0; i < copier->streams->len && status >= 0; i++) {
+        if (copied_stream(copier, (int)i)->copied && i < input->format->nb_streams)
+            status = add_copied_stream(copier, input->format->streams[i]);
+        else
+            status = ss_sound_tracks_start(&copier->sounds, &copier->muxer, (int)i);
+    }
+    return status;
+}
+
+static int open_file(Copier *copier, Clip *clip) {
+    const PacketRun run = copier->run;
+    int status = ss_muxer_open(&copier->muxer, copier->split, clip, &copier->plan.reader.input,
+                               run.start_pts - copier->video->first_pts);
+    if (status < 0)
+        return status;
+    status = add_video(copier);
+    if (status < 0)
+        return status;
+    status = add_sound(copier);
+    if (status < 0)
+        return status;
+    status = ss_subtitles_start(&copier->subtitles, &copier->muxer, since_frame_0(copier, run.start_pts),
+                                since_frame_0(copier, run.end_pts));
+    if (status < 0)
+        return status;
+    return ss_muxer_start(&copier->muxer);
 }
 
 static size_t display_place(const Copier *copier, int64_t pts) {
@@ -70,123 +105,252 @@ static size_t display_place(const Copier *copier, int64_t pts) {
     return place;
 }
 
-/* Frames that are shown before the keyframe need the group before it, and are left out. */
 static void order_pictures(Copier *copier) {
-    const PacketTime *first = copier->plan.packets.list.items + copier->stretch.first;
-    const PacketTime *end = copier->plan.packets.list.items + copier->stretch.end;
+    const PacketRun run = copier->run;
+    const PacketTime *packets = copier->plan.packets.list.items;
     g_array_set_size(copier->shown, 0);
-    for (const PacketTime *packet = first; packet < end; packet++)
-        if (packet->pts >= first->pts)
-            g_array_append_vals(copier->shown, packet, 1);
+    for (size_t i = run.first; i < run.end; i++)
+        if (packets[i].pts >= run.lowest_pts)
+            g_array_append_val(copier->shown, packets[i]);
     g_array_sort(copier->shown, ss_by_display_order);
-    size_t decoded = 0;
     copier->delay = 0;
-    for (const PacketTime *packet = first; packet < end; decoded += packet++->pts >= first->pts)
-        if (packet->pts >= first->pts && decoded > copier->delay + display_place(copier, packet->pts))
-            copier->delay = decoded - display_place(copier, packet->pts);
+    size_t decoded = 0;
+    for (size_t i = run.first; i < run.end; i++) {
+        if (packets[i].pts < run.lowest_pts)
+            continue;
+        const size_t place = display_place(copier, packets[i].pts);
+        if (decoded > place)
+            copier->delay = SS_MAX(copier->delay, decoded - place);
+        decoded++;
+    }
 }
 
 /* Sources lack decoding times and durations, or give some that hold only with their edit list, so both are made anew.
- */
+ * `number` counts the clip's pictures in decoding order. */
 static void time_picture(const Copier *copier, AVPacket *packet, size_t number) {
     const PacketTime *shown = (const PacketTime *)copier->shown->data;
-    const size_t count = copier->shown->len, next = display_place(copier, packet->pts) + 1;
-    packet->duration = SS_MAX((next < count ? shown[next].pts : copier->stretch.end_pts) - packet->pts, 1);
-    packet->dts = number >= copier->delay
-                      ? shown[number - copier->delay].pts
-                      : shown[0].pts - (int64_t)(copier->delay - number) * SS_MAX(shown[1].pts - shown[0].pts, 1);
+    const size_t next = display_place(copier, packet->pts) + 1;
+    const int64_t end = next < copier->shown->len ? shown[next].pts : copier->run.end_pts;
+    packet->duration = SS_MAX(end - packet->pts, 1);
+    if (number >= copier->delay)
+        packet->dts = shown[number - copier->delay].pts;
+    else
+        packet->dts = shown[0].pts - (int64_t)(copier->delay - number) * SS_MAX(shown[1].pts - shown[0].pts, 1);
+}
+
+/* Of the data beside a packet, only Matroska's own can be stored again. */
+static void note_packet_data(Copier *copier, const AVPacket *packet) {
+    Inventory *inventory = &copier->muxer.inventory;
+    ss_inventory_add_packet(inventory, packet);
+    if (copier->split->settings->container == CONTAINER_MKV)
+        ss_inventory_keep(inventory,
+                          (ItemKey){ITEM_PACKET_DATA, packet->stream_index, AV_PKT_DATA_MATROSKA_BLOCKADDITIONAL});
 }
 
 /* Damage may double a time or set it back, which no muxer takes. A picture is then moved, and sound is left out. */
-static int write_packet(Copier *copier, CopiedStream *output, AVPacket *packet, const AVStream *source) {
+static int write_packet(Copier *copier, AVPacket *packet, const AVStream *source) {
     const AVStream *video = copier->plan.reader.input.stream;
-    const int64_t origin = av_rescale_q(copier->stretch.start_pts, video->time_base, source->time_base);
+    CopiedStream *copy = copied_stream(copier, source->index);
+    const int64_t origin = av_rescale_q(copier->run.start_pts, video->time_base, source->time_base);
     packet->dts = (source == video ? packet->dts : packet->pts) - origin;
     packet->pts -= origin;
     packet->flags &= ~AV_PKT_FLAG_DISCARD;
-    av_packet_rescale_ts(packet, source->time_base, output->stream->time_base);
-    if (packet->dts <= output->last_dts && source != video)
+    av_packet_rescale_ts(packet, source->time_base, copy->output->time_base);
+    if (packet->dts <= copy->last_dts && source != video)
         return 0;
-    output->last_dts = packet->dts = SS_MAX(packet->dts, output->last_dts + 1);
+    copy->last_dts = packet->dts = SS_MAX(packet->dts, copy->last_dts + 1);
     packet->pts = SS_MAX(packet->pts, packet->dts);
-    return ss_muxer_write(copier->muxer, output->stream, packet, output->stream->time_base);
+    note_packet_data(copier, packet);
+    return ss_muxer_write(&copier->muxer, copy->output, packet, copy->output->time_base);
 }
 
-static bool sounds_within(const AVPacket *packet, AVRational tick, PacketRun stretch, AVRational video_tick) {
-    return packet->pts != AV_NOPTS_VALUE &&
-           av_compare_ts(packet->pts + packet->duration, tick, stretch.start_pts, video_tick) > 0 &&
-           av_compare_ts(packet->pts, tick, stretch.end_pts, video_tick) < 0;
+static int copy_picture(Copier *copier, AVPacket *packet, size_t number) {
+    time_picture(copier, packet, number);
+    const int64_t now = since_frame_0(copier, packet->dts);
+    int status = ss_subtitles_write(&copier->subtitles, &copier->muxer, now);
+    if (status < 0)
+        return status;
+    status = ss_sound_tracks_write(&copier->sounds, &copier->muxer, now);
+    if (status < 0)
+        return status;
+    return write_packet(copier, packet, copier->plan.reader.input.stream);
 }
 
-/* Pictures are counted from the keyframe; sound is taken by its time. */
+static bool video_ends_here(const Copier *copier) {
+    return copier->run.end == copier->plan.packets.list.count;
+}
+
+/* Sound is taken by its time. */
+static int copy_sound(Copier *copier, AVPacket *packet, const AVStream *source) {
+    if (packet->pts == AV_NOPTS_VALUE)
+        return 0;
+    const PacketRun run = copier->run;
+    const AVRational video_tick = copier->plan.reader.input.stream->time_base;
+    const int64_t padding = av_rescale_q(SOUND_PADDING_MICROSECONDS, AV_TIME_BASE_Q, source->time_base);
+    const int64_t end = av_sat_add64(packet->pts, packet->duration);
+    if (av_compare_ts(end, source->time_base, run.start_pts, video_tick) <= 0) {
+        const bool early = av_compare_ts(av_sat_add64(end, padding), source->time_base, run.start_pts, video_tick) < 0;
+        if (early && run.start_pts <= copier->video->first_pts && !(packet->flags & AV_PKT_FLAG_DISCARD))
+            ss_warn_of_early_sound(copier->split);
+        return 0;
+    }
+    if (av_compare_ts(packet->pts, source->time_base, run.end_pts, video_tick) < 0)
+        return write_packet(copier, packet, source);
+    if (!video_ends_here(copier) || packet->flags & AV_PKT_FLAG_DISCARD)
+        return 0;
+    if (ss_last_clip_may_grow(copier->split))
+        return write_packet(copier, packet, source);
+    if (av_compare_ts(packet->pts - padding, source->time_base, run.end_pts, video_tick) > 0)
+        ss_warn_of_late_sound(copier->split);
+    return 0;
+}
+
+/* Reading starts before the clip and goes on after it, since sound is stored apart from its picture. Pictures are
+ * recognised by the plan's list. */
 static int copy_packets(Copier *copier) {
     Input *input = &copier->plan.reader.input;
-    const PacketRun stretch = copier->stretch;
-    const PacketTime *listed = copier->plan.packets.list.items;
-    const int64_t first_pts = copier->plan.split->result->video.first_pts;
     AVPacket *packet = copier->plan.reader.packet;
-    size_t next = stretch.first, pictures = 0;
+    const PacketRun run = copier->run;
+    const PacketTime *listed = copier->plan.packets.list.items;
+    size_t next = run.first, pictures = 0;
     int status = 0;
-    for (bool past = false; status >= 0 && !past && ss_read_past_failures(input, packet, &(int){0}) >= 0;
-         av_packet_unref(packet)) {
+    bool past_the_clip = false;
+    while (status >= 0 && !past_the_clip && ss_read_past_failures(input, packet, &(int){0}) >= 0) {
         const AVStream *source = input->format->streams[packet->stream_index];
-        CopiedStream *output = (guint)source->index < copier->outputs->len
-                                   ? &g_array_index(copier->outputs, CopiedStream, source->index)
-                                   : NULL;
-        if (!output || !output->stream)
-            continue;
+        const CopiedStream *copy = copied_stream(copier, source->index);
         if (source != input->stream) {
-            if (sounds_within(packet, source->time_base, stretch, input->stream->time_base))
-                status = write_packet(copier, output, packet, source);
-        } else if (next == stretch.end || packet->pts != listed[next].pts) {
-            past = next == stretch.end && packet->pts > stretch.end_pts + ss_interleave_ticks(&copier->plan);
-        } else if (listed[next++].pts >= listed[stretch.first].pts) {
-            time_picture(copier, packet, pictures++);
-            if ((status = ss_subtitles_write(&copier->subtitles, copier->muxer, packet->dts - first_pts)) >= 0)
-                status = write_packet(copier, output, packet, source);
+            if (copy && copy->output)
+                status = copy_sound(copier, packet, source);
+        } else if (next == run.end) {
+            past_the_clip = packet->pts > run.end_pts + ss_interleave_ticks(&copier->plan);
+        } else if (packet->pts == listed[next].pts) {
+            next++;
+            if (packet->pts >= run.lowest_pts)
+                status = copy_picture(copier, packet, pictures++);
         }
+        av_packet_unref(packet);
     }
-    if (status >= 0 && next < stretch.end)
-        return AVERROR_INVALIDDATA;
-    return status < 0 ? status : ss_subtitles_write(&copier->subtitles, copier->muxer, INT64_MAX);
+    if (status < 0)
+        return status;
+    return next < run.end ? AVERROR_INVALIDDATA : 0;
+}
+
+static int write_file(Copier *copier, Clip *clip) {
+    int status = open_file(copier, clip);
+    if (status < 0)
+        return status;
+    status = copy_packets(copier);
+    if (status < 0)
+        return status;
+    status = ss_subtitles_finish(&copier->subtitles, &copier->muxer, video_ends_here(copier));
+    if (status < 0)
+        return status;
+    status = ss_sound_tracks_finish(&copier->sounds, &copier->muxer, since_frame_0(copier, copier->run.end_pts),
+                                    video_ends_here(copier));
+    if (status < 0)
+        return status;
+    const int64_t keyframe_pts = copier->plan.packets.list.items[copier->run.first].pts;
+    const int64_t lead = av_rescale_q(keyframe_pts - copier->run.start_pts, copier->plan.reader.input.stream->time_base,
+                                      copier->muxer.format->streams[0]->time_base);
+    status = ss_muxer_finish(&copier->muxer, 0);
+    if (status < 0 || lead <= 0 || copier->split->settings->container == CONTAINER_MKV)
+        return status;
+    return ss_show_leading_frames(clip->staged, lead);
 }
 
 static bool copy_clip(Copier *copier, Clip *clip, shotseg_error *error) {
     CopyPlan *plan = &copier->plan;
-    Split *split = plan->split;
-    if (!ss_split_carry_on(split, clip->wanted.start.frame, error) ||
-        !ss_plan_stretch(plan, clip, &copier->stretch, error) ||
-        !ss_wind_back(plan, plan->packets.list.items[copier->stretch.first].pts, error))
+    Split *split = copier->split;
+    if (!ss_split_carry_on(split, clip->wanted.start.frame, error))
+        return false;
+    if (!ss_plan_run(plan, clip, &copier->run, error))
+        return false;
+    if (!ss_wind_back(plan, copier->run.lowest_pts, error))
+        return false;
+    if (!ss_sound_tracks_go_to(&copier->sounds, split, since_frame_0(copier, copier->run.start_pts), error))
         return false;
     order_pictures(copier);
+    for (guint i = 0; i < copier->streams->len; i++)
+        copied_stream(copier, (int)i)->output = NULL;
+    ss_muxer_free(&copier->muxer);
     errno = 0;
-    int status = ss_muxer_open(&copier->muxer, split, clip, plan->reader.input.format,
-                               copier->stretch.start_pts - split->result->video.first_pts);
-    if (status >= 0)
-        status = add_streams(copier);
-    const char *refusal =
-        status == AVERROR(EINVAL) || status == AVERROR(ENOSYS)
-            ? "this container cannot hold the video's codecs; try --container mkv or mov, or leave out --copy"
-            : NULL;
-    status = ss_muxer_close(&copier->muxer, status < 0 ? status : copy_packets(copier));
-    if (status >= 0 && clip == split->clips.items)
-        ss_check_records(split, clip, plan->reader.input.stream, plan->reader.frame);
-    return ss_read_intact(&plan->reader.input, error) &&
-           (status >= 0 || ss_clip_fail(split, clip, status, refusal, error));
+    const int status = ss_muxer_finish(&copier->muxer, write_file(copier, clip));
+    if (status < 0)
+        ss_clip_fail(split, clip, status, NULL, error);
+    if (!ss_sound_tracks_end(&copier->sounds, split, error) || !ss_read_intact(&plan->reader.input, error))
+        return false;
+    if (status < 0)
+        return false;
+    const PictureRecipe recipe = {.format = plan->reader.frame->format, .model = plan->reader.frame};
+    ss_report_losses(&copier->losses, &copier->muxer, &plan->reader.input, &recipe);
+    return true;
+}
+
+/* Advises only a container that has been tried. */
+static bool check_container(const Copier *copier, shotseg_error *error) {
+    const AVStream *stream = copier->plan.reader.input.stream;
+    const Container chosen = copier->split->settings->container;
+    if (ss_container_holds(chosen, stream))
+        return true;
+    g_autofree char *cause = g_strdup_printf("%s: %s cannot hold its %s video", copier->video->path,
+                                             ss_container_name(chosen), avcodec_get_name(stream->codecpar->codec_id));
+    for (Container other = CONTAINER_MP4; other <= CONTAINER_MKV; other++)
+        if (ss_container_holds(other, stream))
+            return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s; use --container %s, or leave out --copy", cause,
+                           ss_container_name(other));
+    return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s, and nor can the other containers; leave out --copy", cause);
+}
+
+static bool can_copy_sound(const Copier *copier, const AVStream *stream) {
+    const AVCodecParameters *codec = stream->codecpar;
+    if (codec->codec_id == AV_CODEC_ID_NONE || !codec->sample_rate || !codec->ch_layout.nb_channels)
+        return false;
+    if (ss_is_dv_sound(&copier->plan.reader.input, stream))
+        return false;
+    return ss_container_holds(copier->split->settings->container, stream);
+}
+
+static bool choose_sound(Copier *copier, shotseg_error *error) {
+    const Input *input = &copier->plan.reader.input;
+    g_array_set_size(copier->streams, input->format->nb_streams);
+    for (guint i = 0; i < copier->streams->len; i++) {
+        const AVStream *stream = input->format->streams[i];
+        if (!ss_track_wanted(copier->split, input, stream, AVMEDIA_TYPE_AUDIO))
+            continue;
+        if (can_copy_sound(copier, stream))
+            copied_stream(copier, (int)i)->copied = true;
+        else if (!ss_sound_tracks_add(&copier->sounds, copier->split, input, stream, error))
+            return false;
+    }
+    return true;
+}
+
+static bool copy_clips(Copier *copier, shotseg_error *error) {
+    Split *split = copier->split;
+    if (!ss_copy_plan_open(&copier->plan, split, error))
+        return false;
+    if (!check_container(copier, error))
+        return false;
+    if (!choose_sound(copier, error))
+        return false;
+    if (!ss_subtitles_read(&copier->subtitles, split, &copier->plan.reader.input, error))
+        return false;
+    for (size_t i = 0; i < split->clips.count; i++)
+        if (!copy_clip(copier, &split->clips.items[i], error))
+            return false;
+    return true;
 }
 
 bool ss_copy_clips(Split *split, shotseg_error *error) {
-    Copier copier = {.outputs = g_array_new(FALSE, TRUE, sizeof(CopiedStream)),
+    Copier copier = {split, &split->result->video, .streams = g_array_new(FALSE, TRUE, sizeof(CopiedStream)),
                      .shown = g_array_new(FALSE, FALSE, sizeof(PacketTime))};
-    bool going = ss_copy_plan_open(&copier.plan, split, error) &&
-                 ss_subtitles_read(&copier.subtitles, split, &copier.plan.reader.input, error);
-    if (going)
-        ss_warn_of_other_tracks(split, &copier.plan.reader.input);
-    for (size_t i = 0; i < split->clips.count && going; i++)
-        going = copy_clip(&copier, &split->clips.items[i], error);
+    const bool copied = copy_clips(&copier, error);
+    ss_muxer_free(&copier.muxer);
+    ss_loss_reporter_free(&copier.losses);
     ss_subtitles_close(&copier.subtitles);
+    ss_sound_tracks_close(&copier.sounds);
     ss_copy_plan_close(&copier.plan);
-    g_array_unref(copier.outputs);
+    g_array_unref(copier.streams);
     g_array_unref(copier.shown);
-    return going;
+    return copied;
 }

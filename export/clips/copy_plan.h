@@ -8,15 +8,17 @@
 /* Times here are the container's. */
 typedef struct {
     Split *split;
-    Reader reader; /* its frame is the first that the last stretch shows */
+    Reader reader; /* its frame is the first that the last run shows */
     Packets packets;
     SS_LIST(int64_t) frames; /* in order. A frame may be two packets, one for each field, and a packet may be none */
-    size_t keyframe;         /* the packet that the last stretch began with */
+    size_t keyframe;         /* the packet that the last run began with */
     int64_t first_shown;     /* by a decoder that starts there */
 } CopyPlan;
 
+/* The packets of one clip, in decoding order. */
 typedef struct {
-    size_t first, end;          /* packets */
+    size_t first, end;
+    int64_t lowest_pts;         /* packets that are shown earlier need the group before, and are left out */
     int64_t start_pts, end_pts; /* what the clip's clock covers */
 } PacketRun;
 
@@ -25,7 +27,7 @@ bool ss_copy_plan_open(CopyPlan *plan, Split *split, shotseg_error *error);
 void ss_copy_plan_close(CopyPlan *plan);
 
 /* Also sets what the clip holds. Clips come in order. */
-bool ss_plan_stretch(CopyPlan *plan, Clip *clip, PacketRun *stretch, shotseg_error *error);
+bool ss_plan_run(CopyPlan *plan, Clip *clip, PacketRun *run, shotseg_error *error);
 
 /* Goes to before a time and the sound that goes with it, or to the very start. */
 bool ss_wind_back(CopyPlan *plan, int64_t pts, shotseg_error *error);

@@ -13,7 +13,9 @@ typedef struct {
     const char *encoder; /* one of FFmpeg's; NULL lets the source decide */
     const char *preset;  /* NULL for veryfast */
     int crf;
+    const char *pixel_format; /* one of FFmpeg's; NULL lets the source decide */
     bool no_audio;
+    bool keep_location; /* copy the tags that say where the video was recorded */
     RangeLimits limits;
     const char *leave_out; /* types of segments, as ss_leave_out() takes them */
     bool force;            /* replace files */

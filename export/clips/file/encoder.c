@@ -5,37 +5,34 @@ bool ss_encoder_allocate(Encoder *encoder, const AVCodec *kind) {
     return encoder->codec && encoder->frame && encoder->packet;
 }
 
-int ss_encoder_open(Encoder *encoder, AVFormatContext *muxer, const AVStream *source) {
-    if (muxer->oformat->flags & AVFMT_GLOBALHEADER)
+int ss_encoder_open(Encoder *encoder, Muxer *muxer, const AVStream *source) {
+    if (muxer->format->oformat->flags & AVFMT_GLOBALHEADER)
         encoder->codec->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
+    int status = avcodec_open2(encoder->codec, NULL, NULL);
+    if (status < 0)
+        return status;
     AVCodecParameters *parameters = avcodec_parameters_alloc();
-    int status = parameters ? avcodec_open2(encoder->codec, NULL, NULL) : AVERROR(ENOMEM);
-    if (status >= 0 && (status = avcodec_parameters_from_context(parameters, encoder->codec)) >= 0 &&
-        !(encoder->stream = ss_muxer_add(muxer, parameters, encoder->tick, source)))
-        status = AVERROR(ENOMEM);
+    if (!parameters)
+        return AVERROR(ENOMEM);
+    status = avcodec_parameters_from_context(parameters, encoder->codec);
+    if (status >= 0)
+        encoder->stream = ss_muxer_add(muxer, parameters, encoder->tick, source);
     avcodec_parameters_free(&parameters);
-    return status;
+    if (status < 0)
+        return status;
+    return encoder->stream ? 0 : AVERROR(ENOMEM);
 }
 
-/* Decoding times start before the first picture. */
-static int64_t time_of(const Encoder *encoder, int64_t number) {
-    const int64_t known = SS_CLAMP(number, 0, (int64_t)encoder->times->len - 1);
-    const int64_t step = SS_MAX(av_rescale_q(1, encoder->codec->time_base, encoder->tick), 1);
-    return g_array_index(encoder->times, int64_t, known) + (number - known) * step;
-}
-
-int ss_encode(Encoder *encoder, AVFormatContext *muxer, const AVFrame *frame) {
-    AVPacket *packet = encoder->packet;
+int ss_encode(Encoder *encoder, Muxer *muxer, const AVFrame *frame, PacketEditor *edit, void *user) {
     int status = avcodec_send_frame(encoder->codec, frame);
     while (status >= 0) {
-        if ((status = avcodec_receive_packet(encoder->codec, packet)) < 0)
-            return status == AVERROR(EAGAIN) || status == AVERROR_EOF ? 0 : status;
-        if (encoder->times && packet->pts != AV_NOPTS_VALUE) {
-            packet->duration = time_of(encoder, packet->pts + 1) - time_of(encoder, packet->pts);
-            packet->dts = time_of(encoder, packet->dts == AV_NOPTS_VALUE ? packet->pts : packet->dts);
-            packet->pts = time_of(encoder, packet->pts);
-        }
-        status = ss_muxer_write(muxer, encoder->stream, packet, encoder->tick);
+        status = avcodec_receive_packet(encoder->codec, encoder->packet);
+        if (status == AVERROR(EAGAIN) || status == AVERROR_EOF)
+            return 0;
+        if (status >= 0 && edit)
+            status = edit(user, encoder->packet);
+        if (status >= 0)
+            status = ss_muxer_write(muxer, encoder->stream, encoder->packet, encoder->tick);
     }
     return status;
 }
@@ -44,6 +41,5 @@ void ss_encoder_close(Encoder *encoder) {
     avcodec_free_context(&encoder->codec);
     av_frame_free(&encoder->frame);
     av_packet_free(&encoder->packet);
-    g_clear_pointer(&encoder->times, g_array_unref);
     *encoder = (Encoder){0};
 }

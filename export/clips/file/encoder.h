@@ -1,4 +1,4 @@
-/* What the encoders of a clip's picture and sound share. Functions return FFmpeg's status, negative on failure. */
+/* What the encoders of a clip's picture and sound share. Functions that return int give FFmpeg's status. */
 #pragma once
 
 #include "export/clips/file/muxer.h"
@@ -8,21 +8,22 @@
 typedef struct {
     AVCodecContext *codec;
     AVStream *stream;
-    AVFrame *frame;
+    AVFrame *frame; /* for the caller to fill */
     AVPacket *packet;
-    /* Many video encoders take only a steady clock, so pictures go in by number, and their packets get these times:
-     * that of each picture and, last, that of the end. NULL for sound. */
-    GArray *times;
-    AVRational tick; /* of the packets */
+    AVRational tick; /* of the packets that are written */
 } Encoder;
 
+/* Changes a packet on its way from the encoder to the file. */
+typedef int PacketEditor(void *user, AVPacket *packet);
+
+/* False if memory ran out. Close it also then. */
 bool ss_encoder_allocate(Encoder *encoder, const AVCodec *kind);
 
 /* Opens the codec, and adds its stream to the muxer. */
-int ss_encoder_open(Encoder *encoder, AVFormatContext *muxer, const AVStream *source);
+int ss_encoder_open(Encoder *encoder, Muxer *muxer, const AVStream *source);
 
-/* NULL ends the stream. */
-int ss_encode(Encoder *encoder, AVFormatContext *muxer, const AVFrame *frame);
+/* Encodes a frame and writes the packets that are ready. A NULL frame ends the stream. `edit` may be NULL. */
+int ss_encode(Encoder *encoder, Muxer *muxer, const AVFrame *frame, PacketEditor *edit, void *user);
 
 /* Safe on a zeroed one. */
 void ss_encoder_close(Encoder *encoder);

@@ -1,105 +1,126 @@
 #include "export/clips/file/side_data.h"
 
-#include <libavcodec/avcodec.h>
-#include <libavutil/mastering_display_metadata.h>
+#include "base/list.h"
 
-enum { NOT_IN_FRAMES = -1 };
+#include <libavcodec/avcodec.h>
+#include <libavutil/stereo3d.h>
+
+/* FFmpeg 6.1 moved a stream's side data into its codec parameters. */
+#define IN_CODEC_PARAMETERS (LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100))
 
 typedef struct {
     const char *name;
     enum AVPacketSideDataType in_stream;
-    int in_frame;
-    bool needs_copy; /* it describes the coded pictures, so would be false of new ones */
-} RecordKind;
+    enum AVFrameSideDataType in_frame;
+} PictureSideData;
 
-static const RecordKind KINDS[] = {
+static const PictureSideData PICTURE_SIDE_DATA[] = {
     {"HDR10 mastering display", AV_PKT_DATA_MASTERING_DISPLAY_METADATA, AV_FRAME_DATA_MASTERING_DISPLAY_METADATA},
     {"HDR10 light level", AV_PKT_DATA_CONTENT_LIGHT_LEVEL, AV_FRAME_DATA_CONTENT_LIGHT_LEVEL},
     {"rotation or mirroring", AV_PKT_DATA_DISPLAYMATRIX, AV_FRAME_DATA_DISPLAYMATRIX},
-    {"360° projection", AV_PKT_DATA_SPHERICAL, NOT_IN_FRAMES},
-    {"stereoscopic layout", AV_PKT_DATA_STEREO3D, NOT_IN_FRAMES},
-    {"colour profile", AV_PKT_DATA_ICC_PROFILE, NOT_IN_FRAMES},
-    {"Dolby Vision record", AV_PKT_DATA_DOVI_CONF, NOT_IN_FRAMES, true}};
-static const RecordKind *const MASTERING = &KINDS[0], *const LIGHT_LEVEL = &KINDS[1];
-
-/* The frame may be NULL. */
-static const void *find(const RecordKind *kind, const AVStream *stream, const AVFrame *frame, size_t *size) {
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
-    const AVCodecParameters *codec = stream->codecpar;
-    const AVPacketSideData *own =
-        av_packet_side_data_get(codec->coded_side_data, codec->nb_coded_side_data, kind->in_stream);
-    const void *data = own ? own->data : NULL;
-    *size = own ? own->size : 0;
-#else
-    const void *data = av_stream_get_side_data(stream, kind->in_stream, size);
+    {"360° projection", AV_PKT_DATA_SPHERICAL, AV_FRAME_DATA_SPHERICAL},
+    {"stereoscopic layout", AV_PKT_DATA_STEREO3D, AV_FRAME_DATA_STEREO3D},
+    {"colour profile", AV_PKT_DATA_ICC_PROFILE, AV_FRAME_DATA_ICC_PROFILE},
+#if LIBAVCODEC_VERSION_MAJOR >= 61
+    {"HDR viewing environment", AV_PKT_DATA_AMBIENT_VIEWING_ENVIRONMENT, AV_FRAME_DATA_AMBIENT_VIEWING_ENVIRONMENT},
 #endif
-    const AVFrameSideData *side =
-        data || !frame || kind->in_frame == NOT_IN_FRAMES ? NULL : av_frame_get_side_data(frame, kind->in_frame);
-    if (side)
-        *size = side->size;
-    return side ? side->data : data;
+};
+
+const AVPacketSideData *ss_all_side_data(const AVStream *stream, int *count) {
+#if IN_CODEC_PARAMETERS
+    *count = stream->codecpar->nb_coded_side_data;
+    return stream->codecpar->coded_side_data;
+#else
+    *count = stream->nb_side_data;
+    return stream->side_data;
+#endif
 }
 
-static uint8_t *new_record(AVStream *stream, enum AVPacketSideDataType type, size_t size) {
-#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(60, 30, 100)
+static bool set_side_data(AVStream *stream, const AVPacketSideData *side) {
+#if IN_CODEC_PARAMETERS
     AVCodecParameters *codec = stream->codecpar;
-    AVPacketSideData *side =
-        av_packet_side_data_new(&codec->coded_side_data, &codec->nb_coded_side_data, type, size, 0);
-    return side ? side->data : NULL;
+    AVPacketSideData *added =
+        av_packet_side_data_new(&codec->coded_side_data, &codec->nb_coded_side_data, side->type, side->size, 0);
+    uint8_t *data = added ? added->data : NULL;
 #else
-    return av_stream_new_side_data(stream, type, size);
+    uint8_t *data = av_stream_new_side_data(stream, side->type, side->size);
 #endif
+    if (data)
+        memcpy(data, side->data, side->size);
+    return data;
 }
 
-bool ss_copy_records(AVStream *stream, const AVStream *source, const AVFrame *frame, const Split *split) {
-    for (const RecordKind *kind = KINDS; kind < KINDS + SS_COUNT(KINDS); kind++) {
-        size_t size;
-        const void *from = find(kind, source, frame, &size);
-        if (!from || (kind->needs_copy && !split->settings->copy))
-            continue;
-        uint8_t *to = new_record(stream, kind->in_stream, size);
-        if (!to)
-            return false;
-        memcpy(to, from, size);
+int ss_stream_side_data_type(enum AVFrameSideDataType type) {
+    for (size_t i = 0; i < SS_COUNT(PICTURE_SIDE_DATA); i++)
+        if (PICTURE_SIDE_DATA[i].in_frame == type)
+            return PICTURE_SIDE_DATA[i].in_stream;
+    return -1;
+}
+
+/* Its `data` is NULL if there is none. */
+static AVPacketSideData find(const AVStream *stream, const AVFrame *frame, enum AVPacketSideDataType type) {
+    int count;
+    const AVPacketSideData *all = ss_all_side_data(stream, &count);
+    for (int i = 0; i < count; i++)
+        if (all[i].type == type)
+            return all[i];
+    for (int i = 0; i < frame->nb_side_data; i++) {
+        const AVFrameSideData *side = frame->side_data[i];
+        if (ss_stream_side_data_type(side->type) == (int)type)
+            return (AVPacketSideData){.data = side->data, .size = side->size, .type = type};
     }
+    return (AVPacketSideData){0};
+}
+
+const void *ss_find_side_data(const AVStream *stream, const AVFrame *frame, enum AVPacketSideDataType type) {
+    return find(stream, frame, type).data;
+}
+
+bool ss_side_data_is_technical(enum AVPacketSideDataType type, const void *data) {
+    switch (type) {
+    case AV_PKT_DATA_STEREO3D:
+        return ((const AVStereo3D *)data)->type == AV_STEREO3D_2D;
+    case AV_PKT_DATA_AUDIO_SERVICE_TYPE:
+        return *(const enum AVAudioServiceType *)data == AV_AUDIO_SERVICE_TYPE_MAIN;
+    case AV_PKT_DATA_CPB_PROPERTIES:
+    case AV_PKT_DATA_MPEGTS_STREAM_ID:
+    case AV_PKT_DATA_NEW_EXTRADATA:
+    case AV_PKT_DATA_PALETTE:
+    case AV_PKT_DATA_PARAM_CHANGE:
+    case AV_PKT_DATA_SKIP_SAMPLES:
+#if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 10, 100)
+    case AV_PKT_DATA_FRAME_CROPPING:
+#endif
+        return true;
+    default:
+        return false;
+    }
+}
+
+const char *ss_side_data_name(enum AVPacketSideDataType type) {
+    for (size_t i = 0; i < SS_COUNT(PICTURE_SIDE_DATA); i++)
+        if (PICTURE_SIDE_DATA[i].in_stream == type)
+            return PICTURE_SIDE_DATA[i].name;
+    if (type == AV_PKT_DATA_DOVI_CONF)
+        return "Dolby Vision metadata";
+    const char *name = av_packet_side_data_name(type);
+    return name ? name : "side data";
+}
+
+bool ss_copy_side_data(AVStream *stream, const AVStream *source) {
+    int count;
+    const AVPacketSideData *all = ss_all_side_data(source, &count);
+    for (int i = 0; i < count; i++)
+        if (!set_side_data(stream, &all[i]))
+            return false;
     return true;
 }
 
-static void append_pair(GString *text, const char *label, AVRational first, AVRational second, int unit) {
-    g_string_append_printf(text, "%s(%ld,%ld)", label, lround(av_q2d(first) * unit), lround(av_q2d(second) * unit));
-}
-
-char *ss_hdr_parameters(const AVStream *source, const AVFrame *frame, bool x265) {
-    const AVMasteringDisplayMetadata *display = find(MASTERING, source, frame, &(size_t){0});
-    const AVContentLightMetadata *level = find(LIGHT_LEVEL, source, frame, &(size_t){0});
-    GString *text = g_string_new(NULL);
-    if (display && display->has_primaries && display->has_luminance) {
-        g_string_append(text, x265 ? ":master-display=" : ":mastering-display=");
-        append_pair(text, "G", display->display_primaries[1][0], display->display_primaries[1][1], 50000);
-        append_pair(text, "B", display->display_primaries[2][0], display->display_primaries[2][1], 50000);
-        append_pair(text, "R", display->display_primaries[0][0], display->display_primaries[0][1], 50000);
-        append_pair(text, "WP", display->white_point[0], display->white_point[1], 50000);
-        append_pair(text, "L", display->max_luminance, display->min_luminance, 10000);
+bool ss_copy_picture_side_data(AVStream *stream, const AVStream *source, const AVFrame *frame) {
+    for (size_t i = 0; i < SS_COUNT(PICTURE_SIDE_DATA); i++) {
+        const AVPacketSideData side = find(source, frame, PICTURE_SIDE_DATA[i].in_stream);
+        if (side.data && !set_side_data(stream, &side))
+            return false;
     }
-    if (level)
-        g_string_append_printf(text, ":%scll=%u,%u", x265 ? "max-" : "", level->MaxCLL, level->MaxFALL);
-    return g_string_free(text, FALSE);
-}
-
-void ss_check_records(Split *split, const Clip *clip, const AVStream *source, const AVFrame *frame) {
-    const bool copied = split->settings->copy;
-    if (!copied && av_frame_get_side_data(frame, AV_FRAME_DATA_DYNAMIC_HDR_PLUS))
-        ss_split_warn(split, "the clips lack the video's HDR10+ metadata; --copy keeps it");
-    if (!copied && av_frame_get_side_data(frame, AV_FRAME_DATA_DOVI_RPU_BUFFER))
-        ss_split_warn(split, "the clips lack the video's Dolby Vision record; --copy keeps it");
-    g_autofree char *address = g_strconcat("file:", clip->staged, NULL);
-    AVFormatContext *written = NULL;
-    if (avformat_open_input(&written, address, NULL, NULL) < 0)
-        return;
-    for (const RecordKind *kind = KINDS; written->nb_streams && kind < KINDS + SS_COUNT(KINDS); kind++)
-        if (find(kind, source, copied ? NULL : frame, &(size_t){0}) &&
-            !find(kind, written->streams[0], NULL, &(size_t){0}))
-            ss_split_warn(split, "the clips lack the video's %s; %s", kind->name,
-                          kind->needs_copy && !copied ? "--copy keeps it" : "another --container may keep it");
-    avformat_close_input(&written);
+    return true;
 }

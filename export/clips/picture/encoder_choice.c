@@ -5,6 +5,8 @@
 
 #include <libavutil/avstring.h>
 #include <libavutil/opt.h>
+#include <libavutil/pixdesc.h>
+#include <libswscale/swscale.h>
 
 /* OpenH264 refuses pictures outside these sizes. */
 enum { OPENH264_LEAST_SIDE = 16, OPENH264_MOST_PIXELS = 4096 * 2304 };
@@ -13,8 +15,9 @@ enum { OPENH264_LEAST_SIDE = 16, OPENH264_MOST_PIXELS = 4096 * 2304 };
 static const char *const CANDIDATES[] = {"libx264", "libopenh264", "libx265", "mpeg2video",
                                          "mpeg4",   "prores_ks",   "ffv1",    "png"};
 
-/* These would code the two fields as one picture, and their streams say that it is progressive. */
-static const char WITHOUT_FIELDS[] = "libopenh264,libx265,mjpeg,png,mpeg1video";
+/* The encoders that keep the two fields of an interlaced picture apart, or code it without loss. */
+static const char CODE_FIELDS[] = "libx264,libx264rgb,mpeg2video,mpeg4,prores,prores_aw,prores_ks,dnxhd,dvvideo,ffv1,"
+                                  "huffyuv,ffvhuff,utvideo,rawvideo,v210,h264_nvenc,h264_qsv,mpeg2_qsv";
 
 static const enum AVPixelFormat *formats_of(const AVCodec *codec) {
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 13, 100)
@@ -44,6 +47,9 @@ static enum AVPixelFormat nearest_format(const AVCodec *codec, enum AVPixelForma
     const enum AVPixelFormat *formats = formats_of(codec);
     if (!formats)
         return wanted;
+    for (const enum AVPixelFormat *format = formats; *format != AV_PIX_FMT_NONE; format++)
+        if (*format == wanted && wanted != AV_PIX_FMT_PAL8) /* swscale cannot make a palette for a resized picture */
+            return wanted;
     enum AVPixelFormat with_alpha[AV_PIX_FMT_NB + 1];
     size_t count = 0;
     for (const enum AVPixelFormat *format = formats; transparent && *format != AV_PIX_FMT_NONE; format++)
@@ -59,10 +65,10 @@ bool ss_encoder_writes_captions(const AVCodec *codec) {
 
 static EncoderChoice choice_of(const AVCodec *codec, enum AVPixelFormat wanted, PictureTraits traits) {
     EncoderChoice choice = {codec, nearest_format(codec, wanted, traits.transparent)};
-    const bool has_sei = codec->id == AV_CODEC_ID_H264 || codec->id == AV_CODEC_ID_HEVC;
+    const bool holds_captions = ss_codec_has_sei(codec) || ss_encoder_writes_captions(codec);
     choice.kept = (PictureTraits){.transparent = traits.transparent && ss_format_has_alpha(choice.format),
-                                  .interlaced = traits.interlaced && !av_match_name(codec->name, WITHOUT_FIELDS),
-                                  .captioned = traits.captioned && (has_sei || ss_encoder_writes_captions(codec)),
+                                  .interlaced = traits.interlaced && av_match_name(codec->name, CODE_FIELDS),
+                                  .captioned = traits.captioned && holds_captions,
                                   .depth = SS_MIN(traits.depth, ss_format_depth(choice.format))};
     return choice;
 }
@@ -87,44 +93,74 @@ static bool takes_size(const AVCodec *codec, const AVFrame *model) {
            (int64_t)model->width * model->height <= OPENH264_MOST_PIXELS;
 }
 
-EncoderChoice ss_choose_encoder(const SplitSettings *settings, const AVFrame *model, PictureTraits traits) {
+static enum AVPixelFormat wanted_format(const SplitSettings *settings, const AVFrame *model, PictureTraits traits) {
+    if (settings->pixel_format)
+        return av_get_pix_fmt(settings->pixel_format);
+    return settings->encoder ? model->format : usual_format(model, traits);
+}
+
+static bool takes_format(const AVCodec *codec, const char *name) {
+    if (!name)
+        return true;
+    const enum AVPixelFormat format = av_get_pix_fmt(name);
+    return format != AV_PIX_FMT_NONE && sws_isSupportedOutput(format) && nearest_format(codec, format, false) == format;
+}
+
+static EncoderChoice best_candidate(const SplitSettings *settings, const AVFrame *model, PictureTraits traits) {
     EncoderChoice best = {0};
-    if (settings->encoder) {
-        const AVCodec *named = ss_find_video_encoder(settings, NULL);
-        return named ? choice_of(named, model->format, traits) : best;
-    }
     for (size_t i = 0; i < SS_COUNT(CANDIDATES); i++) {
         const AVCodec *codec = find_candidate(CANDIDATES[i], settings->container);
-        if (!codec || !takes_size(codec, model))
+        if (!codec || !takes_size(codec, model) || !takes_format(codec, settings->pixel_format))
             continue;
-        const EncoderChoice choice = choice_of(codec, usual_format(model, traits), traits);
+        const EncoderChoice choice = choice_of(codec, wanted_format(settings, model, traits), traits);
         if (!best.codec || merit(choice.kept) > merit(best.kept))
             best = choice;
-    }
-    /* H.264 that loses the transparency anyway should at least play everywhere. */
-    if (best.codec && traits.transparent && !best.kept.transparent) {
-        traits.transparent = false;
-        best = choice_of(best.codec, usual_format(model, traits), traits);
     }
     return best;
 }
 
-const AVCodec *ss_find_video_encoder(const SplitSettings *settings, shotseg_error *error) {
-    if (settings->encoder) {
-        const AVCodec *named = avcodec_find_encoder_by_name(settings->encoder);
-        if (named && named->type == AVMEDIA_TYPE_VIDEO)
-            return named;
+EncoderChoice ss_choose_encoder(const SplitSettings *settings, const AVFrame *model, PictureTraits traits) {
+    if (settings->pixel_format && !ss_format_has_alpha(av_get_pix_fmt(settings->pixel_format)))
+        traits.transparent = false;
+    if (settings->encoder)
+        return choice_of(ss_find_video_encoder(settings, NULL), wanted_format(settings, model, traits), traits);
+    const EncoderChoice best = best_candidate(settings, model, traits);
+    if (best.kept.transparent == traits.transparent)
+        return best;
+    /* Clips that lose the transparency anyway get the usual pixel format. */
+    traits.transparent = false;
+    return best_candidate(settings, model, traits);
+}
+
+static const AVCodec *find_named_encoder(const SplitSettings *settings, shotseg_error *error) {
+    const AVCodec *codec = avcodec_find_encoder_by_name(settings->encoder);
+    if (!codec || codec->type != AVMEDIA_TYPE_VIDEO) {
         ss_set_error(error, SHOTSEG_ERROR_ARGUMENT,
                      "this FFmpeg has no video encoder '%s'; choose another with --encoder, or use --copy",
                      settings->encoder);
         return NULL;
     }
+    if (!takes_format(codec, settings->pixel_format)) {
+        ss_set_error(error, SHOTSEG_ERROR_ARGUMENT, "the encoder %s does not take the pixel format '%s'", codec->name,
+                     settings->pixel_format);
+        return NULL;
+    }
+    return codec;
+}
+
+const AVCodec *ss_find_video_encoder(const SplitSettings *settings, shotseg_error *error) {
+    if (settings->encoder)
+        return find_named_encoder(settings, error);
     for (size_t i = 0; i < SS_COUNT(CANDIDATES); i++) {
         const AVCodec *codec = find_candidate(CANDIDATES[i], settings->container);
-        if (codec)
+        if (codec && takes_format(codec, settings->pixel_format))
             return codec;
     }
-    ss_set_error(error, SHOTSEG_ERROR_ARGUMENT,
-                 "this FFmpeg has none of the usual video encoders; name one with --encoder, or use --copy");
+    if (settings->pixel_format)
+        ss_set_error(error, SHOTSEG_ERROR_ARGUMENT, "no usual encoder for %s takes the pixel format '%s'",
+                     ss_container_name(settings->container), settings->pixel_format);
+    else
+        ss_set_error(error, SHOTSEG_ERROR_ARGUMENT,
+                     "this FFmpeg has none of the usual video encoders; name one with --encoder, or use --copy");
     return NULL;
 }

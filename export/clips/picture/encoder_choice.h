@@ -15,7 +15,8 @@ typedef struct {
     PictureTraits kept;
 } EncoderChoice;
 
-/* For pictures of the size and format of `model` that together have `traits`. */
+/* For pictures of the size and format of `model` that together have `traits`. The settings must have
+ * passed ss_find_video_encoder(). */
 EncoderChoice ss_choose_encoder(const SplitSettings *settings, const AVFrame *model, PictureTraits traits);
 
 /* The encoder of pictures that have no special traits. NULL, with the error set, if this FFmpeg lacks it. */
@@ -23,3 +24,8 @@ const AVCodec *ss_find_video_encoder(const SplitSettings *settings, shotseg_erro
 
 /* Whether the encoder writes closed captions by itself, once its option "a53cc" is set. */
 bool ss_encoder_writes_captions(const AVCodec *codec);
+
+/* Whether captions can be added to its packets afterwards; see sei.h. */
+static inline bool ss_codec_has_sei(const AVCodec *codec) {
+    return codec->id == AV_CODEC_ID_H264 || codec->id == AV_CODEC_ID_HEVC;
+}

@@ -1,22 +1,25 @@
 /* Encoding a clip's pictures. Functions that return int give FFmpeg's status, negative on failure. */
 #pragma once
 
-#include "decode/picture/scaler.h"
 #include "export/clips/file/encoder.h"
+#include "export/clips/picture/encoder_choice.h"
+#include "export/clips/picture/fitting.h"
 
 typedef struct {
     Encoder encoder;
-    const AVFrame *model;
-    const shotseg_video *video;
-    Scaler scaler;
+    PictureFitter fitter;
+    /* Many encoders take only a steady clock, so pictures go in by number, and their packets get these times: that of
+     * each picture and, last, that of the end. */
+    GArray *times;
+    GHashTable *captions; /* GBytes by the picture's number, for encoders that do not write them; or NULL */
 } PictureTrack;
 
-/* Adds a stream with the size, shape and colours of `model`, which must outlive it. */
-int ss_picture_track_open(PictureTrack *track, AVFormatContext *muxer, Split *split, const AVStream *source,
+/* Adds a stream with the size, shape and colours of `model`, which must outlive the track. Close it also on failure. */
+int ss_picture_track_open(PictureTrack *track, Muxer *muxer, EncoderChoice choice, const AVStream *source,
                           const AVFrame *model);
 
-/* `pts` counts from the clip's start. A NULL picture ends the clip at that time. */
-int ss_picture_track_add(PictureTrack *track, AVFormatContext *muxer, const AVFrame *picture, int64_t pts);
+/* `time` counts from the clip's start, in the encoder's `tick`. A NULL picture ends the clip at that time. */
+int ss_picture_track_add(PictureTrack *track, Muxer *muxer, const AVFrame *picture, int64_t time);
 
 /* Safe on a zeroed one. */
 void ss_picture_track_close(PictureTrack *track);

@@ -1,192 +1,220 @@
 #include "export/clips/tracks/subtitles.h"
 
 #include "decode/source/packets.h"
+#include "export/clips/tracks/text_cues.h"
 #include "export/clips/tracks/tracks.h"
 
-#include <libavcodec/avcodec.h>
+/* Larger steps in the video's timestamps are a restarted clock. */
+static const double RESTART_BACK_SECONDS = 0.5, RESTART_AHEAD_SECONDS = 10;
 
-enum { LONGEST_CUE = 1 << 16, EMPTY_MOV_CUE = 2, RESTART_SECONDS = 10 };
+enum {
+    EMPTY_MOV_TEXT_SIZE = 2, /* MP4 fills the time between cues with packets of only a length */
+    SHORTEST_REMNANT = 1000, /* microseconds of a cue from the clip before; less than that is rounding */
+};
 
 typedef struct SubtitleTrack {
     const AVStream *source;
-    AVCodecContext *decoder, *encoder; /* if the container needs another form of text */
-    AVCodecParameters *codec;
-    SS_LIST(AVPacket *) cues; /* in microseconds from frame 0 */
+    AVCodecParameters *form; /* in the clips */
+    TextCues text;           /* open only if that is another codec than the source's */
+    GPtrArray *cues;         /* AVPackets */
     AVStream *output;
-    size_t next;
+    guint next;
 } SubtitleTrack;
 
 /* AV_CODEC_ID_NONE if the container has no form for them. */
-static enum AVCodecID stored_form(enum AVCodecID codec, Container container) {
-    const AVCodecDescriptor *kind = avcodec_descriptor_get(codec);
-    if (container == CONTAINER_MKV && avformat_query_codec(av_guess_format("matroska", NULL, NULL), codec, 0) == 1)
+static enum AVCodecID stored_codec(enum AVCodecID codec, Container container) {
+    if (container == CONTAINER_MKV && avformat_query_codec(ss_container_format(container), codec, 0) == 1)
         return codec;
+    const AVCodecDescriptor *kind = avcodec_descriptor_get(codec);
     if (!kind || !(kind->props & AV_CODEC_PROP_TEXT_SUB) || !avcodec_find_decoder(codec))
         return AV_CODEC_ID_NONE;
     return container == CONTAINER_MKV ? AV_CODEC_ID_SUBRIP : AV_CODEC_ID_MOV_TEXT;
 }
 
-static int open_track(SubtitleTrack *track, enum AVCodecID form) {
-    const AVCodecParameters *source = track->source->codecpar;
-    if (!(track->codec = avcodec_parameters_alloc()))
+static void free_packet(gpointer packet) {
+    av_packet_free(&(AVPacket *){packet});
+}
+
+static int open_track(SubtitleTrack *track, const AVStream *source, enum AVCodecID codec) {
+    *track = (SubtitleTrack){source, avcodec_parameters_alloc(), .cues = g_ptr_array_new_with_free_func(free_packet)};
+    if (!track->form)
         return AVERROR(ENOMEM);
-    if (form == source->codec_id)
-        return avcodec_parameters_copy(track->codec, source);
-    AVCodecContext *decoder = track->decoder = avcodec_alloc_context3(avcodec_find_decoder(source->codec_id));
-    AVCodecContext *encoder = track->encoder = avcodec_alloc_context3(avcodec_find_encoder(form));
-    if (!decoder || !encoder)
-        return AVERROR(ENOMEM);
-    decoder->pkt_timebase = encoder->time_base = AV_TIME_BASE_Q;
-    int status = avcodec_parameters_to_context(decoder, source);
-    if (status < 0 || (status = avcodec_open2(decoder, NULL, NULL)) < 0)
-        return status;
-    encoder->subtitle_header = (uint8_t *)av_strdup((const char *)decoder->subtitle_header);
-    encoder->subtitle_header_size = encoder->subtitle_header ? decoder->subtitle_header_size : 0;
-    status = avcodec_open2(encoder, NULL, NULL);
-    return status < 0 ? status : avcodec_parameters_from_context(track->codec, encoder);
+    if (codec == source->codecpar->codec_id)
+        return avcodec_parameters_copy(track->form, source->codecpar);
+    return ss_text_cues_open(&track->text, source->codecpar, codec, track->form);
 }
 
 static void close_track(SubtitleTrack *track) {
-    for (size_t i = 0; i < track->cues.count; i++)
-        av_packet_free(&track->cues.items[i]);
-    free(track->cues.items);
-    avcodec_free_context(&track->decoder);
-    avcodec_free_context(&track->encoder);
-    avcodec_parameters_free(&track->codec);
+    g_ptr_array_unref(track->cues);
+    ss_text_cues_close(&track->text);
+    avcodec_parameters_free(&track->form);
 }
 
-/* Leaves the packet empty if it shows nothing. */
-static int convert(SubtitleTrack *track, AVPacket *packet) {
-    AVSubtitle cue;
-    int found = 0, status = avcodec_decode_subtitle2(track->decoder, &cue, &found, packet);
-    av_packet_unref(packet);
-    if (status < 0 || !found)
-        return status;
-    const int64_t start = cue.pts + cue.start_display_time * 1000LL;
-    const int64_t length = (cue.end_display_time - cue.start_display_time) * 1000LL;
-    cue.start_display_time = 0;
-    if (cue.num_rects && cue.pts != AV_NOPTS_VALUE && (status = av_new_packet(packet, LONGEST_CUE)) >= 0) {
-        status = avcodec_encode_subtitle(track->encoder, packet->data, packet->size, &cue);
-        av_shrink_packet(packet, SS_MAX(status, 0));
-        av_buffer_realloc(&packet->buf, (size_t)packet->size + AV_INPUT_BUFFER_PADDING_SIZE);
-        packet->data = packet->buf->data;
-        packet->pts = start;
-        packet->duration = length;
+/* A track that cannot be converted is left out, and the inventory reports it. False if memory ran out. */
+static bool add_track(Subtitles *subtitles, Split *split, const AVStream *source) {
+    const enum AVCodecID codec = stored_codec(source->codecpar->codec_id, split->settings->container);
+    if (codec == AV_CODEC_ID_NONE)
+        return true;
+    SubtitleTrack track;
+    const int status = open_track(&track, source, codec);
+    if (status < 0) {
+        close_track(&track);
+        return status != AVERROR(ENOMEM);
     }
-    avsubtitle_free(&cue);
-    return status;
-}
-
-static bool keep_cue(SubtitleTrack *track, AVPacket *packet, Split *split, int64_t origin) {
-    av_packet_rescale_ts(packet, track->source->time_base, AV_TIME_BASE_Q);
-    if (track->decoder && convert(track, packet) < 0)
-        ss_split_warn(split, "the clips lack some subtitles, which are broken");
-    if (packet->size <= (track->codec->codec_id == AV_CODEC_ID_MOV_TEXT ? EMPTY_MOV_CUE : 0) ||
-        packet->pts == AV_NOPTS_VALUE)
-        return true;
-    packet->pts = av_sat_sub64(packet->pts, origin);
-    AVPacket *cue = av_packet_clone(packet);
-    if (cue && SS_APPEND(track->cues, cue))
-        return true;
-    av_packet_free(&cue);
-    return false;
-}
-
-static bool clock_restarts(const Input *input, const AVPacket *packet, int64_t *last) {
-    if (packet->stream_index != input->stream->index || packet->dts == AV_NOPTS_VALUE ||
-        !(input->format->iformat->flags & AVFMT_TS_DISCONT))
+    if (!SS_APPEND(subtitles->tracks, track)) {
+        close_track(&track);
         return false;
-    const double step =
-        *last == AV_NOPTS_VALUE ? 0 : ((double)packet->dts - (double)*last) * av_q2d(input->stream->time_base);
-    *last = packet->dts;
-    return step < -0.5 || step > RESTART_SECONDS;
+    }
+    if (track.text.decoder && source->codecpar->codec_id == AV_CODEC_ID_ASS)
+        ss_split_warn(split,
+                      "the clips lack the positions and effects of subtitle track %d; --container mkv keeps them",
+                      ss_track_number(&subtitles->input, source) + 1);
+    return true;
+}
+
+/* False if memory ran out. */
+static bool add_cue(SubtitleTrack *track, AVPacket *packet, int64_t origin) {
+    if (packet->pts == AV_NOPTS_VALUE)
+        return true;
+    av_packet_rescale_ts(packet, track->source->time_base, AV_TIME_BASE_Q);
+    packet->pts = av_sat_sub64(packet->pts, origin);
+    if (track->text.decoder) {
+        ss_text_cues_add(&track->text, packet);
+        return true;
+    }
+    if (packet->size <= (track->form->codec_id == AV_CODEC_ID_MOV_TEXT ? EMPTY_MOV_TEXT_SIZE : 0))
+        return true;
+    AVPacket *cue = av_packet_clone(packet);
+    if (cue)
+        g_ptr_array_add(track->cues, cue);
+    return cue;
+}
+
+static bool clock_restarts(const Input *input, const AVPacket *packet, int64_t *last_dts) {
+    const bool may_restart = input->format->iformat->flags & AVFMT_TS_DISCONT;
+    if (!may_restart || packet->stream_index != input->stream->index || packet->dts == AV_NOPTS_VALUE)
+        return false;
+    const int64_t before = *last_dts == AV_NOPTS_VALUE ? packet->dts : *last_dts;
+    const double step = ((double)packet->dts - (double)before) * av_q2d(input->stream->time_base);
+    *last_dts = packet->dts;
+    return step < -RESTART_BACK_SECONDS || step > RESTART_AHEAD_SECONDS;
+}
+
+static bool read_packets(Subtitles *subtitles, Split *split, AVPacket *packet, shotseg_error *error) {
+    const shotseg_video *video = &split->result->video;
+    const int64_t origin = ss_microseconds(video, video->first_pts);
+    int64_t last_dts = AV_NOPTS_VALUE;
+    while (ss_read_past_failures(&subtitles->input, packet, &(int){0}) >= 0) {
+        if (clock_restarts(&subtitles->input, packet, &last_dts)) {
+            ss_split_warn(split, "the clips lack the subtitles from where the file's clock restarts");
+            break;
+        }
+        if (!ss_progress(&split->settings->watch, 0, 0, error))
+            return false;
+        for (size_t i = 0; i < subtitles->tracks.count; i++) {
+            SubtitleTrack *track = &subtitles->tracks.items[i];
+            if (track->source->index == packet->stream_index && !add_cue(track, packet, origin))
+                return ss_out_of_memory(error);
+        }
+        av_packet_unref(packet);
+    }
+    return ss_read_intact(&subtitles->input, error);
 }
 
 static bool read_cues(Subtitles *subtitles, Split *split, shotseg_error *error) {
-    Input *input = &subtitles->input;
-    const int64_t origin = av_rescale_q(split->result->video.first_pts, subtitles->tick, AV_TIME_BASE_Q);
     AVPacket *packet = av_packet_alloc();
-    bool going = packet || ss_out_of_memory(error), restarted = false;
-    for (int64_t last = AV_NOPTS_VALUE; going && !restarted && ss_read_past_failures(input, packet, &(int){0}) >= 0;
-         av_packet_unref(packet)) {
-        restarted = clock_restarts(input, packet, &last);
-        going = ss_progress(&split->settings->watch, 0, 0, error);
-        const int index = packet->stream_index;
-        for (size_t i = 0; going && i < subtitles->tracks.count; i++)
-            if (subtitles->tracks.items[i].source->index == index)
-                going = keep_cue(&subtitles->tracks.items[i], packet, split, origin) || ss_out_of_memory(error);
-    }
+    if (!packet)
+        return ss_out_of_memory(error);
+    const bool read = read_packets(subtitles, split, packet, error);
     av_packet_free(&packet);
-    if (restarted)
-        ss_split_warn(split, "the clips lack the subtitles from where the file's clock restarts");
-    return going && ss_read_intact(input, error);
+    if (!read)
+        return false;
+    for (size_t i = 0; i < subtitles->tracks.count; i++) {
+        SubtitleTrack *track = &subtitles->tracks.items[i];
+        if (track->text.decoder && ss_text_cues_encode(&track->text, track->cues) < 0)
+            return ss_out_of_memory(error);
+        if (track->text.lost_some)
+            ss_split_warn(split, "the clips lack some subtitles, which are broken or too many to show at once");
+    }
+    return true;
 }
 
 bool ss_subtitles_read(Subtitles *subtitles, Split *split, const Input *source, shotseg_error *error) {
-    const shotseg_video *video = &split->result->video;
-    subtitles->tick = (AVRational){video->time_base.num, video->time_base.den};
-    for (unsigned i = 0; i < source->format->nb_streams; i++) {
-        const AVStream *stream = source->format->streams[i];
-        if (!ss_track_wanted(split, source, stream, AVMEDIA_TYPE_SUBTITLE))
+    for (unsigned i = 0; i < source->format->nb_streams && !source->retimed; i++) {
+        if (!ss_track_wanted(split, source, source->format->streams[i], AVMEDIA_TYPE_SUBTITLE))
             continue;
-        if (!subtitles->input.format && !ss_open_tracks(&subtitles->input, video, error))
+        if (!subtitles->input.format && !ss_open_tracks(&subtitles->input, &split->result->video, error))
             return false;
-        const enum AVCodecID codec = stream->codecpar->codec_id, form = stored_form(codec, split->settings->container);
-        const bool found = i < subtitles->input.format->nb_streams && !source->retimed;
-        SubtitleTrack track = {found ? subtitles->input.format->streams[i] : NULL};
-        if (found && form && open_track(&track, form) >= 0 && SS_APPEND(subtitles->tracks, track))
-            continue;
-        close_track(&track);
-        ss_split_warn(split, "the clips lack subtitle track %d (%s)%s", ss_track_number(source, stream) + 1,
-                      avcodec_get_name(codec),
-                      !form && stored_form(codec, CONTAINER_MKV) ? "; --container mkv keeps it" : "");
+        const AVFormatContext *format = subtitles->input.format;
+        if (i < format->nb_streams && !add_track(subtitles, split, format->streams[i]))
+            return ss_out_of_memory(error);
     }
-    return !subtitles->tracks.count || read_cues(subtitles, split, error);
+    if (!subtitles->tracks.count)
+        return true;
+    return read_cues(subtitles, split, error);
 }
 
-int ss_subtitles_start(Subtitles *subtitles, AVFormatContext *muxer, int64_t start, int64_t end) {
+int ss_subtitles_start(Subtitles *subtitles, Muxer *muxer, int64_t start, int64_t end) {
     subtitles->start = start;
     subtitles->end = end;
     for (size_t i = 0; i < subtitles->tracks.count; i++) {
         SubtitleTrack *track = &subtitles->tracks.items[i];
         track->next = 0;
-        if (!(track->output = ss_muxer_add(muxer, track->codec, (AVRational){1, 1000}, track->source)))
+        track->output = ss_muxer_add(muxer, track->form, (AVRational){1, 1000}, track->source);
+        if (!track->output)
             return AVERROR(ENOMEM);
     }
     return 0;
 }
 
-/* Pictures of subtitles state no length, and stay until the next. */
-static int64_t cue_end(const SubtitleTrack *track, size_t index) {
-    const AVPacket *cue = track->cues.items[index];
-    if (cue->duration > 0)
-        return av_sat_add64(cue->pts, cue->duration);
-    return index + 1 < track->cues.count ? track->cues.items[index + 1]->pts : av_sat_add64(cue->pts, 1);
+static const AVPacket *cue_at(const SubtitleTrack *track, guint index) {
+    return index < track->cues->len ? track->cues->pdata[index] : NULL;
 }
 
-int ss_subtitles_write(Subtitles *subtitles, AVFormatContext *muxer, int64_t until) {
-    if (!subtitles->tracks.count)
+/* Pictures of subtitles state no length, and stay until the next. */
+static int64_t cue_end(const SubtitleTrack *track, guint index) {
+    const AVPacket *cue = cue_at(track, index), *next = cue_at(track, index + 1);
+    if (cue->duration > 0)
+        return av_sat_add64(cue->pts, cue->duration);
+    return next ? next->pts : av_sat_add64(cue->pts, 1);
+}
+
+static int write_cue(const Subtitles *subtitles, const SubtitleTrack *track, Muxer *muxer, guint index) {
+    const AVPacket *whole = cue_at(track, index);
+    const int64_t from = SS_MAX(whole->pts, subtitles->start), to = SS_MIN(cue_end(track, index), subtitles->end);
+    if (whole->pts < subtitles->start && to <= subtitles->start + SHORTEST_REMNANT)
         return 0;
-    const int64_t start = av_rescale_q(subtitles->start, subtitles->tick, AV_TIME_BASE_Q);
-    const int64_t end = av_rescale_q(subtitles->end, subtitles->tick, AV_TIME_BASE_Q);
-    const int64_t limit = av_rescale_q(SS_MIN(until, subtitles->end), subtitles->tick, AV_TIME_BASE_Q);
-    int status = 0;
-    for (size_t i = 0; i < subtitles->tracks.count; i++)
-        for (SubtitleTrack *track = &subtitles->tracks.items[i];
-             status >= 0 && track->next < track->cues.count && track->cues.items[track->next]->pts < limit;
-             track->next++) {
-            const AVPacket *whole = track->cues.items[track->next];
-            const int64_t from = SS_MAX(whole->pts, start), to = SS_MIN(cue_end(track, track->next), end);
-            if (whole->pts < start && to <= start + 1000)
-                continue;
-            AVPacket *cue = av_packet_clone(whole);
-            if (!cue)
-                return AVERROR(ENOMEM);
-            cue->pts = cue->dts = from - start;
-            cue->duration = whole->duration > 0 ? to - from : 0;
-            status = ss_muxer_write(muxer, track->output, cue, AV_TIME_BASE_Q);
-            av_packet_free(&cue);
+    AVPacket *cue = av_packet_clone(whole);
+    if (!cue)
+        return AVERROR(ENOMEM);
+    /* Both ends are rounded to the stream's tick, so that cues which meet still do. */
+    const AVRational tick = track->output->time_base;
+    cue->pts = cue->dts = av_rescale_q(from - subtitles->start, AV_TIME_BASE_Q, tick);
+    cue->duration = whole->duration > 0 ? av_rescale_q(to - subtitles->start, AV_TIME_BASE_Q, tick) - cue->pts : 0;
+    const bool too_short = whole->duration > 0 && cue->duration <= 0;
+    const int status = too_short ? 0 : ss_muxer_write(muxer, track->output, cue, tick);
+    av_packet_free(&cue);
+    return status;
+}
+
+int ss_subtitles_write(Subtitles *subtitles, Muxer *muxer, int64_t until) {
+    const int64_t limit = SS_MIN(until, subtitles->end);
+    for (size_t i = 0; i < subtitles->tracks.count; i++) {
+        SubtitleTrack *track = &subtitles->tracks.items[i];
+        for (; cue_at(track, track->next) && cue_at(track, track->next)->pts < limit; track->next++) {
+            const int status = write_cue(subtitles, track, muxer, track->next);
+            if (status < 0)
+                return status;
         }
+    }
+    return 0;
+}
+
+int ss_subtitles_finish(Subtitles *subtitles, Muxer *muxer, bool video_ends) {
+    const int status = ss_subtitles_write(subtitles, muxer, INT64_MAX);
+    for (size_t i = 0; i < subtitles->tracks.count && video_ends; i++)
+        if (cue_at(&subtitles->tracks.items[i], subtitles->tracks.items[i].next))
+            ss_split_warn(muxer->split, "the clips lack the subtitles after the video's last frame");
     return status;
 }
 

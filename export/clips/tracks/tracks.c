@@ -1,6 +1,6 @@
 #include "export/clips/tracks/tracks.h"
 
-static bool in_programme(const Input *input, const AVStream *stream) {
+bool ss_in_programme(const Input *input, const AVStream *stream) {
     const AVProgram *programme = av_find_program_from_stream(input->format, NULL, input->stream->index);
     for (unsigned i = 0; programme && i < programme->nb_stream_indexes; i++)
         if ((int)programme->stream_index[i] == stream->index)
@@ -9,7 +9,7 @@ static bool in_programme(const Input *input, const AVStream *stream) {
 }
 
 bool ss_track_wanted(const Split *split, const Input *input, const AVStream *stream, enum AVMediaType type) {
-    return stream->codecpar->codec_type == type && stream != input->stream && in_programme(input, stream) &&
+    return stream->codecpar->codec_type == type && stream != input->stream && ss_in_programme(input, stream) &&
            !(type == AVMEDIA_TYPE_AUDIO && split->settings->no_audio);
 }
 
@@ -18,24 +18,6 @@ int ss_track_number(const Input *input, const AVStream *stream) {
     for (int i = 0; i < stream->index; i++)
         number += input->format->streams[i]->codecpar->codec_type == stream->codecpar->codec_type;
     return number;
-}
-
-void ss_warn_of_other_tracks(Split *split, const Input *input) {
-    static const struct {
-        enum AVMediaType type;
-        const char *name;
-    } KINDS[] = {{AVMEDIA_TYPE_VIDEO, "other video tracks and covers"},
-                 {AVMEDIA_TYPE_DATA, "data tracks"},
-                 {AVMEDIA_TYPE_ATTACHMENT, "attachments, such as fonts"}};
-    for (unsigned i = 0; i < input->format->nb_streams; i++) {
-        const AVStream *stream = input->format->streams[i];
-        for (size_t k = 0; k < SS_COUNT(KINDS); k++)
-            if (ss_track_wanted(split, input, stream, KINDS[k].type) &&
-                stream->codecpar->codec_tag != MKTAG('t', 'm', 'c', 'd'))
-                ss_split_warn(split, "the clips lack the file's %s", KINDS[k].name);
-    }
-    if (input->format->nb_chapters)
-        ss_split_warn(split, "the clips lack the file's chapters");
 }
 
 bool ss_open_tracks(Input *input, const shotseg_video *video, shotseg_error *error) {

@@ -1,17 +1,17 @@
-/* Which of a file's other tracks go into its clips. */
+/* Which of a file's other tracks go into its clips, and reading them. */
 #pragma once
 
 #include "decode/source/input.h"
 #include "export/clips/clips.h"
 
-/* Whether a stream is of that type and of the video's own programme, and the settings want it. */
+/* Whether a stream belongs to the same programme as the video. Only broadcasts have several. */
+bool ss_in_programme(const Input *input, const AVStream *stream);
+
+/* Whether a stream is of that type and of the video's programme, and the settings want it. */
 bool ss_track_wanted(const Split *split, const Input *input, const AVStream *stream, enum AVMediaType type);
 
 /* Its number among the file's streams of its type, from 0. */
 int ss_track_number(const Input *input, const AVStream *stream);
-
-/* Warns of what no clip holds: other pictures, data, attachments and chapters. */
-void ss_warn_of_other_tracks(Split *split, const Input *input);
 
 /* Opens the result's video once more, to read its other tracks at their own pace. Closes itself on failure. */
 bool ss_open_tracks(Input *input, const shotseg_video *video, shotseg_error *error);
