@@ -33,7 +33,7 @@ void ss_solve_transposed(const double *lower, int n, double *vector) {
     }
 }
 
-/* Jacobi's rotation, which zeroes the entries at p, q. False if they are too small to matter. */
+/* Applies the Jacobi rotation that zeroes the entries at p, q. False if they are already too small to matter. */
 static bool rotate(double *matrix, int n, int p, int q) {
     const double off = matrix[p * n + q];
     if (off * off <= 1e-10 * fabs(matrix[p * n + p] * matrix[q * n + q]))
@@ -55,11 +55,11 @@ static bool rotate(double *matrix, int n, int p, int q) {
 }
 
 void ss_diagonalise(double *matrix, int n) {
-    bool turned = true;
-    for (int sweep = 0; turned && sweep < MAX_SWEEPS; sweep++) {
-        turned = false;
+    bool rotated = true;
+    for (int sweep = 0; rotated && sweep < MAX_SWEEPS; sweep++) {
+        rotated = false;
         for (int p = 0; p < n; p++)
             for (int q = p + 1; q < n; q++)
-                turned |= rotate(matrix, n, p, q);
+                rotated |= rotate(matrix, n, p, q);
     }
 }

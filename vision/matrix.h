@@ -1,4 +1,4 @@
-/* The little linear algebra that the methods need. Matrices are n x n, row by row. */
+/* The linear algebra that the methods in vision/ need. Matrices are n x n, stored row by row. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,5 +11,5 @@ bool ss_cholesky(double *matrix, int n);
 void ss_solve_lower(const double *lower, int n, double *vector);
 void ss_solve_transposed(const double *lower, int n, double *vector);
 
-/* Turns a symmetric matrix until its diagonal holds its eigenvalues. */
+/* Diagonalises a symmetric matrix in place by Jacobi's method, so that its diagonal holds its eigenvalues. */
 void ss_diagonalise(double *matrix, int n);

@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <libavutil/parseutils.h>
 
-enum { BAR_LEVEL = 4 };
+enum { BAR_LEVEL = 4 }; /* the highest mean level of a line in a black bar */
 
 bool ss_no_such_frame(const char *path, int64_t frames, shotseg_error *error) {
     if (!frames)
@@ -13,19 +13,26 @@ bool ss_no_such_frame(const char *path, int64_t frames, shotseg_error *error) {
                    frames - 1);
 }
 
+static bool skip_to_frame(Reader *reader, const char *path, int64_t frame, shotseg_error *error) {
+    const Progress watch = {reader->options.on_progress, reader->options.user, "frames"};
+    for (int64_t read = 0; read <= frame; read++) {
+        if (!ss_progress(&watch, read, frame, error))
+            return false;
+        if (!ss_reader_next(reader))
+            return ss_no_such_frame(path, read, error);
+    }
+    return true;
+}
+
 bool ss_read_up_to(Reader *reader, const char *path, const shotseg_options *options, int64_t frame,
                    shotseg_error *error) {
     if (!ss_reader_open(reader, path, options, error))
         return false;
-    const Progress watch = {reader->options.on_progress, reader->options.user, "frames"};
-    int64_t read = 0;
-    bool going = true;
-    while (read <= frame && (going = ss_progress(&watch, read, frame, error)) && ss_reader_next(reader))
-        read++;
-    if (read > frame)
-        return true;
-    ss_reader_close(reader);
-    return going && ss_no_such_frame(path, read, error);
+    if (!skip_to_frame(reader, path, frame, error)) {
+        ss_reader_close(reader);
+        return false;
+    }
+    return true;
 }
 
 bool ss_reader_picture(const Reader *reader, int side, Bitmap *picture, shotseg_error *error) {
@@ -44,37 +51,50 @@ bool ss_read_picture(const char *path, int64_t frame, int side, Bitmap *picture,
     return shown;
 }
 
+/* The first picture allocates the stack and sets its size. */
+static bool push_picture(Stack *stack, int capacity, const Bitmap *picture, shotseg_error *error) {
+    if (!stack->pixels) {
+        if (!ss_stack_new(stack, ss_extent(picture), capacity, error))
+            return false;
+    }
+    if (picture->width != stack->size.width || picture->height != stack->size.height)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "a picture of %dx%d cannot be merged with ones of %dx%d",
+                       picture->width, picture->height, stack->size.width, stack->size.height);
+    memcpy(ss_stack_picture(stack, stack->count), picture->pixels, area_of(stack->size) * 3);
+    stack->count++;
+    return true;
+}
+
 static bool stack_frame(Stack *stack, int capacity, const Reader *reader, int side, shotseg_error *error) {
     Bitmap picture;
     if (!ss_reader_picture(reader, side, &picture, error))
         return false;
     if (stack->pixels && reader->position.frame > 0 && picture.width * picture.height != (int)area_of(stack->size)) {
-        /* A broadcast capture may change size on the way. */
+        /* A broadcast capture may change its picture size midway. */
         Bitmap original = picture;
         const bool scaled = ss_bitmap_resize(&original, stack->size.width, stack->size.height, &picture, error);
         ss_bitmap_free(&original);
         if (!scaled)
             return false;
     }
-    const bool fits = (stack->pixels || ss_stack_new(stack, ss_extent(&picture), capacity, error)) &&
-                      ((picture.width == stack->size.width && picture.height == stack->size.height) ||
-                       ss_fail(error, SHOTSEG_ERROR_INPUT, "a picture of %dx%d cannot be merged with ones of %dx%d",
-                               picture.width, picture.height, stack->size.width, stack->size.height));
-    if (fits)
-        memcpy(ss_stack_picture(stack, stack->count++), picture.pixels, area_of(stack->size) * 3);
-    else
+    const bool pushed = push_picture(stack, capacity, &picture, error);
+    if (!pushed)
         ss_name_file(error, reader->input.video.path);
     ss_bitmap_free(&picture);
-    return fits;
+    return pushed;
 }
 
 bool ss_stack_frames(Stack *stack, int count, Reader *reader, int side, shotseg_error *error) {
     const Progress watch = {reader->options.on_progress, reader->options.user, "frames merged"};
-    bool stacked;
-    do
-        stacked = ss_progress(&watch, stack->count, count, error) && stack_frame(stack, count, reader, side, error);
-    while (stacked && stack->count < count && ss_reader_next(reader));
-    return stacked;
+    do {
+        if (!ss_progress(&watch, stack->count, count, error))
+            return false;
+        if (!stack_frame(stack, count, reader, side, error))
+            return false;
+        if (stack->count >= count)
+            break;
+    } while (ss_reader_next(reader));
+    return true;
 }
 
 bool ss_merged_still(const shotseg_options *options, FusionSettings settings, Stack *stack, int reference,
@@ -87,8 +107,9 @@ bool ss_merged_still(const shotseg_options *options, FusionSettings settings, St
     }
     Runner runner;
     const bool heavy = area_of(stack->size) * stack->count > PIXELS_WORTH_A_GPU;
-    const bool cleaned = ss_runner_open(&runner, options, heavy, error) &&
-                         ss_clean_still(&runner, settings, stack, reference, still->pixels, error);
+    if (!ss_runner_open(&runner, options, heavy, error))
+        return false;
+    const bool cleaned = ss_clean_still(&runner, settings, stack, reference, still->pixels, error);
     ss_runner_close(&runner);
     return cleaned;
 }
@@ -96,10 +117,13 @@ bool ss_merged_still(const shotseg_options *options, FusionSettings settings, St
 /* FFmpeg writes an Exif ratio as "1:60", padded with spaces. */
 static double exposure_of(const AVFrame *frame) {
     const AVDictionaryEntry *entry = av_dict_get(frame->metadata, "ExposureTime", NULL, 0);
-    entry = entry ? entry : av_dict_get(frame->metadata, "ExifIFD/ExposureTime", NULL, 0);
+    if (!entry)
+        entry = av_dict_get(frame->metadata, "ExifIFD/ExposureTime", NULL, 0);
     g_autofree char *text = g_strstrip(g_strdup(entry ? entry->value : ""));
     AVRational time;
-    return av_parse_ratio_quiet(&time, text, INT_MAX) >= 0 && time.num > 0 && time.den > 0 ? av_q2d(time) : 0;
+    if (av_parse_ratio_quiet(&time, text, INT_MAX) < 0)
+        return 0;
+    return time.num > 0 && time.den > 0 ? av_q2d(time) : 0;
 }
 
 bool ss_stack_image(Stack *stack, int capacity, const char *path, double *exposure, shotseg_error *error) {
@@ -108,9 +132,12 @@ bool ss_stack_image(Stack *stack, int capacity, const char *path, double *exposu
         return false;
     if (exposure)
         *exposure = exposure_of(reader.frame);
-    const bool stacked = stack_frame(stack, capacity, &reader, 0, error) &&
-                         (reader.input.still || !ss_reader_next(&reader) ||
-                          ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: is a video, where an image is needed", path));
+    bool stacked = stack_frame(stack, capacity, &reader, 0, error);
+    if (stacked && !reader.input.still) {
+        const bool has_second_frame = ss_reader_next(&reader);
+        if (has_second_frame)
+            stacked = ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: is a video, where an image is needed", path);
+    }
     ss_reader_close(&reader);
     return stacked;
 }
@@ -136,7 +163,9 @@ bool ss_check_exposures(const Stack *stack, const double *times, char *const *pa
             if (times[i] > times[j] && levels[i] < levels[j] - 1)
                 return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: is darker than %s, yet its exposure time is longer",
                                paths[i], paths[j]);
-    return differ || ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: all the images have the same exposure time", paths[0]);
+    if (!differ)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: all the images have the same exposure time", paths[0]);
+    return true;
 }
 
 bool ss_gray_copy(const Bitmap *picture, Bitmap *gray, shotseg_error *error) {
@@ -148,23 +177,23 @@ bool ss_gray_copy(const Bitmap *picture, Bitmap *gray, shotseg_error *error) {
     return true;
 }
 
-static bool black_line(const uint8_t *rgb, ptrdiff_t step, int length) {
+static bool is_black_line(const uint8_t *rgb, ptrdiff_t step, int length) {
     int sum = 0;
     for (int i = 0; i < length; i++, rgb += step)
         sum += rgb[0] + rgb[1] + rgb[2];
     return sum <= 3 * BAR_LEVEL * length;
 }
 
-/* The thickness of a pair of bars, with the line that blends into the picture. */
+/* The thickness of the black bars at two opposite edges, including the line that blends into the picture. */
 static int bar_thickness(const uint8_t *rgb, ptrdiff_t line_step, int lines, ptrdiff_t step, int length) {
     int thickness = 0;
-    while (thickness < lines * 3 / 8 && black_line(rgb + thickness * line_step, step, length) &&
-           black_line(rgb + (lines - 1 - thickness) * line_step, step, length))
+    while (thickness < lines * 3 / 8 && is_black_line(rgb + thickness * line_step, step, length) &&
+           is_black_line(rgb + (lines - 1 - thickness) * line_step, step, length))
         thickness++;
     return thickness + (thickness > 0 && lines > 16);
 }
 
-static bool without_bars(const Bitmap *picture, Bitmap *inner, shotseg_error *error) {
+static bool crop_black_bars(const Bitmap *picture, Bitmap *inner, shotseg_error *error) {
     const ptrdiff_t stride = 3 * picture->width;
     const int top = bar_thickness(picture->pixels, stride, picture->height, 3, picture->width);
     const int left = bar_thickness(picture->pixels, 3, picture->width, stride, picture->height);
@@ -177,11 +206,14 @@ static bool without_bars(const Bitmap *picture, Bitmap *inner, shotseg_error *er
 }
 
 bool ss_view_picture(Runner *runner, const Bitmap *picture, int64_t frame, View *view, shotseg_error *error) {
-    Bitmap inner = {0}, squeezed = {0};
-    const bool viewed = without_bars(picture, &inner, error) &&
-                        ss_bitmap_resize(&inner, VIEW_WIDTH, VIEW_HEIGHT, &squeezed, error) &&
-                        ss_view_of(runner, squeezed.pixels, frame, view, error);
+    Bitmap inner, squeezed;
+    if (!crop_black_bars(picture, &inner, error))
+        return false;
+    const bool resized = ss_bitmap_resize(&inner, VIEW_WIDTH, VIEW_HEIGHT, &squeezed, error);
     ss_bitmap_free(&inner);
+    if (!resized)
+        return false;
+    const bool viewed = ss_view_of(runner, squeezed.pixels, frame, view, error);
     ss_bitmap_free(&squeezed);
     return viewed;
 }

@@ -19,7 +19,7 @@ bool ss_runner_open(Runner *runner, const shotseg_options *options, bool heavy, 
     if (options->backend == SHOTSEG_BACKEND_CUDA)
         return open_gpu(runner, error);
     if (options->backend == SHOTSEG_BACKEND_AUTO && heavy)
-        open_gpu(runner, NULL);
+        open_gpu(runner, NULL); /* if this fails, the CPU does the work */
     return true;
 }
 
@@ -61,7 +61,12 @@ void *ss_runner_output(Runner *runner, void *destination, size_t bytes) {
 }
 
 bool ss_runner_ready(const Runner *runner, shotseg_error *error) {
-    return !runner->failed || (runner->kernels->wait(&runner->launch, error) && ss_out_of_memory(error));
+    if (!runner->failed)
+        return true;
+    /* A fault of the device also makes allocations fail, and is then the better explanation. */
+    if (!runner->kernels->wait(&runner->launch, error))
+        return false;
+    return ss_out_of_memory(error);
 }
 
 bool ss_runner_fetch(const Runner *runner, void *destination, const void *result, size_t bytes, shotseg_error *error) {

@@ -1,4 +1,6 @@
-/* A backend for the companion methods, with memory that one job after another reuses. For one thread at a time. */
+/* A Runner runs the kernels of compute/kernels.h on the CPU or on a GPU, and owns the buffers that they work in.
+ * A job has these steps: ss_runner_begin; get buffers with ss_runner_take, _share and _output; check ss_runner_ready;
+ * call kernels; ss_runner_fetch. The next job reuses the buffers. Only one thread may use a Runner at a time. */
 #pragma once
 
 #include "compute/kernels.h"
@@ -16,23 +18,24 @@ typedef struct {
     bool failed;
 } Runner;
 
-/* Reads `backend`, `threads` and `device`. Left to choose, it takes a GPU only for `heavy` work, as starting one costs
- * more than most jobs do. */
+/* Uses the options `backend`, `threads` and `device`. The backend "auto" takes a GPU only for `heavy` work, because
+ * starting one takes longer than most jobs do. After a failure there is nothing to close. */
 bool ss_runner_open(Runner *runner, const shotseg_options *options, bool heavy, shotseg_error *error);
 void ss_runner_close(Runner *runner);
 
-/* Starts a job, which takes over the memory of the one before. */
+/* Starts a job. The buffers of the previous job become invalid. */
 void ss_runner_begin(Runner *runner);
 
-/* Memory of the backend. Check ss_runner_ready before using any. */
+/* A buffer in the backend's memory. Failures are collected, so check ss_runner_ready before using any buffer. */
 void *ss_runner_take(Runner *runner, size_t bytes);
 
-/* The host's data where the backend can read it. The data must outlive the job. */
+/* Makes host data readable by the backend, by copying it if that is a GPU. The data must outlive the job. */
 const void *ss_runner_share(Runner *runner, const void *data, size_t bytes);
 
 /* Memory for a result that ss_runner_fetch will bring to `destination`. */
 void *ss_runner_output(Runner *runner, void *destination, size_t bytes);
 
+/* False if a buffer of this job could not be allocated. */
 bool ss_runner_ready(const Runner *runner, shotseg_error *error);
 
 /* Waits for the job and copies a result to the host. */

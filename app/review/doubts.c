@@ -7,9 +7,11 @@
 
 enum { SLACK = 2 }; /* frames within which two readings are of one transition */
 
+/* A transition joins the queue if the chance that it is wrong is at least this. */
 static const double LEAST_CHANCE = 0.01;
+/* A score above these that made no transition is a near miss. */
 static const float LEAST_CUT = 0.03f, LEAST_GRADUAL = 0.15f;
-/* On real video, a score that made no transition overstates the chance of one, a gradual score most. */
+/* On real video a near miss is a transition less often than its score says, so the score is multiplied by these. */
 static const double CUT_TRUST = 0.7, GRADUAL_TRUST = 0.3;
 
 static bool touch(const Mark *a, const Mark *b) {
@@ -23,15 +25,22 @@ static bool in_end_fade(const Review *review, int64_t frame) {
            review->span.end.frame - frame <= last->fade_out_frames;
 }
 
+/* Whether a near miss is not worth asking about. */
 static bool is_settled(const Review *review, const Mark *mark) {
+    if (mark->start <= review->span.start.frame || mark->end >= review->span.end.frame)
+        return true;
+    if (in_end_fade(review, mark->boundary))
+        return true;
     const int next = ss_review_after(review, mark->boundary);
+    if (touch(ss_review_mark(review, next - 1), mark) || touch(ss_review_mark(review, next), mark))
+        return true;
     const shotseg_segment *segment = ss_segment_at(review->original, mark->boundary);
-    bool settled = touch(ss_review_mark(review, next - 1), mark) || touch(ss_review_mark(review, next), mark) ||
-                   (segment && segment->type != SHOTSEG_SEGMENT_FREEZE) || mark->start <= review->span.start.frame ||
-                   mark->end >= review->span.end.frame || in_end_fade(review, mark->boundary);
-    for (unsigned i = 0; i < review->dismissed->len && !settled; i++)
-        settled = touch(&g_array_index(review->dismissed, Mark, i), mark);
-    return settled;
+    if (segment && segment->type != SHOTSEG_SEGMENT_FREEZE)
+        return true;
+    for (unsigned i = 0; i < review->dismissed->len; i++)
+        if (touch(&g_array_index(review->dismissed, Mark, i), mark))
+            return true;
+    return false;
 }
 
 static float score_of(const Review *review, int64_t frame, bool gradual) {
@@ -43,7 +52,8 @@ static float score_of(const Review *review, int64_t frame, bool gradual) {
 static Mark read_run(const Review *review, int64_t start, int64_t end, bool gradual) {
     int64_t peak = start;
     for (int64_t frame = start; frame < end; frame++)
-        peak = score_of(review, frame, gradual) > score_of(review, peak, gradual) ? frame : peak;
+        if (score_of(review, frame, gradual) > score_of(review, peak, gradual))
+            peak = frame;
     const float height = score_of(review, peak, gradual);
     if (!gradual)
         return (Mark){peak, peak, peak, SHOTSEG_CUT, height};
@@ -54,28 +64,31 @@ static Mark read_run(const Review *review, int64_t start, int64_t end, bool grad
     return (Mark){start, end, (start + end) / 2, SHOTSEG_DISSOLVE, height};
 }
 
-/* One that touches a surer near miss from `rivals` on gives way to it, and the reverse. */
-static void add_miss(GArray *doubts, unsigned rivals, unsigned rivals_end, Doubt miss) {
-    for (unsigned i = rivals; i < rivals_end; i++) {
+/* Adds a near miss. If it touches one of the first `rival_count` doubts, only the likelier of the two is kept. */
+static void add_miss(GArray *doubts, unsigned rival_count, Doubt miss) {
+    for (unsigned i = 0; i < rival_count; i++) {
         Doubt *rival = &g_array_index(doubts, Doubt, i);
-        if (touch(&rival->mark, &miss.mark)) {
-            *rival = miss.chance > rival->chance ? miss : *rival;
-            return;
-        }
+        if (!touch(&rival->mark, &miss.mark))
+            continue;
+        if (miss.chance > rival->chance)
+            *rival = miss;
+        return;
     }
     g_array_append_val(doubts, miss);
 }
 
 static void add_misses(GArray *doubts, const Review *review, int64_t measured, bool gradual) {
     const unsigned earlier = doubts->len;
+    const float least_score = gradual ? LEAST_GRADUAL : LEAST_CUT;
     for (int64_t start = review->span.start.frame, end; start < measured; start = end + 1) {
-        for (end = start; end < measured && score_of(review, end, gradual) > (gradual ? LEAST_GRADUAL : LEAST_CUT);)
+        end = start;
+        while (end < measured && score_of(review, end, gradual) > least_score)
             end++;
         if (end == start)
             continue;
         const Mark mark = read_run(review, start, end, gradual);
         if (!is_settled(review, &mark))
-            add_miss(doubts, 0, earlier, (Doubt){mark, true, mark.confidence * (gradual ? GRADUAL_TRUST : CUT_TRUST)});
+            add_miss(doubts, earlier, (Doubt){mark, true, mark.confidence * (gradual ? GRADUAL_TRUST : CUT_TRUST)});
     }
 }
 

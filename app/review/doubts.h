@@ -1,4 +1,5 @@
-/* The review queue: where a result is likeliest to be wrong. */
+/* Lists the places where a result is most likely to be wrong, for the review queue. A doubt is either a transition of
+ * low confidence, or a near miss: a place whose score was raised, but not enough to make a transition. */
 #pragma once
 
 #include "app/review/review.h"

@@ -4,7 +4,8 @@
 
 enum { NEW_GRADUAL_REACH = 5 }; /* frames either side of a cut that is given another type */
 
-/* It belongs to whichever shot holds the middle of the one that it was typed for. */
+/* A title or a note, and the frames of the shot that it was typed for. After edits it belongs to whichever shot holds
+ * the middle of those frames. */
 typedef struct {
     int64_t start, end;
     RemarkKind kind;
@@ -12,13 +13,14 @@ typedef struct {
     unsigned replaced_by; /* the number, from 1, of a later remark; or 0 */
 } Remark;
 
-/* One mark replaced by another, of which either may be absent; or a remark. */
+/* One edit. Either it sets a remark, or it replaces the mark at `index`. Adding a mark is a replacement with no old
+ * mark, and removing one is a replacement with no new mark. */
 typedef struct {
     int index;
-    bool present[2];
-    Mark marks[2];  /* before and after */
-    bool dismisses; /* the mark before */
-    Remark remark;
+    bool has_old, has_new;
+    Mark old_mark, new_mark;
+    bool dismisses_old; /* the old mark joins the list of places that are no transitions */
+    Remark remark;      /* its text is NULL unless the edit sets a remark */
 } ReviewStep;
 
 static int64_t anchor(const Remark *remark) {
@@ -88,12 +90,17 @@ int ss_review_after(const Review *review, int64_t frame) {
 int ss_review_nearest(const Review *review, int64_t frame) {
     const int next = ss_review_after(review, frame);
     const Mark *before = ss_review_mark(review, next - 1), *after = ss_review_mark(review, next);
-    return !after || (before && frame - before->end < after->start - frame) ? next - 1 : next;
+    if (!after)
+        return next - 1;
+    const bool before_is_nearer = before && frame - before->end < after->start - frame;
+    return before_is_nearer ? next - 1 : next;
 }
 
 int64_t ss_review_shot_start(const Review *review, int shot) {
     const Mark *opening = ss_review_mark(review, shot - 1);
-    return opening ? opening->boundary : shot > 0 ? review->span.end.frame : review->span.start.frame;
+    if (opening)
+        return opening->boundary;
+    return shot > 0 ? review->span.end.frame : review->span.start.frame;
 }
 
 static bool is_within(const Remark *remark, const Remark *place) {
@@ -101,50 +108,74 @@ static bool is_within(const Remark *remark, const Remark *place) {
            anchor(remark) < place->end;
 }
 
-static int64_t apply_remark(Review *review, const Remark *remark, bool after) {
+static void add_remark(Review *review, const Remark *remark) {
     GArray *remarks = review->remarks;
-    if (!after)
-        g_array_set_size(remarks, remarks->len - 1);
-    const unsigned number = remarks->len + 1;
     for (unsigned i = 0; i < remarks->len; i++) {
         Remark *other = &g_array_index(remarks, Remark, i);
-        if (after ? is_within(other, remark) : other->replaced_by == number)
-            other->replaced_by = after ? number : 0;
+        if (is_within(other, remark))
+            other->replaced_by = remarks->len + 1;
     }
-    if (after)
-        g_array_append_val(remarks, *remark);
-    return remark->start;
+    g_array_append_val(remarks, *remark);
 }
 
-/* Brings the lists to one side of a change. */
-static int64_t apply(Review *review, const ReviewStep *change, bool after) {
-    if (change->remark.text)
-        return apply_remark(review, &change->remark, after);
-    if (change->dismisses && after)
-        g_array_append_val(review->dismissed, change->marks[0]);
-    else if (change->dismisses)
+static void remove_last_remark(Review *review) {
+    GArray *remarks = review->remarks;
+    for (unsigned i = 0; i < remarks->len; i++) {
+        Remark *other = &g_array_index(remarks, Remark, i);
+        if (other->replaced_by == remarks->len)
+            other->replaced_by = 0;
+    }
+    g_array_set_size(remarks, remarks->len - 1);
+}
+
+/* This and revert() return the frame at which the edit shows. */
+static int64_t apply(Review *review, const ReviewStep *step) {
+    if (step->remark.text) {
+        add_remark(review, &step->remark);
+        return step->remark.start;
+    }
+    if (step->dismisses_old)
+        g_array_append_val(review->dismissed, step->old_mark);
+    if (step->has_old)
+        g_array_remove_index(review->marks, step->index);
+    if (step->has_new)
+        g_array_insert_val(review->marks, step->index, step->new_mark);
+    review->chosen = SS_MIN(step->index, (int)review->marks->len - 1);
+    return step->has_new ? step->new_mark.boundary : step->old_mark.boundary;
+}
+
+static int64_t revert(Review *review, const ReviewStep *step) {
+    if (step->remark.text) {
+        remove_last_remark(review);
+        return step->remark.start;
+    }
+    if (step->dismisses_old)
         g_array_set_size(review->dismissed, review->dismissed->len - 1);
-    if (change->present[!after])
-        g_array_remove_index(review->marks, change->index);
-    if (change->present[after])
-        g_array_insert_val(review->marks, change->index, change->marks[after]);
-    review->chosen = SS_MIN(change->index, (int)review->marks->len - 1);
-    return change->marks[change->present[1] && (after || !change->present[0])].boundary;
+    if (step->has_new)
+        g_array_remove_index(review->marks, step->index);
+    if (step->has_old)
+        g_array_insert_val(review->marks, step->index, step->old_mark);
+    review->chosen = SS_MIN(step->index, (int)review->marks->len - 1);
+    const bool was_an_addition = step->has_new && !step->has_old;
+    return was_an_addition ? step->new_mark.boundary : step->old_mark.boundary;
 }
 
-static bool record(Review *review, ReviewStep change) {
-    g_array_set_size(review->changes, review->applied++);
-    g_array_append_val(review->changes, change);
-    apply(review, &change, true);
-    return true;
+/* Makes an edit. Edits that were undone can no longer be redone. */
+static void record(Review *review, ReviewStep step) {
+    g_array_set_size(review->changes, review->applied);
+    g_array_append_val(review->changes, step);
+    review->applied++;
+    apply(review, &step);
 }
 
 static bool fits(const Review *review, const Mark *mark, int before_index, int after_index) {
     const int64_t first = review->span.start.frame, end = review->span.end.frame;
     const Mark opening = {first, first, first}, closing = {end, end, end};
     const Mark *before = ss_review_mark(review, before_index), *after = ss_review_mark(review, after_index);
-    before = before ? before : &opening;
-    after = after ? after : &closing;
+    if (!before)
+        before = &opening;
+    if (!after)
+        after = &closing;
     return before->end <= mark->start && mark->end <= after->start && before->boundary < mark->boundary &&
            mark->boundary < after->boundary;
 }
@@ -153,40 +184,58 @@ static bool replace(Review *review, Mark mark) {
     const Mark *old = ss_review_mark(review, review->chosen);
     mark.confidence = 1;
     mark.extra = old->extra;
-    const bool elsewhere = mark.start > old->end + 1 || mark.end < old->start - 1;
-    return (mark.type == SHOTSEG_CUT ? mark.start == mark.end : mark.start < mark.end) &&
-           fits(review, &mark, review->chosen - 1, review->chosen + 1) &&
-           record(review, (ReviewStep){review->chosen, {true, true}, {*old, mark}, elsewhere});
+    const bool length_suits_type = mark.type == SHOTSEG_CUT ? mark.start == mark.end : mark.start < mark.end;
+    if (!length_suits_type || !fits(review, &mark, review->chosen - 1, review->chosen + 1))
+        return false;
+    const bool moved_away = mark.start > old->end + 1 || mark.end < old->start - 1;
+    record(review, (ReviewStep){.index = review->chosen,
+                                .has_old = true,
+                                .has_new = true,
+                                .old_mark = *old,
+                                .new_mark = mark,
+                                .dismisses_old = moved_away});
+    return true;
 }
 
 bool ss_review_add(Review *review, Mark mark) {
     const int index = ss_review_after(review, mark.boundary);
     mark.confidence = 1;
-    return fits(review, &mark, index - 1, index) && record(review, (ReviewStep){index, {false, true}, {{0}, mark}});
+    if (!fits(review, &mark, index - 1, index))
+        return false;
+    record(review, (ReviewStep){.index = index, .has_new = true, .new_mark = mark});
+    return true;
 }
 
 bool ss_review_remove(Review *review) {
     const Mark *old = ss_review_mark(review, review->chosen);
-    return old && record(review, (ReviewStep){review->chosen, {true, false}, {*old}, true});
+    if (!old)
+        return false;
+    record(review, (ReviewStep){.index = review->chosen, .has_old = true, .old_mark = *old, .dismisses_old = true});
+    return true;
 }
 
 void ss_review_dismiss(Review *review, Mark mark) {
-    record(review, (ReviewStep){review->chosen, {false, false}, {mark}, true});
+    record(review, (ReviewStep){.index = review->chosen, .old_mark = mark, .dismisses_old = true});
 }
 
 bool ss_review_move(Review *review, int64_t by) {
     const Mark *old = ss_review_mark(review, review->chosen);
-    return old && replace(review, (Mark){old->start + by, old->end + by, old->boundary + by, old->type, 1, old->lead,
-                                         old->tail});
+    if (!old)
+        return false;
+    return replace(review,
+                   (Mark){old->start + by, old->end + by, old->boundary + by, old->type, 1, old->lead, old->tail});
 }
 
 bool ss_review_set_extent(Review *review, int64_t start, int64_t end) {
     const Mark *old = ss_review_mark(review, review->chosen);
     if (!old)
         return false;
-    const shotseg_transition_type type = start == end               ? SHOTSEG_CUT
-                                         : old->type == SHOTSEG_CUT ? SHOTSEG_DISSOLVE
-                                                                    : old->type;
+    shotseg_transition_type type = old->type;
+    if (start == end)
+        type = SHOTSEG_CUT;
+    else if (type == SHOTSEG_CUT)
+        type = SHOTSEG_DISSOLVE;
+    /* A fade's boundary is at its blank frames, which do not move. Any other boundary is in the middle. */
     const bool keeps_blank = type == SHOTSEG_FADE && start <= old->boundary && old->boundary <= end;
     return replace(review, (Mark){start, end, keeps_blank ? old->boundary : (start + end) / 2, type});
 }
@@ -223,11 +272,16 @@ void ss_review_set_remark(Review *review, int shot, RemarkKind kind, const char 
 }
 
 int64_t ss_review_undo(Review *review) {
-    return review->applied ? apply(review, &g_array_index(review->changes, ReviewStep, --review->applied), false) : -1;
+    if (review->applied == 0)
+        return -1;
+    review->applied--;
+    return revert(review, &g_array_index(review->changes, ReviewStep, review->applied));
 }
 
 int64_t ss_review_redo(Review *review) {
-    return review->applied < review->changes->len
-               ? apply(review, &g_array_index(review->changes, ReviewStep, review->applied++), true)
-               : -1;
+    if (review->applied == review->changes->len)
+        return -1;
+    const ReviewStep *step = &g_array_index(review->changes, ReviewStep, review->applied);
+    review->applied++;
+    return apply(review, step);
 }

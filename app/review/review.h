@@ -1,4 +1,6 @@
-/* A person's corrections to a result, which can be undone. Every state is a valid result. */
+/* A person's corrections to a result. A Review leaves the original result alone, and keeps its own list of transitions
+ * ("marks"), the shots' titles and notes ("remarks"), and the edits made so far, for undo and redo. Edits that would
+ * make an invalid result are refused, so ss_review_result can be called at any time. */
 #pragma once
 
 #include "result/frame_log.h"
@@ -25,7 +27,7 @@ typedef struct {
     GArray *remarks;
     GStringChunk *texts;
     GArray *changes;
-    unsigned applied; /* changes; the rest were undone */
+    unsigned applied; /* how many of the changes are in force; the rest were undone */
     int chosen;       /* the mark that edits apply to; -1 if there are none */
 } Review;
 
@@ -43,7 +45,8 @@ int ss_review_nearest(const Review *review, int64_t frame);
 /* The first frame of a shot; past the last shot, the end. */
 int64_t ss_review_shot_start(const Review *review, int shot);
 
-/* Each is false, and changes nothing, if the transition would not fit. What a person has set is certain. */
+/* All but ss_review_add act on the chosen mark. Each is false, and changes nothing, if the transition would not fit
+ * between its neighbours. A transition that a person has set gets confidence 1. */
 bool ss_review_add(Review *review, Mark mark);
 bool ss_review_remove(Review *review);
 bool ss_review_move(Review *review, int64_t by);

@@ -1,8 +1,8 @@
-/* The result that a review amounts to. */
+/* Builds a new result from the original and a review's corrections. */
 #include "app/review/review.h"
 #include "result/shots.h"
 
-/* A shot that has this share of its frames in common with an original one, and the reverse, is described alike. */
+/* A shot keeps an original shot's descriptions if the two have this share of the longer one's frames in common. */
 static const double MUCH_THE_SAME = 0.8;
 
 static shotseg_position position_of(const Review *review, int64_t frame) {
@@ -83,10 +83,12 @@ static bool add_shot(const Review *review, shotseg_result *result, int index, Ol
 
     shotseg_shot shot = successor(middle, position_of(review, start), position_of(review, end));
     const bool moved = start != middle->start.frame || end != middle->end.frame;
-    if (moved && !inherit_faces(&shot, *old_shots, result->arena))
-        return false;
-    if (moved && !inherit_views(&shot, *old_shots, result->arena))
-        return false;
+    if (moved) {
+        if (!inherit_faces(&shot, *old_shots, result->arena))
+            return false;
+        if (!inherit_views(&shot, *old_shots, result->arena))
+            return false;
+    }
     if (!take_remark(review, index, REMARK_TITLE, result, &shot.title))
         return false;
     if (!take_remark(review, index, REMARK_NOTE, result, &shot.note))
@@ -118,8 +120,11 @@ static bool fill(const Review *review, shotseg_result *result) {
 
 shotseg_result *ss_review_result(const Review *review) {
     shotseg_result *result = ss_result_clone(review->original);
-    if (result && fill(review, result))
-        return result;
-    shotseg_result_free(result);
-    return NULL;
+    if (!result)
+        return NULL;
+    if (!fill(review, result)) {
+        shotseg_result_free(result);
+        return NULL;
+    }
+    return result;
 }

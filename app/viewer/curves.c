@@ -15,7 +15,7 @@ static void take_stats(void *user, const shotseg_frame_stats *stats) {
     curves->reached = stats->position.frame + 1;
 }
 
-static bool is_wanted(void *user, const shotseg_progress *progress) {
+static bool keep_going(void *user, const shotseg_progress *progress) {
     (void)progress;
     return !((Curves *)user)->stop;
 }
@@ -38,7 +38,7 @@ void curves_start(Curves *curves, FrameLog *log, const shotseg_result *result, c
     curves->options.end_frame = span.end.frame;
     curves->options.user = curves;
     curves->options.on_frame = take_stats;
-    curves->options.on_progress = is_wanted;
+    curves->options.on_progress = keep_going;
     if (!log->measured)
         curves->thread = g_thread_new("curves", measure, curves);
 }

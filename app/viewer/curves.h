@@ -1,4 +1,5 @@
-/* A saved result has no measurements, so they are taken in the background while the window is already in use. */
+/* The timeline's curves need each frame's scores, which a saved result does not hold. A background thread runs the
+ * detection again and writes the scores into the frame log, while the window is already in use. */
 #pragma once
 
 #include "result/frame_log.h"
@@ -11,12 +12,13 @@ typedef struct {
     const char *path;
     shotseg_options options;
     GThread *thread;
-    _Atomic int64_t reached; /* the notes of earlier frames are measured, and no longer change */
+    _Atomic int64_t reached; /* the log's notes before this frame are measured, and no longer change */
     atomic_bool stop, done;
-    shotseg_error error; /* once done */
+    shotseg_error error; /* valid once `done` is set */
 } Curves;
 
-/* `options` open the video; the log must have its times. Does nothing further if the log is measured. */
+/* `options` say how to open the video. The log must already have the frames' times. If it has their scores too, no
+ * thread is started. */
 void curves_start(Curves *curves, FrameLog *log, const shotseg_result *result, const shotseg_options *options);
 
 /* Safe on a zeroed one. */

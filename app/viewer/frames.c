@@ -15,13 +15,15 @@ static bool decode(Frames *frames, int64_t number) {
         return false;
     av_frame_free(&frames->kept[slot]);
     frames->numbers[slot] = number;
-    return (frames->kept[slot] = av_frame_clone(frames->reader.frame));
+    frames->kept[slot] = av_frame_clone(frames->reader.frame);
+    return frames->kept[slot] != NULL;
 }
 
 const AVFrame *frames_get(Frames *frames, int64_t number) {
     const int64_t slot = number % frames->capacity, behind = frames->reader.timeline.frames - number;
     if (frames->kept[slot] && frames->numbers[slot] == number)
         return frames->kept[slot];
+    /* Someone who steps back will step back again, so the frames before this one are decoded and kept too. */
     const bool stepping_back = behind > 0 && behind <= 2 * frames->capacity;
     const int64_t first =
         stepping_back ? SS_MAX(number - frames->capacity + 1, ss_log_keyframe(frames->log, number)) : number;
@@ -37,21 +39,23 @@ void frames_close(Frames *frames) {
     ss_reader_close(&frames->reader);
 }
 
-cairo_surface_t *shown_update(Shown *shown, Frames *frames, int64_t number, int width, int height) {
-    if (shown->number == number && shown->width == width && shown->height == height)
-        return shown->surface;
-    g_clear_pointer(&shown->surface, cairo_surface_destroy);
-    *shown = (Shown){shown->display, NULL, number, width, height};
+cairo_surface_t *frame_view_update(FrameView *view, Frames *frames, int64_t number, int width, int height) {
+    if (view->number == number && view->width == width && view->height == height)
+        return view->surface;
+    g_clear_pointer(&view->surface, cairo_surface_destroy);
+    *view = (FrameView){view->display, NULL, number, width, height};
     const AVFrame *frame = frames_get(frames, number);
+    if (!frame)
+        return NULL;
     Bitmap picture;
-    if (frame && ss_display_frame(&shown->display, frame, frames->video, width, height, &picture, NULL)) {
-        shown->surface = ss_surface_of_bitmap(&picture);
-        ss_bitmap_free(&picture);
-    }
-    return shown->surface;
+    if (!ss_display_frame(&view->display, frame, frames->video, width, height, &picture, NULL))
+        return NULL;
+    view->surface = ss_surface_of_bitmap(&picture);
+    ss_bitmap_free(&picture);
+    return view->surface;
 }
 
-void shown_free(Shown *shown) {
-    g_clear_pointer(&shown->surface, cairo_surface_destroy);
-    ss_display_free(&shown->display);
+void frame_view_free(FrameView *view) {
+    g_clear_pointer(&view->surface, cairo_surface_destroy);
+    ss_display_free(&view->display);
 }

@@ -1,4 +1,4 @@
-/* Any frame by its number. The latest are kept, so that stepping back rarely decodes. */
+/* Decodes any frame of the video by its number. The latest frames are cached, so that stepping back rarely decodes. */
 #pragma once
 
 #include "decode/frame_reader.h"
@@ -23,14 +23,14 @@ const AVFrame *frames_get(Frames *frames, int64_t number);
 
 void frames_close(Frames *frames);
 
-/* One frame as last shown somewhere. Starts zeroed. */
+/* One place in the window that shows a frame, with the scaled picture that it last showed. Starts zeroed. */
 typedef struct {
     Display display;
     cairo_surface_t *surface;
     int64_t number;
-    int width, height; /* the room that it was made for */
-} Shown;
+    int width, height; /* the size that the picture was scaled to fit */
+} FrameView;
 
-/* The frame as a picture that fits the room; NULL if it cannot be decoded. */
-cairo_surface_t *shown_update(Shown *shown, Frames *frames, int64_t number, int width, int height);
-void shown_free(Shown *shown);
+/* The frame, scaled to fit `width` by `height`. The view owns the surface. NULL if the frame cannot be decoded. */
+cairo_surface_t *frame_view_update(FrameView *view, Frames *frames, int64_t number, int width, int height);
+void frame_view_free(FrameView *view);

@@ -4,37 +4,39 @@
 
 enum { LONG_STEP = 10, TOP_SPEED = 32 };
 
-static KeyHelp USUAL_KEYS[] = {{"Space", "play"},
-                               {"J K L", "back, stop, forward"},
-                               {"← →", "step (Shift: 10)"},
-                               {"↑ ↓", "transitions"},
-                               {"G", "go to"},
-                               {"U", "review queue"},
-                               {"Home End", "ends"},
-                               {"+ − 0", "zoom"},
-                               {"PgUp PgDn", "scroll"},
-                               {"V", "sound"},
-                               {"A", "add a cut"},
-                               {"Delete", "remove"},
-                               {", .", "move a frame"},
-                               {"M", "move here"},
-                               {"I O", "first, last mixed frame"},
-                               {"T", "type"},
-                               {"Enter", "confirm"},
-                               {"N", "title"},
-                               {"C", "note"},
-                               {"Z Y", "undo, redo"},
-                               {"E R H", "edges, table, histogram"},
-                               {"S", "save"},
-                               {"Q", "save and close"},
-                               {NULL}};
+static KeyHelp MAIN_KEYS[] = {{"Space", "play"},
+                              {"J K L", "back, stop, forward"},
+                              {"← →", "step (Shift: 10)"},
+                              {"↑ ↓", "transitions"},
+                              {"G", "go to"},
+                              {"U", "review queue"},
+                              {"Home End", "ends"},
+                              {"+ − 0", "zoom"},
+                              {"PgUp PgDn", "scroll"},
+                              {"V", "sound"},
+                              {"A", "add a cut"},
+                              {"Delete", "remove"},
+                              {", .", "move a frame"},
+                              {"M", "move here"},
+                              {"I O", "first, last mixed frame"},
+                              {"T", "type"},
+                              {"Enter", "confirm"},
+                              {"N", "title"},
+                              {"C", "note"},
+                              {"Z Y", "undo, redo"},
+                              {"E R H", "edges, table, histogram"},
+                              {"S", "save"},
+                              {"Q", "save and close"},
+                              {NULL}};
 static KeyHelp QUEUE_KEYS[] = {
     {"Enter", "a transition is there"}, {"Delete", "none is there"}, {"U ↓", "next"}, {"↑", "previous"}, {"Z", "undo"},
     {"Space ← →", "look closer"},       {"Esc", "leave the queue"},  {NULL}};
 static KeyHelp PROMPT_KEYS[] = {{"Enter", "done"}, {"Esc", "cancel"}, {"Ctrl+V", "paste"}, {NULL}};
 
 const KeyHelp *key_legend(const Viewer *viewer) {
-    return viewer->prompt ? PROMPT_KEYS : viewer->queueing ? QUEUE_KEYS : USUAL_KEYS;
+    if (viewer->prompt)
+        return PROMPT_KEYS;
+    return viewer->in_queue ? QUEUE_KEYS : MAIN_KEYS;
 }
 
 static void go_to_mark(Viewer *viewer, int index, const char *otherwise) {
@@ -58,7 +60,7 @@ static void shuttle(Viewer *viewer, int direction) {
     viewer_play(viewer, direction * SS_CLAMP(2 * direction * viewer->speed, 1, TOP_SPEED));
 }
 
-static void choose_sound(Viewer *viewer) {
+static void next_audio_track(Viewer *viewer) {
     const int tracks = viewer->result->video.audio_tracks;
     speaker_close(&viewer->speaker);
     viewer->speaker.track = (viewer->speaker.track + 1) % (tracks + 1);
@@ -68,6 +70,7 @@ static void choose_sound(Viewer *viewer) {
         viewer_say(viewer, false, "%s", tracks ? "Sound: off" : "The video has no sound");
 }
 
+/* This function and the others that return a bool for a key are false if the key is not theirs. */
 static bool navigate(Viewer *viewer, int key, bool shift) {
     const Review *review = &viewer->review;
     if (key == SDLK_SPACE)
@@ -100,8 +103,12 @@ static bool change_view(Viewer *viewer, int key) {
         timeline_zoom(viewer, SHOTSEG_MAX_FRAMES, viewer->frame);
     else if (key == SDLK_PAGEUP || key == SDLK_PAGEDOWN)
         timeline_scroll(viewer, key == SDLK_PAGEUP ? -0.8 : 0.8);
-    else if (key == SDLK_e || key == SDLK_r || key == SDLK_h)
-        *(key == SDLK_e ? &viewer->show_edges : key == SDLK_r ? &viewer->show_table : &viewer->show_histogram) ^= true;
+    else if (key == SDLK_e)
+        viewer->show_edges = !viewer->show_edges;
+    else if (key == SDLK_r)
+        viewer->show_table = !viewer->show_table;
+    else if (key == SDLK_h)
+        viewer->show_histogram = !viewer->show_histogram;
     else
         return false;
     return true;
@@ -121,8 +128,10 @@ static void edit_chosen(Viewer *viewer, int key) {
         viewer_edited(viewer, ss_review_remove(review));
     else if (key == SDLK_COMMA || key == SDLK_PERIOD)
         nudge(viewer, key == SDLK_COMMA ? -1 : 1);
-    else if (key == SDLK_m || key == SDLK_RETURN)
-        viewer_edited(viewer, ss_review_move(review, key == SDLK_m ? viewer->frame - mark->boundary : 0));
+    else if (key == SDLK_m)
+        viewer_edited(viewer, ss_review_move(review, viewer->frame - mark->boundary));
+    else if (key == SDLK_RETURN) /* a move by no frames confirms the transition */
+        viewer_edited(viewer, ss_review_move(review, 0));
     else if (key == SDLK_i)
         viewer_edited(viewer, ss_review_set_extent(review, viewer->frame, mark->end));
     else if (key == SDLK_o)
@@ -131,16 +140,20 @@ static void edit_chosen(Viewer *viewer, int key) {
         viewer_edited(viewer, ss_review_set_type(review, (mark->type + 1) % (SHOTSEG_OTHER + 1)));
 }
 
-static void retrace(Viewer *viewer, bool redo) {
-    const int64_t frame = (redo ? ss_review_redo : ss_review_undo)(&viewer->review);
+static void undo_or_redo(Viewer *viewer, bool redo) {
+    int64_t frame;
+    if (redo)
+        frame = ss_review_redo(&viewer->review);
+    else
+        frame = ss_review_undo(&viewer->review);
     if (frame < 0) {
         viewer_say(viewer, false, "There is nothing to %s", redo ? "redo" : "undo");
         return;
     }
-    const bool queueing = viewer->queueing;
+    const bool in_queue = viewer->in_queue;
     viewer_go(viewer, frame);
     viewer_edited(viewer, true);
-    for (int place = 0; queueing && place < (int)viewer->doubts->len; place++)
+    for (int place = 0; in_queue && place < (int)viewer->doubts->len; place++)
         if (g_array_index(viewer->doubts, Doubt, place).mark.boundary == frame)
             queue_show(viewer, place);
 }
@@ -160,7 +173,7 @@ static bool press_in_queue(Viewer *viewer, int key) {
     else if (key == SDLK_u || key == SDLK_DOWN || key == SDLK_UP)
         queue_show(viewer, queue_place(viewer) + (key == SDLK_UP ? -1 : 1));
     else if (key == SDLK_ESCAPE)
-        viewer->queueing = false;
+        viewer->in_queue = false;
     else if (viewer->doubt.missed && key > 0 && key <= SDLK_z && strchr(",.miot", key))
         viewer_say(viewer, false, "This is no transition yet: Enter makes it one");
     else
@@ -168,28 +181,45 @@ static bool press_in_queue(Viewer *viewer, int key) {
     return true;
 }
 
-static void press_as_usual(Viewer *viewer, int key, bool shift) {
+static bool run_command(Viewer *viewer, int key, bool shift) {
     if (key == SDLK_q || key == SDLK_ESCAPE)
         viewer->closing = true;
     else if (key == SDLK_s)
         viewer_save_now(viewer);
     else if (key == SDLK_v)
-        choose_sound(viewer);
-    else if (key == SDLK_g || key == SDLK_n || key == SDLK_c)
-        prompt_open(viewer, key == SDLK_g ? PROMPT_PLACE : key == SDLK_n ? PROMPT_TITLE : PROMPT_NOTE);
+        next_audio_track(viewer);
+    else if (key == SDLK_g)
+        prompt_open(viewer, PROMPT_PLACE);
+    else if (key == SDLK_n)
+        prompt_open(viewer, PROMPT_TITLE);
+    else if (key == SDLK_c)
+        prompt_open(viewer, PROMPT_NOTE);
     else if (key == SDLK_z || key == SDLK_y)
-        retrace(viewer, key == SDLK_y || shift);
+        undo_or_redo(viewer, key == SDLK_y || shift);
     else if (key == SDLK_a)
         viewer_edited(viewer, ss_review_add(&viewer->review, ss_cut_mark(viewer->frame)));
-    else if (!navigate(viewer, key, shift) && !change_view(viewer, key))
-        edit_chosen(viewer, key);
+    else
+        return false;
+    return true;
 }
 
 void viewer_press(Viewer *viewer, int key, bool shift) {
-    key = key == SDLK_KP_ENTER ? SDLK_RETURN : key;
+    if (key == SDLK_KP_ENTER)
+        key = SDLK_RETURN;
     viewer->message[0] = '\0';
-    if (viewer->prompt)
+    if (viewer->prompt) {
         press_in_prompt(viewer, key);
-    else if (!viewer->queueing || !press_in_queue(viewer, key))
-        press_as_usual(viewer, key, shift);
+        return;
+    }
+    if (viewer->in_queue) {
+        if (press_in_queue(viewer, key))
+            return;
+    }
+    if (run_command(viewer, key, shift))
+        return;
+    if (navigate(viewer, key, shift))
+        return;
+    if (change_view(viewer, key))
+        return;
+    edit_chosen(viewer, key);
 }

@@ -5,7 +5,7 @@
 enum { HEADING = LINE + 6, PAD = 6 };
 
 static int row_count(const Viewer *viewer) {
-    return viewer->queueing ? (int)viewer->doubts->len : (int)viewer->review.marks->len + 1;
+    return viewer->in_queue ? (int)viewer->doubts->len : (int)viewer->review.marks->len + 1;
 }
 
 static void draw_row(cairo_t *canvas, const Viewer *viewer, int row, int y, const Mark *mark, int64_t frame,
@@ -27,8 +27,9 @@ static void draw_shot(cairo_t *canvas, const Viewer *viewer, int shot, int y) {
     g_autofree char *title = ss_review_remark(review, shot, REMARK_TITLE);
     g_autofree char *length = g_strdup_printf("%.1f s  %s", viewer_time(viewer, end) - viewer_time(viewer, start),
                                               segment ? shotseg_segment_name(segment->type) : "");
+    g_strdelimit(title, "\r\n", ' ');
     draw_row(canvas, viewer, shot, y, ss_review_mark(review, shot - 1), start, (TextStyle){12, *title ? INK : PALE_INK},
-             *title ? g_strdelimit(title, "\r\n", ' ') : length);
+             *title ? title : length);
 }
 
 static void draw_doubt(cairo_t *canvas, const Viewer *viewer, int place, int y) {
@@ -42,21 +43,24 @@ static void draw_doubt(cairo_t *canvas, const Viewer *viewer, int place, int y) 
 void draw_list(cairo_t *canvas, Viewer *viewer) {
     const Area box = viewer->layout.list;
     const int count = row_count(viewer), shown = SS_MAX((box.height - HEADING) / LINE, 1);
-    const int current = viewer->queueing ? queue_place(viewer) : ss_review_after(&viewer->review, viewer->frame);
+    const int current = viewer->in_queue ? queue_place(viewer) : ss_review_after(&viewer->review, viewer->frame);
     if (!viewer->list_scrolled && (current < viewer->first_row || current >= viewer->first_row + shown))
         viewer->first_row = current - shown / 2;
     viewer->first_row = SS_CLAMP(viewer->first_row, 0, SS_MAX(count - shown, 0));
     ss_fill_box(canvas, PANEL, box.x, box.y, box.width, box.height);
     ss_draw_text(canvas, (TextStyle){TEXT_SIZE, INK, true}, box.x + PAD, box.y + 4, "%s: %d",
-                 viewer->queueing ? "In doubt" : "Shots", count);
-    if (!viewer->queueing && viewer->doubts->len)
+                 viewer->in_queue ? "In doubt" : "Shots", count);
+    if (!viewer->in_queue && viewer->doubts->len)
         ss_draw_text(canvas, (TextStyle){12, DOUBT_COLOUR, .alignment = ALIGN_RIGHT}, box.x + box.width - PAD,
                      box.y + 5, "%u in doubt", viewer->doubts->len);
     for (int row = viewer->first_row; row < SS_MIN(viewer->first_row + shown, count); row++) {
         const int y = box.y + HEADING + (row - viewer->first_row) * LINE;
         if (row == current)
             ss_fill_box(canvas, HIGHLIGHT, box.x, y, box.width, LINE);
-        (viewer->queueing ? draw_doubt : draw_shot)(canvas, viewer, row, y);
+        if (viewer->in_queue)
+            draw_doubt(canvas, viewer, row, y);
+        else
+            draw_shot(canvas, viewer, row, y);
     }
     const double track = box.height - HEADING - LINE;
     if (count > shown)
@@ -68,7 +72,7 @@ void list_click(Viewer *viewer, int y) {
     const int below = y - viewer->layout.list.y - HEADING, row = viewer->first_row + below / LINE;
     if (below < 0 || row >= row_count(viewer))
         return;
-    if (viewer->queueing) {
+    if (viewer->in_queue) {
         queue_show(viewer, row);
         return;
     }

@@ -1,4 +1,4 @@
-/* What the detector sees in the current frame. */
+/* Overlays that show what the detector sees in the current frame: its edges, orientation table and histogram. */
 #include "app/viewer/viewer.h"
 
 enum {
@@ -26,7 +26,7 @@ static uint8_t *mask_row(cairo_surface_t *mask, int y) {
     return cairo_image_surface_get_data(mask) + (size_t)y * cairo_image_surface_get_stride(mask);
 }
 
-/* Edges are found in the picture as it is stored, so they are turned as it is. */
+/* Edges are found in the picture as it is stored, so they must be rotated as the picture is for display. */
 static void draw_edges(cairo_t *canvas, const Inspection *inspection, Area picture, int rotation) {
     const PictureSize size = inspection->size;
     cairo_surface_t *mask = cairo_image_surface_create(CAIRO_FORMAT_A8, size.width, size.height);
@@ -86,15 +86,18 @@ static const Inspection *inspect(Viewer *viewer) {
     if (!viewer->inspection || viewer->inspected_frame != viewer->frame) {
         const AVFrame *frame = frames_get(&viewer->frames, viewer->frame);
         ss_inspection_free(viewer->inspection);
-        viewer->inspection = frame ? ss_inspect(frame, viewer->profile, NULL, NULL) : NULL;
+        viewer->inspection = NULL;
+        if (frame)
+            viewer->inspection = ss_inspect(frame, viewer->profile, NULL, NULL);
         viewer->inspected_frame = viewer->frame;
     }
     return viewer->inspection;
 }
 
 void draw_overlays(cairo_t *canvas, Viewer *viewer, Area picture) {
-    const Inspection *inspection =
-        viewer->show_edges || viewer->show_table || viewer->show_histogram ? inspect(viewer) : NULL;
+    if (!viewer->show_edges && !viewer->show_table && !viewer->show_histogram)
+        return;
+    const Inspection *inspection = inspect(viewer);
     if (!inspection)
         return;
     const int x = viewer->layout.picture.x + INSET, y = viewer->layout.picture.y + INSET;

@@ -33,12 +33,15 @@ void prompt_erase(Viewer *viewer) {
         g_string_truncate(typed, g_utf8_prev_char(typed->str + typed->len) - typed->str);
 }
 
-/* Whether a timecode drops frames is the video's to say, whichever separator was typed. */
+/* The time of a typed timecode, with or without separators. The video decides whether it is drop-frame, whichever
+ * separator was typed. */
 static bool timecode_time(const Viewer *viewer, const char *text, double *time) {
     const EditClock *clock = &viewer->clock;
-    g_autofree char *label = strlen(text) == 8 && !strpbrk(text, ":;")
-                                 ? g_strdup_printf("%.2s:%.2s:%.2s:%s", text, text + 2, text + 4, text + 6)
-                                 : g_strdelimit(g_strdup(text), ";", ':');
+    g_autofree char *label = NULL;
+    if (strlen(text) == 8 && !strpbrk(text, ":;"))
+        label = g_strdup_printf("%.2s:%.2s:%.2s:%s", text, text + 2, text + 4, text + 6);
+    else
+        label = g_strdelimit(g_strdup(text), ";", ':');
     *strrchr(label, ':') = clock->dropped ? ';' : ':';
     EditClock typed;
     if (!ss_edit_clock(&typed, &viewer->result->video, label, NULL))
@@ -53,18 +56,19 @@ static int64_t frame_named(const Viewer *viewer, const char *text) {
     const Review *review = &viewer->review;
     gint64 number;
     double time;
-    if (*text == '#')
-        return g_ascii_string_to_signed(text + 1, 10, 1, review->marks->len + 1, &number, NULL)
-                   ? ss_review_shot_start(review, (int)number - 1)
-                   : -1;
+    if (*text == '#') {
+        if (!g_ascii_string_to_signed(text + 1, 10, 1, review->marks->len + 1, &number, NULL))
+            return -1;
+        return ss_review_shot_start(review, (int)number - 1);
+    }
     if (ss_is_timecode(text) && !strchr(text, '.')) {
         if (!timecode_time(viewer, text, &time))
             return -1;
-        time += 0.499 / ss_ratio_value(viewer->clock.rate); /* a frame bears the label nearest to its time */
+        time += 0.499 / ss_ratio_value(viewer->clock.rate); /* a frame has the timecode nearest to its time */
     } else if (g_ascii_string_to_signed(text, 10, 0, G_MAXINT64, &number, NULL)) {
         return number >= review->span.start.frame && number < review->span.end.frame ? number : -1;
     } else if (av_parse_time(&number, text, true) >= 0) {
-        time = (double)number / 1e6 + 0.0005;
+        time = (double)number / 1e6 + 0.0005; /* times are shown rounded to milliseconds */
     } else {
         return -1;
     }

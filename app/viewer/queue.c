@@ -1,4 +1,5 @@
-/* Working through the doubts. */
+/* The review queue, which shows the doubtful places one at a time, most doubtful first, and takes a yes or no for each.
+ */
 #include "app/viewer/viewer.h"
 
 void queue_refresh(Viewer *viewer) {
@@ -29,18 +30,21 @@ void queue_show(Viewer *viewer, int place) {
     viewer->review.chosen = ss_review_nearest(&viewer->review, viewer->frame);
     if (!viewer->doubt.missed)
         viewer->review.chosen = ss_review_after(&viewer->review, viewer->frame) - 1;
-    viewer->queueing = true;
+    viewer->in_queue = true;
 }
 
 void queue_settle(Viewer *viewer, bool is_transition) {
     Review *review = &viewer->review;
+    const bool missed = viewer->doubt.missed;
     bool done = true;
-    if (!viewer->doubt.missed)
-        done = is_transition ? ss_review_move(review, 0) : ss_review_remove(review);
-    else if (is_transition)
+    if (missed && is_transition)
         done = ss_review_add(review, viewer->doubt.mark);
-    else
+    else if (missed)
         ss_review_dismiss(review, viewer->doubt.mark);
+    else if (is_transition) /* a move by no frames confirms the transition */
+        done = ss_review_move(review, 0);
+    else
+        done = ss_review_remove(review);
     if (viewer_edited(viewer, done))
         queue_show(viewer, queue_place(viewer));
 }

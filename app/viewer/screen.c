@@ -15,14 +15,14 @@ static Layout lay_out(int width, int height) {
     layout.list = (Area){MARGIN, MARGIN, LIST_WIDTH, layout.status.y - MARGIN - 8};
     layout.stage = (Area){2 * MARGIN + LIST_WIDTH, MARGIN, inner - LIST_WIDTH - MARGIN, layout.list.height};
     layout.picture = (Area){layout.stage.x, MARGIN, layout.stage.width - side - MARGIN, layout.stage.height};
-    layout.verdict = (Area){side_x, MARGIN, side, 2 * LINE + 8};
-    const int side_height = (layout.picture.height - layout.verdict.height) / 2 - LINE - 4;
-    layout.before = (Area){side_x, MARGIN + layout.verdict.height + LINE + 4, side, side_height};
+    layout.details = (Area){side_x, MARGIN, side, 2 * LINE + 8};
+    const int side_height = (layout.picture.height - layout.details.height) / 2 - LINE - 4;
+    layout.before = (Area){side_x, MARGIN + layout.details.height + LINE + 4, side, side_height};
     layout.after = (Area){side_x, layout.before.y + side_height + LINE + 4, side, side_height};
     return layout;
 }
 
-/* Of a long text the end is shown, since typing goes on there. */
+/* A text that is too long shows its end, where the typing is. */
 static void draw_prompt(cairo_t *canvas, const Viewer *viewer) {
     static const char *const LABELS[] = {"", "Go to a timecode, time, frame or #shot:", "Title:", "Note:"};
     enum { LETTER_WIDTH = 9 };
@@ -52,10 +52,12 @@ static void draw_status(cairo_t *canvas, const Viewer *viewer) {
     const TextStyle style = {TEXT_SIZE, alarming ? ALARM : PALE_INK, .alignment = ALIGN_RIGHT,
                              .max_width = fmax(box.width - taken, 1)};
     g_autofree char *note = ss_review_remark(&viewer->review, shot, REMARK_NOTE);
-    ss_draw_text(canvas, style, box.x + box.width, box.y, "%s",
-                 *viewer->message  ? viewer->message
-                 : viewer->unsaved ? "Not yet saved"
-                                   : g_strdelimit(note, "\r\n", ' '));
+    const char *text = g_strdelimit(note, "\r\n", ' ');
+    if (*viewer->message)
+        text = viewer->message;
+    else if (viewer->unsaved)
+        text = "Not yet saved";
+    ss_draw_text(canvas, style, box.x + box.width, box.y, "%s", text);
 }
 
 static void draw_keys(cairo_t *canvas, Area box, const KeyHelp *legend) {
@@ -77,7 +79,10 @@ void draw_screen(cairo_t *canvas, Viewer *viewer, int width, int height) {
     ss_fill_box(canvas, BACKGROUND, 0, 0, width, height);
     draw_list(canvas, viewer);
     draw_stage(canvas, viewer);
-    (viewer->prompt ? draw_prompt : draw_status)(canvas, viewer);
+    if (viewer->prompt)
+        draw_prompt(canvas, viewer);
+    else
+        draw_status(canvas, viewer);
     draw_timeline(canvas, viewer);
     draw_keys(canvas, viewer->layout.keys, key_legend(viewer));
 }

@@ -1,21 +1,22 @@
-/* The video's sound, kept in step with the picture's clock. */
+/* Plays the video's audio through SDL, in step with the picture's clock. */
 #pragma once
 
 #include "export/clips/tracks/sound.h"
 
-/* Zeroed but for the first two members. */
+/* Starts zeroed, except for the first two members. */
 typedef struct {
     const shotseg_video *video;
     bool seekable; /* the container's timestamps can be trusted */
-    int track;     /* past the last for silence */
+    int track;     /* the number of audio tracks means muted */
     Sound sound;
     uint32_t device; /* SDL's; 0 until the first sound */
     AVFrame *block;
     int64_t next; /* the sample after those queued */
 } Speaker;
 
-/* Queues what follows the moment that is being shown. Call it often. After a failure it stays silent. */
+/* Queues the audio that follows `time`, the moment being shown. Call it often. A failure mutes the speaker. */
 bool speaker_play(Speaker *speaker, double time, shotseg_error *error);
-void speaker_hush(Speaker *speaker);
-/* It may play again, also another track. */
+/* Drops the queued audio. */
+void speaker_flush(Speaker *speaker);
+/* Closes the device and the track. speaker_play opens them again, so `track` may be changed after this. */
 void speaker_close(Speaker *speaker);

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 
 /* Returns the part of the box that the frame covers. */
-static Area draw_frame(cairo_t *canvas, Area box, Shown *shown, Frames *frames, int64_t number) {
+static Area draw_frame(cairo_t *canvas, Area box, FrameView *view, Frames *frames, int64_t number) {
     ss_fill_box(canvas, 0, box.x, box.y, box.width, box.height);
-    cairo_surface_t *surface = shown_update(shown, frames, number, box.width, box.height);
+    cairo_surface_t *surface = frame_view_update(view, frames, number, box.width, box.height);
     if (!surface) {
         ss_draw_text(canvas, (TextStyle){TEXT_SIZE, ALARM}, box.x + MARGIN, box.y + MARGIN,
                      "This frame cannot be decoded");
@@ -27,14 +27,14 @@ static Area draw_frame(cairo_t *canvas, Area box, Shown *shown, Frames *frames, 
     return covered;
 }
 
-/* With its label above it. */
-static void draw_side(cairo_t *canvas, Viewer *viewer, Area box, Shown *shown, const char *label, int64_t frame) {
+/* Draws a frame other than the current one, with its label above it. */
+static void draw_side(cairo_t *canvas, Viewer *viewer, Area box, FrameView *view, const char *label, int64_t frame) {
     frame = SS_CLAMP(frame, viewer->review.span.start.frame, viewer->review.span.end.frame - 1);
-    if (viewer->speed && shown->number != frame) /* seeking would stall the picture */
+    if (viewer->speed && view->number != frame) /* seeking would stall the picture */
         return;
     ss_draw_text(canvas, (TextStyle){TEXT_SIZE, PALE_INK, .max_width = box.width}, box.x, box.y - LINE + 1,
                  "%s%" PRId64, label, frame);
-    draw_frame(canvas, box, shown, &viewer->side_frames, frame);
+    draw_frame(canvas, box, view, &viewer->side_frames, frame);
 }
 
 /* Returns its width. */
@@ -46,7 +46,7 @@ static double draw_heading(cairo_t *canvas, const Viewer *viewer, Area box, cons
 }
 
 static void draw_chosen(cairo_t *canvas, Viewer *viewer) {
-    const Area box = viewer->layout.verdict;
+    const Area box = viewer->layout.details;
     const Mark *mark = viewer_chosen(viewer);
     const TextStyle plain = {TEXT_SIZE, PALE_INK, .max_width = box.width};
     if (!mark) {
@@ -63,7 +63,8 @@ static void draw_chosen(cairo_t *canvas, Viewer *viewer) {
     draw_side(canvas, viewer, viewer->layout.after, &viewer->after, "After: frame ", mark->end);
 }
 
-/* The two sides at full size, above a strip that runs through the transition and so shows a flash for what it is. */
+/* Draws the queue's current doubt: the frames before and after it, above a strip of frames that runs through it. The
+ * strip tells a flash from a cut. */
 static void draw_question(cairo_t *canvas, Viewer *viewer) {
     enum { GAP = 6 };
     const Area box = viewer->layout.stage;
@@ -85,11 +86,11 @@ static void draw_question(cairo_t *canvas, Viewer *viewer) {
 }
 
 void draw_stage(cairo_t *canvas, Viewer *viewer) {
-    if (viewer->queueing) {
+    if (viewer->in_queue) {
         draw_question(canvas, viewer);
         return;
     }
-    draw_overlays(canvas, viewer,
-                  draw_frame(canvas, viewer->layout.picture, &viewer->picture, &viewer->frames, viewer->frame));
+    const Area picture = draw_frame(canvas, viewer->layout.picture, &viewer->picture, &viewer->frames, viewer->frame);
+    draw_overlays(canvas, viewer, picture);
     draw_chosen(canvas, viewer);
 }

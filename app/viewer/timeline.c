@@ -51,7 +51,12 @@ void timeline_follow(Viewer *viewer) {
     if (viewer->frame >= viewer->view_first && viewer->frame < viewer->view_first + viewer->view_count)
         return;
     viewer->view_first = viewer->frame;
-    timeline_scroll(viewer, viewer->speed > 0 ? -0.1 : viewer->speed < 0 ? -0.9 : -0.5);
+    double playhead_place = 0.5; /* as a share of the timeline's width */
+    if (viewer->speed > 0)
+        playhead_place = 0.1;
+    else if (viewer->speed < 0)
+        playhead_place = 0.9;
+    timeline_scroll(viewer, -playhead_place);
 }
 
 static double x_of(Axis axis, double frame) {
@@ -75,16 +80,17 @@ static void draw_stretch(cairo_t *canvas, Axis axis, int64_t start, int64_t end,
     cairo_fill(canvas);
 }
 
-static bool reaches(const Viewer *viewer, Axis axis, int shot) {
+static bool starts_within(const Viewer *viewer, Axis axis, int shot) {
     return shot <= (int)viewer->review.marks->len &&
            ss_review_shot_start(&viewer->review, shot) < axis.first + axis.frames;
 }
 
-/* Each shot is as tall as it is long, on a scale of logarithms, so that the pace shows where single shots cannot. */
+/* Draws each shot with a height that shows its length, on a logarithmic scale. This shows the pace of the cutting even
+ * where single shots are too narrow to see. */
 static void draw_pace(cairo_t *canvas, const Viewer *viewer, Axis axis) {
     static const double SHORTEST = 0.5, LONGEST = 60;
     const Review *review = &viewer->review;
-    for (int shot = ss_review_after(review, axis.first); reaches(viewer, axis, shot); shot++) {
+    for (int shot = ss_review_after(review, axis.first); starts_within(viewer, axis, shot); shot++) {
         const int64_t start = ss_review_shot_start(review, shot), end = ss_review_shot_start(review, shot + 1);
         const double seconds = viewer_time(viewer, end) - viewer_time(viewer, start);
         const int height = (int)(axis.box.height * SS_CLAMP(log(seconds / SHORTEST) / log(LONGEST / SHORTEST), 0.1, 1));
@@ -94,7 +100,7 @@ static void draw_pace(cairo_t *canvas, const Viewer *viewer, Axis axis) {
 
 static void draw_shots(cairo_t *canvas, const Viewer *viewer, Axis axis) {
     const Review *review = &viewer->review;
-    for (int shot = ss_review_after(review, axis.first); reaches(viewer, axis, shot); shot++) {
+    for (int shot = ss_review_after(review, axis.first); starts_within(viewer, axis, shot); shot++) {
         const int64_t start = ss_review_shot_start(review, shot), end = ss_review_shot_start(review, shot + 1);
         draw_stretch(canvas, axis, start, end, SHOT_COLOURS[shot % 2], 1);
         const double left = fmax(x_of(axis, (double)start), axis.box.x) + 3, room = x_of(axis, (double)end) - left;
@@ -107,10 +113,13 @@ static void draw_shots(cairo_t *canvas, const Viewer *viewer, Axis axis) {
 }
 
 static void draw_marks(cairo_t *canvas, const Viewer *viewer, Axis axis) {
-    const Mark *mark;
-    for (int i = SS_MAX(ss_review_after(&viewer->review, axis.first) - 1, 0);
-         (mark = ss_review_mark(&viewer->review, i)) && mark->start < axis.first + axis.frames; i++)
+    const Review *review = &viewer->review;
+    for (int i = SS_MAX(ss_review_after(review, axis.first) - 1, 0); i < (int)review->marks->len; i++) {
+        const Mark *mark = ss_review_mark(review, i);
+        if (mark->start >= axis.first + axis.frames)
+            break;
         draw_stretch(canvas, axis, mark->start, mark->end, ss_transition_colour(mark->type), 0.45);
+    }
 }
 
 /* Damage, segments and doubts, in a thin band. */
@@ -139,6 +148,7 @@ static void draw_ruler(cairo_t *canvas, const Viewer *viewer, Axis axis) {
     for (size_t i = 0; step < least; i++)
         step = i < SS_COUNT(SECONDS) ? (int64_t)SECONDS[i] * clock->labels : 2 * step;
     for (int64_t label = first / step * step;; label += step) {
+        /* Drop-frame timecode skips the first labels of each minute, except of every tenth. */
         const int64_t minutes = label / clock->labels / 60;
         const int64_t skipped = minutes % 10 ? SS_MAX(clock->dropped - label % (60L * clock->labels), 0) : 0;
         const int64_t count = label + skipped - clock->dropped * (minutes - minutes / 10);
@@ -163,7 +173,11 @@ static void draw_pointer(cairo_t *canvas, Axis axis, int64_t frame) {
 }
 
 static float value_of(const FrameNote *note, Curve curve) {
-    return curve == CBM ? note->cbm : curve == LBM ? note->lbm : fmaxf(note->cut_score, note->gradual_score);
+    if (curve == CBM)
+        return note->cbm;
+    if (curve == LBM)
+        return note->lbm;
+    return fmaxf(note->cut_score, note->gradual_score);
 }
 
 /* Where frames share a pixel, the one that most looks like a transition is shown. */
@@ -171,8 +185,10 @@ static void draw_curve(cairo_t *canvas, const Viewer *viewer, Axis axis, Curve c
     const int64_t step = SS_MAX(axis.frames / axis.box.width, 1);
     for (int64_t frame = axis.first; frame < end; frame += step) {
         float value = value_of(ss_log_note(viewer->review.log, frame), curve);
-        for (int64_t other = frame + 1; other < SS_MIN(frame + step, end); other++)
-            value = (curve == SCORE ? fmaxf : fminf)(value, value_of(ss_log_note(viewer->review.log, other), curve));
+        for (int64_t other = frame + 1; other < SS_MIN(frame + step, end); other++) {
+            const float others = value_of(ss_log_note(viewer->review.log, other), curve);
+            value = curve == SCORE ? fmaxf(value, others) : fminf(value, others);
+        }
         cairo_line_to(canvas, x_of(axis, (double)frame + 0.5),
                       axis.box.y + 4 + (1 - SS_CLAMP(value, 0, 1)) * (axis.box.height - 26.0));
     }
@@ -238,7 +254,7 @@ void draw_timeline(cairo_t *canvas, const Viewer *viewer) {
         draw_marks(canvas, viewer, band(shots, LANE, shots.box.height - LANE));
         draw_curves(canvas, viewer, band(shots, LANE, shots.box.height - LANE));
     }
-    if (viewer_chosen(viewer) && !viewer->queueing)
+    if (viewer_chosen(viewer) && !viewer->in_queue)
         draw_pointer(canvas, band(near, RULER, 0), viewer_chosen(viewer)->boundary);
     draw_progress(canvas, viewer, near.box);
     end_axis(canvas, viewer, near);

@@ -15,9 +15,11 @@ bool viewer_open(Viewer *viewer, const FrameLog *log, int threads, shotseg_error
     viewer->frame = viewer->review.span.start.frame;
     viewer->view_count = FIRST_VIEW_FRAMES;
     timeline_scroll(viewer, 0);
-    if (!ss_edit_clock(&viewer->clock, video, NULL, error) ||
-        !frames_open(&viewer->frames, video, log, threads, error) ||
-        !frames_open(&viewer->side_frames, video, log, threads, error))
+    if (!ss_edit_clock(&viewer->clock, video, NULL, error))
+        return false;
+    if (!frames_open(&viewer->frames, video, log, threads, error))
+        return false;
+    if (!frames_open(&viewer->side_frames, video, log, threads, error))
         return false;
     viewer->speaker = (Speaker){video, viewer->frames.reader.seekable};
     return true;
@@ -27,11 +29,11 @@ void viewer_close(Viewer *viewer) {
     curves_stop(&viewer->curves);
     speaker_close(&viewer->speaker);
     ss_inspection_free(viewer->inspection);
-    shown_free(&viewer->picture);
-    shown_free(&viewer->before);
-    shown_free(&viewer->after);
+    frame_view_free(&viewer->picture);
+    frame_view_free(&viewer->before);
+    frame_view_free(&viewer->after);
     for (int i = 0; i < STRIP_FRAMES; i++)
-        shown_free(&viewer->strip[i]);
+        frame_view_free(&viewer->strip[i]);
     frames_close(&viewer->frames);
     frames_close(&viewer->side_frames);
     g_clear_pointer(&viewer->doubts, g_array_unref);
@@ -53,25 +55,29 @@ int64_t viewer_frame_at(const Viewer *viewer, double time) {
     int64_t low = viewer->review.span.start.frame, high = viewer->review.span.end.frame;
     while (high - low > 1) {
         const int64_t middle = (low + high) / 2;
-        *(viewer_time(viewer, middle) <= time ? &low : &high) = middle;
+        if (viewer_time(viewer, middle) <= time)
+            low = middle;
+        else
+            high = middle;
     }
     return low;
 }
 
-static void place(Viewer *viewer, int64_t frame) {
+static void move_playhead(Viewer *viewer, int64_t frame) {
     Review *review = &viewer->review;
     viewer->frame = SS_CLAMP(frame, review->span.start.frame, review->span.end.frame - 1);
     const int nearest = ss_review_nearest(review, viewer->frame);
     const Mark *mark = ss_review_mark(review, nearest);
     if (mark && mark->start <= viewer->frame && viewer->frame < SS_MAX(mark->end, mark->start + 1))
         review->chosen = nearest;
-    viewer->list_scrolled = viewer->queueing = false;
+    viewer->list_scrolled = false;
+    viewer->in_queue = false;
     timeline_follow(viewer);
 }
 
 void viewer_go(Viewer *viewer, int64_t frame) {
-    place(viewer, frame);
-    speaker_hush(&viewer->speaker);
+    move_playhead(viewer, frame);
+    speaker_flush(&viewer->speaker);
     viewer->play_moment = 0;
     viewer->play_time = viewer_time(viewer, viewer->frame);
 }
@@ -91,8 +97,8 @@ bool viewer_edited(Viewer *viewer, bool done) {
         return false;
     }
     viewer->speed = 0;
-    speaker_hush(&viewer->speaker);
-    viewer->queueing = false;
+    speaker_flush(&viewer->speaker);
+    viewer->in_queue = false;
     viewer->unsaved = true;
     viewer->save_due = ss_now() + SAVE_DELAY_SECONDS;
     viewer->doubts_measured = -1;
@@ -102,7 +108,9 @@ bool viewer_edited(Viewer *viewer, bool done) {
 
 bool viewer_save(Viewer *viewer, const char *path, shotseg_error *error) {
     shotseg_result *result = ss_review_result(&viewer->review);
-    const bool saved = (result || ss_out_of_memory(error)) && ss_export(ss_format_named("json"), path, result, error);
+    if (!result)
+        return ss_out_of_memory(error);
+    const bool saved = ss_export(ss_format_named("json"), path, result, error);
     shotseg_result_free(result);
     return saved;
 }
@@ -122,15 +130,18 @@ static double playing_time(const Viewer *viewer) {
     return viewer->play_time + (viewer->play_moment > 0 ? viewer->speed * (ss_now() - viewer->play_moment) : 0);
 }
 
-/* Frames are passed over when the machine cannot keep up. The clock starts once the sound has. */
+/* Moves the playhead to where the clock is, skipping frames if the machine cannot keep up. The clock starts only after
+ * the audio has. */
 static void play_on(Viewer *viewer) {
     const shotseg_span span = viewer->review.span;
     shotseg_error error;
-    if (viewer->speed == 1 && !speaker_play(&viewer->speaker, playing_time(viewer), &error))
-        viewer_say(viewer, true, "No sound: %s", error.message);
+    if (viewer->speed == 1) {
+        if (!speaker_play(&viewer->speaker, playing_time(viewer), &error))
+            viewer_say(viewer, true, "No sound: %s", error.message);
+    }
     if (viewer->play_moment == 0)
         viewer->play_moment = ss_now();
-    place(viewer, viewer_frame_at(viewer, playing_time(viewer)));
+    move_playhead(viewer, viewer_frame_at(viewer, playing_time(viewer)));
     if (viewer->frame == (viewer->speed > 0 ? span.end.frame - 1 : span.start.frame))
         viewer_play(viewer, 0);
 }
@@ -144,7 +155,7 @@ void viewer_tick(Viewer *viewer) {
         queue_refresh(viewer);
 }
 
-double viewer_rest(const Viewer *viewer) {
+double viewer_idle_seconds(const Viewer *viewer) {
     if (!viewer->speed)
         return IDLE_SECONDS;
     const double until_next = viewer_time(viewer, viewer->frame + (viewer->speed > 0)) - playing_time(viewer);

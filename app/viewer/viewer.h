@@ -1,4 +1,5 @@
-/* The state of the review window. */
+/* The review window. All of its state is in one Viewer. window.c turns SDL's events into calls of the functions below,
+ * and then has the whole window drawn again with cairo. The edits themselves are kept by a Review (app/review). */
 #pragma once
 
 #include "app/review/doubts.h"
@@ -13,7 +14,7 @@ typedef struct {
 } Area;
 
 typedef struct {
-    Area list, picture, before, after, verdict, stage, status, overview, timeline, keys;
+    Area list, picture, before, after, details, stage, status, overview, timeline, keys;
 } Layout;
 
 enum { BACKGROUND = 0x141518, PANEL = 0x202227, INK = 0xeceef1, PALE_INK = 0x9aa1ab, ALARM = 0xff6b6f };
@@ -30,21 +31,21 @@ typedef struct {
     Review review;
     Curves curves;
     Frames frames, side_frames;
-    Shown picture, before, after, strip[STRIP_FRAMES];
+    FrameView picture, before, after, strip[STRIP_FRAMES];
     Speaker speaker;
     Layout layout;
 
     int64_t frame;
-    int speed;                      /* 0 is a pause, and less is backwards */
-    double play_moment, play_time;  /* the clock's reading, and the video's time then */
+    int speed;                      /* 0 is paused; negative plays backwards */
+    double play_moment, play_time;  /* the wall clock when playing began, and the video's time then */
     int64_t view_first, view_count; /* the frames that the timeline shows */
     int first_row;                  /* of the list */
-    bool list_scrolled;             /* away from the row that it would follow */
+    bool list_scrolled;             /* the user has scrolled the list, so it does not follow the playhead */
 
     GArray *doubts;
     int64_t doubts_measured; /* how far the scores reached when the queue was made; negative after an edit */
     Doubt doubt;             /* the last one shown; its chance is 0 before the first */
-    bool queueing;
+    bool in_queue;
 
     Prompt prompt;
     GString *typed;
@@ -80,7 +81,7 @@ static inline bool area_holds(Area area, int x, int y) {
     return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
 }
 
-/* viewer.c. Opening needs the members up to `profile`, and closing is safe after it has failed. */
+/* viewer.c. Set the members up to `profile` before opening. Closing is safe after a failed opening. */
 bool viewer_open(Viewer *viewer, const FrameLog *log, int threads, shotseg_error *error);
 void viewer_close(Viewer *viewer);
 void viewer_say(Viewer *viewer, bool alarming, const char *format, ...) __attribute__((format(printf, 3, 4)));
@@ -89,20 +90,20 @@ int64_t viewer_frame_at(const Viewer *viewer, double time);
 /* Moves the playhead, and leaves the queue. A transition that it comes to is chosen. */
 void viewer_go(Viewer *viewer, int64_t frame);
 void viewer_play(Viewer *viewer, int speed);
-/* Has the edit saved, or says that it was refused. Returns `done`. */
+/* Call this with an edit's outcome. It schedules a save, or says that the edit was refused. Returns `done`. */
 bool viewer_edited(Viewer *viewer, bool done);
-/* Plays on and saves as time passes. */
+/* Advances playback, and saves if that is due. */
 void viewer_tick(Viewer *viewer);
 /* The seconds until the next tick is due. */
-double viewer_rest(const Viewer *viewer);
+double viewer_idle_seconds(const Viewer *viewer);
 bool viewer_save(Viewer *viewer, const char *path, shotseg_error *error);
 void viewer_save_now(Viewer *viewer);
 
 /* queue.c */
 void queue_refresh(Viewer *viewer);
-/* The place of the last doubt shown, or of the one that would follow it. */
+/* The index in the queue of the last doubt shown or, if that one is settled, of the one after it. */
 int queue_place(const Viewer *viewer);
-/* Past the last comes the first. */
+/* Shows the doubt at an index. An index past the last wraps to the first. */
 void queue_show(Viewer *viewer, int place);
 void queue_settle(Viewer *viewer, bool is_transition);
 
@@ -112,7 +113,7 @@ void prompt_type(Viewer *viewer, const char *text);
 void prompt_erase(Viewer *viewer);
 void prompt_accept(Viewer *viewer);
 
-/* keys.c: `key` is an SDL_Keycode. The legend has keys and what they do, to a NULL. */
+/* keys.c. `key` is an SDL_Keycode. The legend is pairs of a key and what it does, and ends with NULL. */
 typedef const char *const KeyHelp[2];
 void viewer_press(Viewer *viewer, int key, bool shift);
 const KeyHelp *key_legend(const Viewer *viewer);

@@ -1,4 +1,4 @@
-/* All that knows SDL's window: events in, pixels out. */
+/* The SDL window: its event loop, and the copying of what cairo draws onto the screen. */
 #include "app/status.h"
 #include "app/viewer/viewer.h"
 #include "base/error.h"
@@ -20,7 +20,9 @@ bool window_possible(shotseg_error *error) {
     /* Without a display, SDL falls back on a window that no one can see or close. */
     const char *driver = SDL_GetCurrentVideoDriver();
     const bool unseen = strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0;
-    return !unseen || getenv("SDL_VIDEODRIVER") || cannot_open("there is no display", error);
+    if (unseen && !getenv("SDL_VIDEODRIVER"))
+        return cannot_open("there is no display", error);
+    return true;
 }
 
 static void point_at(Viewer *viewer, int x, int y) {
@@ -83,9 +85,10 @@ static bool handle(Viewer *viewer, const SDL_Event *event, bool *typing) {
 
 static void present(SDL_Window *window, Viewer *viewer) {
     SDL_Surface *target = SDL_GetWindowSurface(window);
-    const int width = target ? SS_MAX(target->w, LEAST_WIDTH) : 0,
-              height = target ? SS_MAX(target->h, LEAST_HEIGHT) : 0;
-    SDL_Surface *drawn = target ? SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGB888) : NULL;
+    if (!target)
+        return;
+    const int width = SS_MAX(target->w, LEAST_WIDTH), height = SS_MAX(target->h, LEAST_HEIGHT);
+    SDL_Surface *drawn = SDL_CreateRGBSurfaceWithFormat(0, width, height, 32, SDL_PIXELFORMAT_RGB888);
     if (!drawn)
         return;
     cairo_surface_t *surface =
@@ -119,11 +122,11 @@ bool window_run(Viewer *viewer, shotseg_error *error) {
         stale = busy;
         SDL_Event event;
         /* All waiting events are taken first, so that a held key does not queue up drawing. */
-        for (bool more = SDL_WaitEventTimeout(&event, (int)ceil(1000 * viewer_rest(viewer))); more;
+        for (bool more = SDL_WaitEventTimeout(&event, (int)ceil(1000 * viewer_idle_seconds(viewer))); more;
              more = SDL_PollEvent(&event))
             stale |= handle(viewer, &event, &typing);
     }
-    if (viewer->prompt > PROMPT_PLACE) /* what was being typed is not lost */
+    if (viewer->prompt == PROMPT_TITLE || viewer->prompt == PROMPT_NOTE) /* keep what was being typed */
         prompt_accept(viewer);
     speaker_close(&viewer->speaker);
     SDL_DestroyWindow(window);

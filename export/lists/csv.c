@@ -25,13 +25,13 @@ bool ss_write_csv(FILE *stream, const shotseg_result *result, const ExportSettin
     EditClock clock;
     if (!ss_edit_clock(&clock, &result->video, settings->timecode, error))
         return false;
-    const bool worded = has_text(result);
+    const bool has_text_columns = has_text(result);
     for (size_t i = 1; i < result->shots.count; i++) /* without cuts, PySceneDetect too leaves this line empty */
         fprintf(stream, "%s,%s", i == 1 ? "Timecode List:" : "", ss_clock_time(result->shots.items[i].start.time).text);
     fprintf(stream,
             "\nScene Number,Start Frame,Start Timecode,Start Time (seconds),End Frame,End Timecode,End Time (seconds),"
             "Length (frames),Length (timecode),Length (seconds)%s%s\n",
-            clock.stated ? ",Source In,Source Out" : "", worded ? ",Title,Note,Description" : "");
+            clock.stated ? ",Source In,Source Out" : "", has_text_columns ? ",Title,Note,Description" : "");
     FOR_EACH_SHOT(i, result) {
         const shotseg_shot *shot = &result->shots.items[i];
         fprintf(stream, "%zu", i + 1);
@@ -40,7 +40,7 @@ bool ss_write_csv(FILE *stream, const shotseg_result *result, const ExportSettin
         write_cells(stream, shot->end.frame - shot->start.frame, shot->end.time - shot->start.time);
         if (clock.stated)
             ss_write_timecode_cells(stream, &clock, shot);
-        if (worded)
+        if (has_text_columns)
             ss_write_text_cells(stream, result, i);
         fputc('\n', stream);
     }

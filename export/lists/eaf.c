@@ -1,5 +1,6 @@
 /* ELAN's annotation format 3.0: a tier each for shots, gradual transitions, notes, descriptions and segments. */
 #include "base/embed.h"
+#include "base/error.h"
 #include "base/template.h"
 #include "base/text.h"
 #include "export/lists/format.h"
@@ -80,11 +81,14 @@ bool ss_write_eaf(FILE *stream, const shotseg_result *result, const ExportSettin
         annotate(&document, SEGMENTS, segment->start, segment->end, shotseg_segment_name(segment->type));
     }
     const char *path = result->video.path, *type = ss_media_type(path);
-    g_autofree char *url = settings->url ? ss_printable(settings->url) : path ? ss_file_url(path) : NULL;
-    return ss_fill_template(stream, eaf_template,
-                            document.failures
-                                ? NULL
-                                : json_pack("{ss* ss sO so sI}", "url", url, "type", type ? type : "video/*", "tiers",
-                                            tiers, "slots", time_order(slots), "count", (json_int_t)slots->len / 2),
-                            error);
+    g_autofree char *url = NULL;
+    if (settings->url)
+        url = ss_printable(settings->url);
+    else if (path)
+        url = ss_file_url(path);
+    if (document.failures)
+        return ss_out_of_memory(error);
+    json_t *values = json_pack("{ss* ss sO so sI}", "url", url, "type", type ? type : "video/*", "tiers", tiers,
+                               "slots", time_order(slots), "count", (json_int_t)slots->len / 2);
+    return ss_fill_template(stream, eaf_template, values, error);
 }

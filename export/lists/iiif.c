@@ -16,9 +16,11 @@ typedef struct {
     char *base; /* of the identifiers */
 } Manifest;
 
-/* NULL for no text. */
-static json_t *in_words(const char *text) {
-    return *text ? json_pack("{s[s]}", "none", text) : NULL;
+/* IIIF's form for a text of no stated language; NULL for an empty text. */
+static json_t *language_map(const char *text) {
+    if (!*text)
+        return NULL;
+    return json_pack("{s[s]}", "none", text);
 }
 
 /* Rounded up, so that a shot's time does not show the frame before it. */
@@ -34,13 +36,15 @@ static json_t *range(const Manifest *manifest, const char *list, size_t number, 
     json_t *part =
         json_sprintf("%s/canvas#t=%s,%s", manifest->base, seconds(manifest, start).text, seconds(manifest, end).text);
     return json_pack("{so ss so s[{so ss}]}", "id", json_sprintf("%s/%s/%zu", manifest->base, list, number), "type",
-                     "Range", "label", in_words(label), "items", "id", part, "type", "Canvas");
+                     "Range", "label", language_map(label), "items", "id", part, "type", "Canvas");
 }
 
+/* Adds nothing for an empty list. Returns 0 on success, as Jansson does. */
 static int add_list(json_t *lists, const Manifest *manifest, const char *name, const char *label, json_t *ranges) {
-    return json_array_size(ranges) &&
-           json_array_append_new(lists, json_pack("{so ss so sO}", "id", json_sprintf("%s/%s", manifest->base, name),
-                                                  "type", "Range", "label", in_words(label), "items", ranges));
+    if (!json_array_size(ranges))
+        return 0;
+    return json_array_append_new(lists, json_pack("{so ss so sO}", "id", json_sprintf("%s/%s", manifest->base, name),
+                                                  "type", "Range", "label", language_map(label), "items", ranges));
 }
 
 static json_t *structures(const Manifest *manifest, const shotseg_result *result) {
@@ -50,7 +54,7 @@ static json_t *structures(const Manifest *manifest, const shotseg_result *result
         json_auto_t *text = ss_shot_text(result, i);
         json_t *shot = range(manifest, "shots", i + 1, ss_text_of(text, "name"), result->shots.items[i].start,
                              result->shots.items[i].end);
-        json_object_set_new(shot, "summary", in_words(ss_text_of(text, "comment")));
+        json_object_set_new(shot, "summary", language_map(ss_text_of(text, "comment")));
         failures |= json_array_append_new(shots, shot);
     }
     for (size_t i = 0; i < result->segments.count; i++) {
@@ -61,7 +65,9 @@ static json_t *structures(const Manifest *manifest, const shotseg_result *result
     }
     failures |= add_list(lists, manifest, "shots", "Shots", shots);
     failures |= add_list(lists, manifest, "segments", "Segments", segments);
-    return failures ? NULL : json_incref(lists);
+    if (failures)
+        return NULL;
+    return json_incref(lists);
 }
 
 static json_t *with_extent(json_t *object, const Manifest *manifest) {
@@ -91,12 +97,12 @@ bool ss_write_iiif(FILE *stream, const shotseg_result *result, const ExportSetti
     g_autofree char *stem = ss_stem(result->video.path), *title = ss_printable(stem);
     g_autofree char *name = g_path_get_basename(result->video.path ? result->video.path : stem);
     g_autofree char *escaped = ss_url_of_path(name);
-    g_autofree char *url =
-        settings->url
-            ? g_uri_escape_string(
-                  settings->url,
-                  G_URI_RESERVED_CHARS_GENERIC_DELIMITERS G_URI_RESERVED_CHARS_SUBCOMPONENT_DELIMITERS "%", FALSE)
-            : g_strconcat("http://localhost/", escaped, NULL);
+    const char *unescaped = G_URI_RESERVED_CHARS_GENERIC_DELIMITERS G_URI_RESERVED_CHARS_SUBCOMPONENT_DELIMITERS "%";
+    g_autofree char *url = NULL;
+    if (settings->url)
+        url = g_uri_escape_string(settings->url, unescaped, FALSE);
+    else
+        url = g_strconcat("http://localhost/", escaped, NULL);
     if (!g_regex_match_simple("^https?://[^/?#]+/[^?#]", url, 0, 0))
         return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "--url takes the video's http or https address, not '%s'", url);
     if (!settings->url)
@@ -106,7 +112,7 @@ bool ss_write_iiif(FILE *stream, const shotseg_result *result, const ExportSetti
     return ss_print_json(stream,
                          json_pack("{ss so ss so s[o] so}", "@context",
                                    "http://iiif.io/api/presentation/3/context.json", "id",
-                                   json_sprintf("%s.json", base), "type", "Manifest", "label", in_words(title), "items",
-                                   canvas(&manifest, url), "structures", structures(&manifest, result)),
+                                   json_sprintf("%s.json", base), "type", "Manifest", "label", language_map(title),
+                                   "items", canvas(&manifest, url), "structures", structures(&manifest, result)),
                          JSON_INDENT(1), error);
 }

@@ -9,9 +9,10 @@
 #include <inttypes.h>
 #include <math.h>
 
-/* TransNetV2's. A shot that is all transition keeps its middle frame, so that there is a line for each. */
+/* TransNetV2's format. A shot that is all transition keeps its middle frame, so that every shot has a line. */
 bool ss_write_scenes(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
-    (void)settings, (void)error;
+    (void)settings;
+    (void)error;
     FOR_EACH_SHOT(i, result) {
         const shotseg_span clean = ss_shot_interior(result, i);
         const int64_t middle = (result->shots.items[i].start.frame + result->shots.items[i].end.frame) / 2;
@@ -24,7 +25,8 @@ bool ss_write_scenes(FILE *stream, const shotseg_result *result, const ExportSet
 
 /* For x264 and x265. */
 bool ss_write_qp(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
-    (void)settings, (void)error;
+    (void)settings;
+    (void)error;
     FOR_EACH_SHOT(i, result)
         fprintf(stream, "%" PRId64 " I -1\n", result->shots.items[i].start.frame - result->shots.items[0].start.frame);
     return true;
@@ -47,7 +49,8 @@ static void write_chapter_tag(FILE *stream, const char *key, const char *text) {
 /* FFmpeg's metadata. */
 bool ss_write_chapters(FILE *stream, const shotseg_result *result, const ExportSettings *settings,
                        shotseg_error *error) {
-    (void)settings, (void)error;
+    (void)settings;
+    (void)error;
     const shotseg_video *video = &result->video;
     fputs(";FFMETADATA1\n", stream);
     FOR_EACH_SHOT(i, result) {
@@ -70,7 +73,8 @@ static char *cue_text(const char *text) {
 }
 
 bool ss_write_vtt(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
-    (void)settings, (void)error;
+    (void)settings;
+    (void)error;
     fputs("WEBVTT\n", stream);
     FOR_EACH_SHOT(i, result) {
         const shotseg_shot *shot = &result->shots.items[i];

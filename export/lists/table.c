@@ -22,11 +22,10 @@ static void write_shot(FILE *stream, const shotseg_result *result, size_t index,
     if (ss_shot_opening(result, index))
         write_opening(stream, ss_shot_opening(result, index));
     const shotseg_segment *segment = ss_segment_at(result, (shot->start.frame + shot->end.frame) / 2);
-    if (shot->blank || segment)
-        fprintf(stream, "  [%s]",
-                !shot->blank                   ? shotseg_segment_name(segment->type)
-                : shot->blank == SHOTSEG_BLACK ? "black"
-                                               : "white");
+    if (shot->blank)
+        fprintf(stream, "  [%s]", shot->blank == SHOTSEG_BLACK ? "black" : "white");
+    else if (segment)
+        fprintf(stream, "  [%s]", shotseg_segment_name(segment->type));
     json_auto_t *text = ss_shot_text(result, index);
     const json_t *tags = json_object_get(text, "tags");
     for (size_t i = 0; i < json_array_size(tags); i++)

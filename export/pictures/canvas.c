@@ -74,7 +74,7 @@ static uint32_t *surface_row(cairo_surface_t *surface, int y) {
 
 cairo_surface_t *ss_surface_of_bitmap(const Bitmap *bitmap) {
     cairo_surface_t *surface = cairo_image_surface_create(CAIRO_FORMAT_RGB24, bitmap->width, bitmap->height);
-    const int next = bitmap->channels == 3;
+    const int next = bitmap->channels == 3 ? 1 : 0; /* a gray picture's one channel is read three times */
     const uint8_t *pixel = bitmap->pixels;
     for (int y = 0; y < cairo_image_surface_get_height(surface); y++) {
         uint32_t *row = surface_row(surface, y);

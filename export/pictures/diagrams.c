@@ -12,6 +12,11 @@ static uint8_t byte_of(float share) {
     return (uint8_t)lroundf(255 * fminf(fmaxf(share, 0), 1));
 }
 
+/* One channel of the colour that lies `share` of the way around the colour wheel; black from 1 on. */
+static float wheel_channel(float share, int channel) {
+    return share < 1 ? 0.65f + 0.5f * cosf(2 * (float)M_PI * (share - (float)channel / 3)) : 0;
+}
+
 static bool draw(const float *values, int width, int height, float limit, int channels, Bitmap *picture) {
     const int factor = enlargement(width);
     if (!ss_bitmap_new(picture, width * factor, height * factor, channels, NULL))
@@ -21,9 +26,7 @@ static bool draw(const float *values, int width, int height, float limit, int ch
         for (int x = 0; x < picture->width; x++) {
             const float share = values[y / factor * width + x / factor] / limit;
             for (int channel = 0; channel < channels; channel++)
-                *out++ = byte_of(channels == 1 ? share
-                                 : share < 1   ? 0.65f + 0.5f * cosf(2 * (float)M_PI * (share - (float)channel / 3))
-                                               : 0);
+                *out++ = byte_of(channels == 1 ? share : wheel_channel(share, channel));
         }
     return true;
 }
@@ -38,8 +41,10 @@ bool ss_draw_directions(const float *values, int width, int height, float turn, 
 
 bool ss_draw_bars(const float *values, int count, Bitmap *picture) {
     float low = 0, high = 1;
-    for (int i = 0; i < count; i++)
-        low = fminf(low, values[i]), high = fmaxf(high, values[i]);
+    for (int i = 0; i < count; i++) {
+        low = fminf(low, values[i]);
+        high = fmaxf(high, values[i]);
+    }
     const int factor = enlargement(count);
     if (!ss_bitmap_new(picture, count * factor, BARS_HEIGHT, 1, NULL))
         return false;

@@ -14,12 +14,16 @@ const char *ss_image_extension(ImageFormat format) {
 }
 
 bool ss_image_format_of_path(const char *path, ImageFormat *format) {
-    const char *dot = strrchr(path, '.');
-    for (*format = 0; dot && *format < G_N_ELEMENTS(FORMATS); ++*format)
-        if (!g_ascii_strcasecmp(dot + 1, FORMATS[*format].extension) ||
-            !g_ascii_strcasecmp(dot + 1, FORMATS[*format].name))
-            return true;
     *format = IMAGE_JPEG;
+    const char *dot = strrchr(path, '.');
+    if (!dot)
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++)
+        if (g_ascii_strcasecmp(dot + 1, FORMATS[i].extension) == 0 ||
+            g_ascii_strcasecmp(dot + 1, FORMATS[i].name) == 0) {
+            *format = (ImageFormat)i;
+            return true;
+        }
     return false;
 }
 

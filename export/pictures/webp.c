@@ -9,7 +9,8 @@ GBytes *ss_encode_webp(const Bitmap *bitmap, shotseg_error *error) {
     g_autofree uint8_t *spread = NULL;
     if (bitmap->channels == 1) { /* WebP has no gray */
         const size_t size = (size_t)bitmap->width * bitmap->height * 3;
-        rgb = spread = g_malloc(size);
+        spread = g_malloc(size);
+        rgb = spread;
         for (size_t i = 0; i < size; i++)
             spread[i] = bitmap->pixels[i / 3];
     }

@@ -46,7 +46,8 @@ static void draw_heading(cairo_t *canvas, const Board *board, size_t sheet, int 
 /* Rows hold whole shots where they can. */
 static int column_count(const Board *board, size_t tiles, bool upright) {
     const int stills = board->settings->stills;
-    return (int)SS_MIN(tiles, upright || stills == 2 || stills == 3 || stills == 6 ? 6U : 5U);
+    const bool six_is_better = upright || stills == 2 || stills == 3 || stills == 6;
+    return (int)SS_MIN(tiles, six_is_better ? 6U : 5U);
 }
 
 bool ss_write_contact_sheet(Board *board, size_t sheet, const Bitmap *tiles, size_t count, shotseg_error *error) {
@@ -72,8 +73,9 @@ bool ss_write_contact_sheet(Board *board, size_t sheet, const Bitmap *tiles, siz
     cairo_destroy(canvas);
     Bitmap picture = {0};
     g_autofree char *name = ss_sheet_name(board, sheet);
-    const bool written =
-        ss_bitmap_of_surface(surface, &picture, error) && ss_board_write_image(board, name, &picture, error);
+    bool written = ss_bitmap_of_surface(surface, &picture, error);
+    if (written)
+        written = ss_board_write_image(board, name, &picture, error);
     ss_bitmap_free(&picture);
     cairo_surface_destroy(surface);
     return written;

@@ -1,5 +1,5 @@
-/* Stills made during a detection, from frames that it decodes anyway, so that few need decoding again. They are only
- * offers: the log marks their frames as ready, and the choice is made afterwards. */
+/* Makes stills during a detection, from frames that it decodes anyway, so that a storyboard has few frames to decode
+ * again. The frame log marks these frames as `ready`. still_choice.c later prefers them, but may choose others. */
 #pragma once
 
 #include "decode/observer.h"

@@ -6,9 +6,9 @@
 
 enum { SAMPLES = 63 };
 
-/* A still that is not ready costs the decoding of all frames since a keyframe. That cost is given a price in quality,
- * raised until the stills need no more than this share of the video, but never so high that a poor frame beats a good
- * one. */
+/* A frame that is not `ready` in the log must be decoded again, with all frames since its keyframe. Each of those
+ * frames lowers its worth by a price. The prices are tried in order, until the stills need no more than DECODING_BUDGET
+ * of the video. The penalty is capped, so that a poor frame never beats a good one just by being cheap. */
 static const double DECODING_BUDGET = 0.06, HIGHEST_PENALTY = 0.5;
 static const double PRICES[] = {0.001, 0.002, 0.004, 0.008, 0.016, 0.032};
 
@@ -21,7 +21,7 @@ static float median(float *values, size_t count) {
     return values[count / 2];
 }
 
-/* What frames are held against: the usual brightness and contrast, and the greatest sharpness. */
+/* The standard that frames are compared with: their median brightness and contrast, and their greatest sharpness. */
 static FrameNote standard_of(const FrameNote *notes, size_t count) {
     float brightness[SAMPLES], contrast[SAMPLES], sharpness = 1e-6f;
     const size_t samples = SS_MIN(count, SAMPLES);
@@ -88,7 +88,7 @@ typedef struct {
     int64_t decoded; /* frames that those chosen so far will cost */
 } StillPlanner;
 
-/* It levels off gently, so that of two far frames the nearer still wins. */
+/* The penalty approaches its cap without reaching it, so that of two expensive frames the cheaper still wins. */
 static double penalty(double price) {
     return HIGHEST_PENALTY * price / (HIGHEST_PENALTY + price);
 }
@@ -100,8 +100,9 @@ static int64_t best_frame(StillPlanner *planner, FrameRange part) {
     while (part.start - cost > planner->reached && !notes[-cost].keyframe)
         cost++;
     double best_worth = -INFINITY;
-    for (size_t i = 0; i < count; i++, cost++) {
-        cost = notes[i].keyframe ? 0 : cost;
+    for (size_t i = 0; i < count; i++) {
+        if (notes[i].keyframe)
+            cost = 0;
         const double worth = quality(&notes[i], &standard, i, count) -
                              (notes[i].ready ? 0 : penalty(planner->price * (double)(cost + 1)));
         if (worth > best_worth) {
@@ -109,11 +110,13 @@ static int64_t best_frame(StillPlanner *planner, FrameRange part) {
             best = part.start + (int64_t)i;
             best_cost = cost;
         }
+        cost++;
     }
     if (ss_log_note(planner->log, best)->ready)
         return best;
     planner->decoded += best_cost + 1;
-    return planner->reached = best;
+    planner->reached = best;
+    return best;
 }
 
 FrameRange ss_part_of(FrameRange whole, int index, int parts) {
@@ -121,7 +124,8 @@ FrameRange ss_part_of(FrameRange whole, int index, int parts) {
     return (FrameRange){whole.start + length * index / parts, whole.start + length * (index + 1) / parts};
 }
 
-/* Spread evenly, each moved to just after a keyframe if one is near. */
+/* Spreads the candidates evenly over the part. Each moves back to a keyframe if one is near, which is quick to decode.
+ */
 static void spread_candidates(Still *still, const FrameLog *log, FrameRange part) {
     still->candidate_count = (int)SS_MIN(part.end - part.start, MAX_CANDIDATES);
     for (int i = 0; i < still->candidate_count; i++) {
@@ -134,7 +138,7 @@ static void spread_candidates(Still *still, const FrameLog *log, FrameRange part
     }
 }
 
-/* A shot that is all transition offers only the frame where the one ends and the other begins. */
+/* The frames outside a shot's transitions. A shot that has none offers the frame where its two transitions meet. */
 static FrameRange clean_frames(const shotseg_result *result, size_t shot) {
     const shotseg_span clean = ss_shot_interior(result, shot);
     const int64_t start = SS_MIN(clean.start.frame, result->shots.items[shot].end.frame - 1);

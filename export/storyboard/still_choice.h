@@ -9,7 +9,7 @@ enum { MAX_CANDIDATES = 5 };
 typedef struct {
     size_t shot;
     int number; /* within the shot, from 1 */
-    /* Rising. One if the log is measured; otherwise they are decoded and compared. */
+    /* Frame numbers, rising. There is one if the log has scores; otherwise several are decoded and compared. */
     int64_t candidates[MAX_CANDIDATES];
     int candidate_count;
     shotseg_position position; /* of the one taken */

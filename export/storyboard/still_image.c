@@ -5,8 +5,10 @@
 bool ss_still_image(const Bitmap *picture, ImageFormat format, StillImage *image, shotseg_error *error) {
     const double scale = (double)TILE_SIDE / MAX(picture->width, picture->height);
     *image = (StillImage){ss_encode_image(picture, format, error), picture->width, picture->height};
-    return image->file && ss_bitmap_resize(picture, (int)fmax(1, round(picture->width * scale)),
-                                           (int)fmax(1, round(picture->height * scale)), &image->tile, error);
+    if (!image->file)
+        return false;
+    return ss_bitmap_resize(picture, (int)fmax(1, round(picture->width * scale)),
+                            (int)fmax(1, round(picture->height * scale)), &image->tile, error);
 }
 
 void ss_still_image_free(StillImage *image) {

@@ -58,10 +58,11 @@ static json_t *timeline_values(const Board *board) {
         if (ss_shot_omitted(result, i) || ss_shot_omitted(result, i + 1))
             continue;
         counts[SS_MIN(transition->type, SHOTSEG_OTHER)]++;
-        failures |= transition->type == SHOTSEG_CUT
-                        ? json_array_append_new(cuts, json_real(transition->start.time))
-                        : json_array_append_new(bars, bar(shotseg_transition_name(transition->type), transition->start,
-                                                          transition->end, 34, 9));
+        if (transition->type == SHOTSEG_CUT)
+            failures |= json_array_append_new(cuts, json_real(transition->start.time));
+        else
+            failures |= json_array_append_new(
+                bars, bar(shotseg_transition_name(transition->type), transition->start, transition->end, 34, 9));
     }
     for (size_t i = 0; i < result->damage.count; i++)
         failures |= json_array_append_new(
@@ -73,20 +74,20 @@ static json_t *timeline_values(const Board *board) {
                                                    counts[type], "plural", counts[type] != 1 && type != SHOTSEG_OTHER));
     const shotseg_position start = result->shots.items[board->stills.items[0].shot].start;
     const shotseg_position end = result->shots.items[board->stills.items[board->stills.count - 1].shot].end;
-    return failures
-               ? NULL
-               : json_pack("{sf sf ss ss sO sO sO sb}", "first_second", start.time, "seconds", end.time - start.time,
-                           "first_time", ss_board_time(board, start).text, "last_time", ss_board_time(board, end).text,
-                           "cuts", cuts, "bars", bars, "kinds", kinds, "damaged", result->damage.count > 0);
+    if (failures)
+        return NULL;
+    return json_pack("{sf sf ss ss sO sO sO sb}", "first_second", start.time, "seconds", end.time - start.time,
+                     "first_time", ss_board_time(board, start).text, "last_time", ss_board_time(board, end).text,
+                     "cuts", cuts, "bars", bars, "kinds", kinds, "damaged", result->damage.count > 0);
 }
 
 static json_t *shot_values(const Board *board, const Still *first) {
     const shotseg_shot *shot = &board->result->shots.items[first->shot];
     const shotseg_transition *opening = ss_shot_opening(board->result, first->shot);
-    json_t *blend = !opening || opening->type == SHOTSEG_CUT || opening->end.frame < shot->start.frame
-                        ? NULL
-                        : json_pack("{ss ss}", "kind", shotseg_transition_name(opening->type), "length",
-                                    ss_spoken_length(opening->end.time - opening->start.time).text);
+    json_t *blend = NULL;
+    if (opening && opening->type != SHOTSEG_CUT && opening->end.frame >= shot->start.frame)
+        blend = json_pack("{ss ss}", "kind", shotseg_transition_name(opening->type), "length",
+                          ss_spoken_length(opening->end.time - opening->start.time).text);
     json_t *values = json_pack("{sf sf sI sI ss ss so so* s[]}", "start", shot->start.time, "end", shot->end.time,
                                "first_frame", (json_int_t)shot->start.frame, "last_frame",
                                (json_int_t)shot->end.frame - 1, "when", ss_board_time(board, shot->start).text,
@@ -113,20 +114,22 @@ static json_t *picture_values(const Board *board) {
         failures |= json_array_append_new(
             sheets, json_pack("{so sI}", "url", url_of(ss_sheet_name(board, i)), "number", (json_int_t)i + 1));
     const int per_shot = board->settings->stills;
-    return failures ? NULL
-                    : json_pack("{sO sO si si si sf}", "shots", shots, "sheets", sheets, "still_width", first->width,
-                                "still_height", first->height, "across", per_shot == 4 ? 2 : SS_MIN(per_shot, 3),
-                                "still_share", first->width < first->height ? 0.62 : 1);
+    if (failures)
+        return NULL;
+    return json_pack("{sO sO si si si sf}", "shots", shots, "sheets", sheets, "still_width", first->width,
+                     "still_height", first->height, "across", per_shot == 4 ? 2 : SS_MIN(per_shot, 3), "still_share",
+                     first->width < first->height ? 0.62 : 1);
 }
 
 /* A browser's clock is the container's, which need not start at 0. */
 static json_t *player_values(const Board *board) {
     const shotseg_video *video = &board->result->video;
     const double offset = (double)SS_MAX(video->first_pts, 0) * ss_ratio_value(video->time_base);
-    const bool proxy = board->settings->proxy;
-    return json_pack("{so sf sf}", "video",
-                     url_of(proxy ? g_strdup(PROXY_NAME) : ss_relative_path(board->folder.path, video->path)), "offset",
-                     proxy ? 0 - ss_result_span(board->result).start.time : offset, "source_offset", offset);
+    if (board->settings->proxy)
+        return json_pack("{so sf sf}", "video", url_of(g_strdup(PROXY_NAME)), "offset",
+                         0 - ss_result_span(board->result).start.time, "source_offset", offset);
+    return json_pack("{so sf sf}", "video", url_of(ss_relative_path(board->folder.path, video->path)), "offset", offset,
+                     "source_offset", offset);
 }
 
 bool ss_write_page(Board *board, shotseg_error *error) {
@@ -138,5 +141,6 @@ bool ss_write_page(Board *board, shotseg_error *error) {
     values = ss_merged(ss_merged(values, header_values(board)), timeline_values(board));
     values = ss_merged(ss_merged(values, picture_values(board)), player_values(board));
     const bool filled = ss_fill_template(page, storyboard_template, values, error);
-    return ss_folder_finish(&board->folder, "index.html", page, error) && filled;
+    const bool finished = ss_folder_finish(&board->folder, "index.html", page, error);
+    return filled && finished;
 }

@@ -38,7 +38,8 @@ static json_t *menu_options(const shotseg_result *result, int menu) {
     g_autoptr(GArray) choices = g_array_new(TRUE, FALSE, sizeof(int));
     FOR_EACH_SHOT(i, result) {
         const int choice = choice_of(&result->shots.items[i], menu);
-        g_array_append_vals(choices, &choice, choice > 0);
+        if (choice > 0)
+            g_array_append_val(choices, choice);
     }
     g_array_sort(choices, by_number);
     json_t *options = json_array();
@@ -60,7 +61,9 @@ json_t *ss_filter_values(const shotseg_result *result) {
             json_array_append_new(
                 menus, json_pack("{ss ss sO}", "label", LABELS[menu], "key", KEYS[menu], "options", options));
     }
-    return json_array_size(menus) ? json_pack("{sO}", "menus", menus) : NULL;
+    if (!json_array_size(menus))
+        return NULL;
+    return json_pack("{sO}", "menus", menus);
 }
 
 json_t *ss_tag_values(const shotseg_result *result, size_t shot) {
@@ -78,9 +81,10 @@ json_t *ss_tag_values(const shotseg_result *result, size_t shot) {
     if (segment)
         json_array_append_new(words, json_string(shotseg_segment_name(segment->type)));
     /* Steps of the golden angle keep neighbouring groups' colours apart. */
-    json_t *marks = group || json_array_size(words) ? json_pack("{ss si sO}", "group", ss_group_name(group).text, "hue",
-                                                                group % 360 * 137 % 360, "words", words)
-                                                    : NULL;
+    const int hue = group % 360 * 137 % 360;
+    json_t *marks = NULL;
+    if (group || json_array_size(words))
+        marks = json_pack("{ss si sO}", "group", ss_group_name(group).text, "hue", hue, "words", words);
     return json_pack("{sO so*}", "keys", keys, "marks", marks);
 }
 
@@ -111,7 +115,8 @@ void ss_prefer_faces(Stills *stills, const shotseg_result *result) {
         const int64_t frame = own->face_count ? own->faces[0].frame : -1;
         Still *nearest = still;
         for (; still < end && still->shot == shot; still++)
-            nearest = frames_from(still, frame) < frames_from(nearest, frame) ? still : nearest;
+            if (frames_from(still, frame) < frames_from(nearest, frame))
+                nearest = still;
         if (frame >= own->start.frame && frame < own->end.frame) {
             nearest->candidates[0] = frame;
             nearest->candidate_count = 1;

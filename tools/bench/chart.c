@@ -2,13 +2,15 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdbool.h>
 
 enum { WIDTH = 820, LEFT = 170, DECADES = 6, DECADE = 95, LINE = 18, TOP = 66 };
 
 static void put_text(FILE *stream, double x, int y, const char *attributes, const char *text) {
     g_autofree char *printable = g_strdup(text);
     for (char *c = printable; *c; c++)
-        *c = g_ascii_iscntrl(*c) ? '?' : *c;
+        if (g_ascii_iscntrl(*c))
+            *c = '?';
     g_autofree char *escaped = g_markup_escape_text(printable, -1);
     fprintf(stream, "<text x=\"%.0f\" y=\"%d\" %s>%s</text>\n", x, y, attributes, escaped);
 }
@@ -16,11 +18,12 @@ static void put_text(FILE *stream, double x, int y, const char *attributes, cons
 static void put_bar(FILE *stream, int y, const json_t *variant) {
     static const char *const colours[2][2] = {{"#2f6fb3", "#a9c3de"}, {"#4d9221", "#b5d69c"}};
     const double rate = ss_number_in(variant, "frames_per_second"), length = CLAMP(log10(rate), 0.02, DECADES) * DECADE;
+    const bool on_gpu = strcmp(ss_text_in(variant, "backend"), "cuda") == 0;
+    const bool published = json_is_true(json_object_get(variant, "published"));
     put_text(stream, LEFT - 8, y, "text-anchor=\"end\"", ss_text_in(variant, "name"));
     fprintf(stream, "<rect x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"13\" fill=\"%s\"/>\n", LEFT, y - 11, length,
-            colours[strcmp(ss_text_in(variant, "backend"), "cuda") == 0]
-                   [json_is_true(json_object_get(variant, "published"))]);
-    g_autofree char *label = g_strdup_printf("%.*f", rate < 10, rate);
+            colours[on_gpu][published]);
+    g_autofree char *label = g_strdup_printf("%.*f", rate < 10 ? 1 : 0, rate);
     put_text(stream, LEFT + length + 5, y, "", label);
 }
 

@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/list.h"
+#include "base/progress.h"
 #include "compute/backend.h"
 #include "compute/gpu.h"
 
@@ -23,7 +24,7 @@ typedef struct {
     double elapsed, stages[STAGE_COUNT];
 } Round;
 
-/* What the variants of one workload are held against. */
+/* The rows and the result that every variant of one workload must reproduce. */
 typedef struct {
     Row *rows;
     int frames;
@@ -31,16 +32,26 @@ typedef struct {
     bool agreed;
 } Agreement;
 
+static json_t *cpu_name(void) {
+    g_autofree char *processors = NULL;
+    if (!g_file_get_contents("/proc/cpuinfo", &processors, NULL, NULL))
+        return json_string("unknown");
+    const char *line = strstr(processors, "model name");
+    const char *colon = line ? strstr(line, ": ") : NULL;
+    if (!colon)
+        return json_string("unknown");
+    return json_stringn(colon + 2, strcspn(colon + 2, "\n"));
+}
+
 json_t *ss_describe_hardware(const Experiment *experiment, shotseg_error *error) {
     GpuInfo gpu;
-    if (experiment->gpu && !ss_gpu_start(experiment->options.device, &gpu, error))
-        return NULL;
-    g_autofree char *processors = NULL;
-    g_file_get_contents("/proc/cpuinfo", &processors, NULL, NULL);
-    const char *line = processors ? strstr(processors, "model name") : NULL, *name = line ? strstr(line, ": ") : NULL;
-    return json_pack("{so si ss?}", "cpu",
-                     name ? json_stringn(name + 2, strcspn(name + 2, "\n")) : json_string("unknown"), "threads",
-                     experiment->options.threads, "gpu", experiment->gpu ? gpu.name : NULL);
+    const char *gpu_name = NULL;
+    if (experiment->gpu) {
+        if (!ss_gpu_start(experiment->options.device, &gpu, error))
+            return NULL;
+        gpu_name = gpu.name;
+    }
+    return json_pack("{so si ss?}", "cpu", cpu_name(), "threads", experiment->options.threads, "gpu", gpu_name);
 }
 
 static int list_variants(const Experiment *experiment, Variant *variants) {
@@ -49,9 +60,10 @@ static int list_variants(const Experiment *experiment, Variant *variants) {
     int count = 0;
     if (experiment->cpu && paper)
         variants[count++] = (Variant){"serial, as published", &OMP_BACKEND, 1, true};
-    for (int threads = 1; experiment->cpu && threads < 2 * most; threads *= 2, count++) {
+    for (int threads = 1; experiment->cpu && threads < 2 * most; threads *= 2) {
         variants[count] = (Variant){"", &OMP_BACKEND, SS_MIN(threads, most)};
         snprintf(variants[count].name, sizeof variants->name, "OpenMP x%d", variants[count].threads);
+        count++;
     }
     if (experiment->gpu && paper)
         variants[count++] = (Variant){"CUDA, as published", &CUDA_BACKEND, most, true};
@@ -78,26 +90,32 @@ static bool time_rounds(const Experiment *experiment, const Variant *variant, co
     const shotseg_options *options = &experiment->options;
     const Profile *profile = ss_profile(options->profile);
     const size_t bytes = ss_picture_bytes(profile->size);
-    Round round;
+    Round round = {0}; /* the backend adds each stage's time to it */
     void *state =
         variant->backend->open(&(BackendSettings){profile, variant->threads, options->device,
                                                   .stage_seconds = round.stages, .published_table = variant->published},
                                error);
     if (!state)
         return false;
-    bool going = true;
-    /* Round -1 warms up: it starts the threads or loads the kernels. */
-    for (int i = -1; going && i < experiment->rounds; i++) {
-        round = (Round){ss_now()};
-        going = measure_all(variant, state, workload, bytes, i < 0 ? SS_MIN(frames, variant->threads) : frames, rows,
-                            error) &&
-                (options->on_progress(options->user, &(shotseg_progress){0}) ||
-                 ss_fail(error, SHOTSEG_ERROR_CANCELLED, "cancelled"));
-        round.elapsed = ss_now() - round.elapsed;
-        rounds[SS_MAX(i, 0)] = round;
+    const Progress watch = {options->on_progress, options->user};
+    bool timed = false;
+    /* An untimed round starts the threads or loads the kernels. */
+    if (!measure_all(variant, state, workload, bytes, SS_MIN(frames, variant->threads), rows, error))
+        goto done;
+    for (int i = 0; i < experiment->rounds; i++) {
+        if (!ss_progress(&watch, 0, 0, error))
+            goto done;
+        round = (Round){0};
+        const double started = ss_now();
+        if (!measure_all(variant, state, workload, bytes, frames, rows, error))
+            goto done;
+        round.elapsed = ss_now() - started;
+        rounds[i] = round;
     }
+    timed = ss_progress(&watch, 0, 0, error);
+done:
     variant->backend->close(state);
-    return going;
+    return timed;
 }
 
 static bool same_transitions(const shotseg_result *a, const shotseg_result *b) {
@@ -114,9 +132,12 @@ shotseg_result *ss_time_detection(const shotseg_options *options, const char *pa
                                   shotseg_error *error) {
     const double started = ss_now();
     shotseg_context *context = shotseg_open(options, error);
-    shotseg_result *result = context ? shotseg_detect(context, path, error) : NULL;
+    if (!context)
+        return NULL;
+    shotseg_result *result = shotseg_detect(context, path, error);
     shotseg_close(context);
-    *rate = result ? (double)shotseg_result_video(result)->frames / (ss_now() - started) : 0;
+    if (result)
+        *rate = (double)shotseg_result_video(result)->frames / (ss_now() - started);
     return result;
 }
 
@@ -130,7 +151,8 @@ static double time_whole_file(const Experiment *experiment, const Variant *varia
     shotseg_result *result = ss_time_detection(&options, path, &rate, error);
     if (!result)
         return -1;
-    agreement->agreed &= !agreement->result || same_transitions(agreement->result, result);
+    if (agreement->result && !same_transitions(agreement->result, result))
+        agreement->agreed = false;
     shotseg_result_free(agreement->result);
     agreement->result = result;
     return rate;
@@ -141,10 +163,12 @@ static int by_elapsed(const void *a, const void *b) {
     return (difference > 0) - (difference < 0);
 }
 
-static void hold_against(Agreement *agreement, const Row *rows, int frames) {
+static void compare_rows(Agreement *agreement, const Row *rows, int frames) {
     agreement->agreed &= memcmp(agreement->rows, rows, SS_MIN(frames, agreement->frames) * sizeof *rows) == 0;
-    if (frames > agreement->frames)
-        memcpy(agreement->rows, rows, (agreement->frames = frames) * sizeof *rows);
+    if (frames > agreement->frames) {
+        memcpy(agreement->rows, rows, frames * sizeof *rows);
+        agreement->frames = frames;
+    }
 }
 
 static json_t *run_variant(const Experiment *experiment, const Variant *variant, const Workload *workload,
@@ -155,9 +179,11 @@ static json_t *run_variant(const Experiment *experiment, const Variant *variant,
     g_autofree Round *rounds = g_new0(Round, count);
     if (!time_rounds(experiment, variant, workload, frames, rows, rounds, error))
         return NULL;
-    hold_against(agreement, rows, frames);
+    compare_rows(agreement, rows, frames);
     const bool has_file = workload->path && !variant->published;
-    const double file_rate = has_file ? time_whole_file(experiment, variant, workload->path, agreement, error) : 0;
+    double file_rate = 0;
+    if (has_file)
+        file_rate = time_whole_file(experiment, variant, workload->path, agreement, error);
     if (file_rate < 0)
         return NULL;
 
@@ -177,7 +203,7 @@ static json_t *run_variant(const Experiment *experiment, const Variant *variant,
                      has_file ? json_real(file_rate) : json_null());
 }
 
-/* Over one thread of OpenMP, as in the paper's Table 5. */
+/* A variant's speed-up is relative to one thread of OpenMP, as in the paper's Table 5. */
 static void add_speedups(json_t *variants) {
     double base = 0;
     size_t i;
@@ -198,14 +224,16 @@ json_t *ss_run_experiment(const Experiment *experiment, const Workload *workload
     g_autofree Row *rows = g_new0(Row, workload->frames);
     Agreement agreement = {rows, .agreed = true};
     json_t *timings = json_array();
-    bool going = true;
-    for (int i = 0; going && i < count; i++)
-        going = json_array_append_new(timings, run_variant(experiment, &variants[i], workload, &agreement, error)) == 0;
-    shotseg_result_free(agreement.result);
-    if (!going) {
-        json_decref(timings);
-        return NULL;
+    for (int i = 0; i < count; i++) {
+        json_t *timing = run_variant(experiment, &variants[i], workload, &agreement, error);
+        if (!timing) {
+            shotseg_result_free(agreement.result);
+            json_decref(timings);
+            return NULL;
+        }
+        json_array_append_new(timings, timing);
     }
+    shotseg_result_free(agreement.result);
     add_speedups(timings);
     double points = 0, pairings = 0;
     for (int i = 0; i < workload->frames; i++) {

@@ -1,4 +1,5 @@
-/* The paper's experiment: one workload on every backend. Results are JSON, in the format shotseg-bench/1. */
+/* The paper's experiment: times the measuring of one workload on every backend and thread count (the "variants"), and
+ * checks that they all agree. Results are JSON, in the format shotseg-bench/1. */
 #pragma once
 
 #include "tools/bench/workload.h"

@@ -11,45 +11,89 @@
 #include <glib.h>
 #include <omp.h>
 
-/* A decoder of the limit runs at least so long, and no longer unless its first frames take that. */
+/* How long each decoder is timed, counted from its first frame so that its start-up is left out. */
 static const double DECODING_SECONDS = 1;
 
 /* Decodes from `share` of the way through the file, again and again, and returns frames a second; 0 if it cannot. */
-static double decode_for_a_while(const char *path, double share, AVBufferRef *nvdec) {
+typedef struct {
     Input input;
-    Decoder decoder = {0};
-    AVPacket *packet = av_packet_alloc();
-    AVFrame *frame = av_frame_alloc();
-    bool going = ss_input_open(&input, path, NULL, NULL) && packet && frame &&
-                 ss_decoder_open(&decoder, &input, (DecoderSettings){1, nvdec}, NULL);
-    const int64_t beginning = going && input.format->start_time != AV_NOPTS_VALUE ? input.format->start_time : 0;
-    if (going && input.format->duration > 0)
-        av_seek_frame(input.format, -1, beginning + (int64_t)(share * (double)input.format->duration),
+    Decoder decoder;
+    AVBufferRef *nvdec; /* NULL for software decoding */
+    AVPacket *packet;
+    AVFrame *frame;
+    int64_t frames; /* decoded so far */
+    double first_frame_at, last_frame_at;
+} DecodingTrial;
+
+static int64_t start_time(const Input *input) {
+    return input->format->start_time == AV_NOPTS_VALUE ? 0 : input->format->start_time;
+}
+
+/* Opens the file and seeks `share` of the way into it, so that the threads decode different parts. */
+static bool open_trial(DecodingTrial *trial, const char *path, double share) {
+    if (!ss_input_open(&trial->input, path, NULL, NULL))
+        return false;
+    trial->packet = av_packet_alloc();
+    trial->frame = av_frame_alloc();
+    if (!trial->packet || !trial->frame)
+        return false;
+    if (!ss_decoder_open(&trial->decoder, &trial->input, (DecoderSettings){1, trial->nvdec}, NULL))
+        return false;
+    AVFormatContext *format = trial->input.format;
+    if (format->duration > 0)
+        av_seek_frame(format, -1, start_time(&trial->input) + (int64_t)(share * (double)format->duration),
                       AVSEEK_FLAG_BACKWARD);
-#pragma omp barrier
-    int64_t frames = -1, packets = 0, at_last_end = -2;
-    double started = 0, now = 0; /* from the first frame on, so that building the decoder is left out */
-    while (going && now - started < DECODING_SECONDS) {
-        const bool ended = ss_read_past_failures(&input, packet, &(int){0}) < 0;
-        if (ended || packet->stream_index == input.stream->index)
-            ss_decoder_send(&decoder, ended ? NULL : packet, packets++);
-        av_packet_unref(packet);
-        for (Stamp stamp; ss_decoder_receive(&decoder, frame, &stamp) && (going = !nvdec || frame->hw_frames_ctx);) {
-            now = ss_now();
-            started = frames++ < 0 ? now : started;
-        }
-        if (ended) {
-            going =
-                going && frames > at_last_end && av_seek_frame(input.format, -1, beginning, AVSEEK_FLAG_BACKWARD) >= 0;
-            at_last_end = frames;
-            ss_decoder_reset(&decoder);
-        }
+    return true;
+}
+
+/* False if NVDEC was asked for and the decoder fell back to software. */
+static bool count_frames(DecodingTrial *trial) {
+    Stamp stamp;
+    while (ss_decoder_receive(&trial->decoder, trial->frame, &stamp)) {
+        if (trial->nvdec && !trial->frame->hw_frames_ctx)
+            return false;
+        trial->last_frame_at = ss_now();
+        if (trial->frames == 0)
+            trial->first_frame_at = trial->last_frame_at;
+        trial->frames++;
     }
-    av_packet_free(&packet);
-    av_frame_free(&frame);
-    ss_decoder_close(&decoder);
-    ss_input_close(&input);
-    return now > started ? (double)frames / (now - started) : 0;
+    return true;
+}
+
+/* Decodes for DECODING_SECONDS, and starts again from the beginning whenever the file ends. */
+static void run_trial(DecodingTrial *trial) {
+    int64_t packets = 0, frames_at_last_end = -1;
+    while (trial->last_frame_at - trial->first_frame_at < DECODING_SECONDS) {
+        const bool ended = ss_read_past_failures(&trial->input, trial->packet, &(int){0}) < 0;
+        if (ended || trial->packet->stream_index == trial->input.stream->index)
+            ss_decoder_send(&trial->decoder, ended ? NULL : trial->packet, packets++);
+        av_packet_unref(trial->packet);
+        if (!count_frames(trial))
+            return;
+        if (!ended)
+            continue;
+        if (trial->frames == frames_at_last_end)
+            return; /* a whole pass gave no frame */
+        frames_at_last_end = trial->frames;
+        if (av_seek_frame(trial->input.format, -1, start_time(&trial->input), AVSEEK_FLAG_BACKWARD) < 0)
+            return;
+        ss_decoder_reset(&trial->decoder);
+    }
+}
+
+/* One decoder's frames a second, or 0 if it cannot decode the file. Every thread of the team must call this. */
+static double decode_for_a_while(const char *path, double share, AVBufferRef *nvdec) {
+    DecodingTrial trial = {.nvdec = nvdec};
+    const bool opened = open_trial(&trial, path, share);
+#pragma omp barrier
+    if (opened)
+        run_trial(&trial);
+    av_packet_free(&trial.packet);
+    av_frame_free(&trial.frame);
+    ss_decoder_close(&trial.decoder);
+    ss_input_close(&trial.input);
+    const double seconds = trial.last_frame_at - trial.first_frame_at;
+    return seconds > 0 ? (double)(trial.frames - 1) / seconds : 0;
 }
 
 /* One decoder on each thread, or as many on the GPU as a detection uses at most. */
@@ -57,10 +101,15 @@ static double decoding_limit(const shotseg_options *options, const char *path, b
     double rate = 0;
 #pragma omp parallel num_threads(on_gpu ? MOST_NVDEC_WORKERS : options->threads) reduction(+ : rate)
     {
-        void *queue = on_gpu ? ss_gpu_queue_open(options->device) : NULL;
-        AVBufferRef *nvdec = queue ? ss_nvdec_open(options->device, queue) : NULL;
+        void *queue = NULL;
+        AVBufferRef *nvdec = NULL;
+        if (on_gpu)
+            queue = ss_gpu_queue_open(options->device);
+        if (queue)
+            nvdec = ss_nvdec_open(options->device, queue);
         const double own = decode_for_a_while(path, (double)omp_get_thread_num() / omp_get_num_threads(), nvdec);
-        rate += on_gpu && !nvdec ? 0 : own;
+        if (!on_gpu || nvdec)
+            rate += own;
         av_buffer_unref(&nvdec);
         if (queue)
             ss_gpu_queue_close(queue);
@@ -79,7 +128,10 @@ static json_t *measure_backend(const Experiment *experiment, const char *path, b
         return NULL;
     const bool used_nvdec = result->run.nvdec_frames > 0;
     shotseg_result_free(result);
-    const double nvdec = used_nvdec ? decoding_limit(&options, path, true) : 0, limit = cores + nvdec;
+    double nvdec = 0;
+    if (used_nvdec)
+        nvdec = decoding_limit(&options, path, true);
+    const double limit = cores + nvdec;
     g_autofree char *name = g_utf8_make_valid(path, -1);
     return json_pack("{ss ss sf sf sf sf}", "name", name, "backend", cuda ? "cuda" : "omp", "frames_per_second", rate,
                      "cores_limit", cores, "nvdec_limit", nvdec, "share", limit > 0 ? rate / limit : 0);
@@ -88,8 +140,16 @@ static json_t *measure_backend(const Experiment *experiment, const char *path, b
 json_t *ss_measure_limits(const Experiment *experiment, const char *path, shotseg_error *error) {
     const double cores = decoding_limit(&experiment->options, path, false);
     json_t *rows = json_array();
-    for (int cuda = !experiment->cpu; rows && cuda <= experiment->gpu; cuda++)
-        if (json_array_append_new(rows, measure_backend(experiment, path, cuda, cores, error)) != 0)
-            g_clear_pointer(&rows, json_decref);
+    for (int cuda = 0; cuda <= 1; cuda++) {
+        const bool wanted = cuda ? experiment->gpu : experiment->cpu;
+        if (!wanted)
+            continue;
+        json_t *row = measure_backend(experiment, path, cuda, cores, error);
+        if (!row) {
+            json_decref(rows);
+            return NULL;
+        }
+        json_array_append_new(rows, row);
+    }
     return rows;
 }

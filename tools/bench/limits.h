@@ -1,4 +1,4 @@
-/* How near to the speed of decoding alone a file is segmented on this machine. */
+/* Compares the speed of detection on a file with the speed of only decoding it, which is the limit on this machine. */
 #pragma once
 
 #include "tools/bench/experiment.h"

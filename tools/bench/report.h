@@ -1,4 +1,4 @@
-/* A benchmark's JSON, for people. */
+/* Prints a benchmark's JSON as tables, or draws it as a chart. */
 #pragma once
 
 #include <jansson.h>

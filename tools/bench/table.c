@@ -13,7 +13,15 @@ static int column_width(const json_t *variant) {
     return (int)fmax((double)strlen(ss_text_in(variant, "name")), 9) + 2;
 }
 
-/* A line of one figure of each variant, found under `group` if that is not NULL. Left out if all are 0. */
+/* Enough for three significant digits. */
+static int decimals_for(double value) {
+    if (value < 10)
+        return 2;
+    return value < 100 ? 1 : 0;
+}
+
+/* Prints each variant's figure `key`, which is inside the object `group` unless that is NULL. The line is left out if
+ * all the figures are 0. */
 static void print_line(FILE *stream, const json_t *variants, const char *title, const char *group, const char *key,
                        double scale) {
     char line[512];
@@ -24,9 +32,10 @@ static void print_line(FILE *stream, const json_t *variants, const char *title, 
     json_array_foreach(variants, i, variant) {
         const double value = scale * ss_number_in(group ? json_object_get(variant, group) : variant, key);
         char *end = line + length;
-        length += value > 0 ? snprintf(end, sizeof line - length, "%*.*f", column_width(variant),
-                                       value < 10 ? 2 : value < 100, value)
-                            : snprintf(end, sizeof line - length, "%*s", column_width(variant), "-");
+        if (value > 0)
+            length += snprintf(end, sizeof line - length, "%*.*f", column_width(variant), decimals_for(value), value);
+        else
+            length += snprintf(end, sizeof line - length, "%*s", column_width(variant), "-");
         total += value;
     }
     if (total > 0)

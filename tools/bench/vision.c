@@ -16,11 +16,11 @@ enum { QUEUED_RUNS = 10 }; /* on a GPU, so that the time for a waiting thread to
 
 static const double USUAL_ROW = 0.1, LONGEST_ROW = 1; /* in seconds */
 
-typedef enum { EDGES, STAGE, BANK, FUSION, HDR, MOTION, FACES, COVARIANCE } Kind;
+typedef enum { EDGES, STAGE, BANK, FUSION, HDR, MOTION, FACES, COVARIANCE } CaseKind;
 
 typedef struct {
     const char *method, *variant;
-    Kind kind;
+    CaseKind kind;
     Extent size;
     int choice; /* the edge method or the density kernel */
     EdgeStage first, last;
@@ -87,12 +87,20 @@ static bool prepare_edges(VisionBench *bench, const Case *which, shotseg_error *
     return ss_runner_ready(&bench->runner, error);
 }
 
+static int planes_needed(CaseKind kind) {
+    if (kind == FUSION)
+        return FRAMES;
+    if (kind == HDR)
+        return 3 * EXPOSURES;
+    return 2;
+}
+
 static bool prepare(VisionBench *bench, const Case *which, shotseg_error *error) {
     static const double times[EXPOSURES] = {1, 2, 4, 8, 16};
     static const Box region = {96, 96, 64, 64};
     Runner *runner = &bench->runner;
     const uint8_t *pictures = bench->pictures;
-    draw(bench->pictures, which->size, which->kind == FUSION ? FRAMES : which->kind == HDR ? 3 * EXPOSURES : 2);
+    draw(bench->pictures, which->size, planes_needed(which->kind));
     switch (which->kind) {
     case FUSION:
         return ss_fusion_prepare(runner, (FusionSettings){which->choice, FUSION_DEFAULTS.bandwidth}, pictures,
@@ -171,18 +179,25 @@ static bool add_row(VisionBench *bench, const Case *which, const char *setting, 
     return true;
 }
 
+static bool time_block(VisionBench *bench, const Case *which, Extent block, bool global_memory, shotseg_error *error) {
+    bench->runner.launch.block = block;
+    bench->runner.launch.global_memory = global_memory;
+    const char *memory = "";
+    if (which->kind == BANK)
+        memory = global_memory ? ", global" : ", shared";
+    g_autofree char *setting = g_strdup_printf(", block %dx%d%s", block.width, block.height, memory);
+    return add_row(bench, which, setting, error);
+}
+
 static bool sweep_blocks(VisionBench *bench, const Case *which, shotseg_error *error) {
-    for (size_t i = 0; i < SS_COUNT(BLOCKS_TRIED); i++)
-        for (int global = 0; global <= (which->kind == BANK); global++) {
-            bench->runner.launch.block = BLOCKS_TRIED[i];
-            bench->runner.launch.global_memory = global;
-            g_autofree char *setting = g_strdup_printf(", block %dx%d%s", BLOCKS_TRIED[i].width, BLOCKS_TRIED[i].height,
-                                                       which->kind != BANK ? ""
-                                                       : global            ? ", global"
-                                                                           : ", shared");
-            if (!add_row(bench, which, setting, error))
-                return false;
-        }
+    for (size_t i = 0; i < SS_COUNT(BLOCKS_TRIED); i++) {
+        if (!time_block(bench, which, BLOCKS_TRIED[i], false, error))
+            return false;
+        if (which->kind != BANK) /* only the Gabor bank has a choice of memory */
+            continue;
+        if (!time_block(bench, which, BLOCKS_TRIED[i], true, error))
+            return false;
+    }
     return true;
 }
 
@@ -197,17 +212,28 @@ static bool sweep_threads(VisionBench *bench, const Case *which, shotseg_error *
     return true;
 }
 
+static bool bench_case(VisionBench *bench, const Case *which, bool tune, shotseg_error *error) {
+    if (tune && !which->tuned)
+        return true;
+    if (which->kind == FACES && !bench->cascade.stages.count)
+        return true;
+    if (!prepare(bench, which, error))
+        return false;
+    if (!tune)
+        return add_row(bench, which, "", error);
+    if (bench->runner.kernels->on_device)
+        return sweep_blocks(bench, which, error);
+    return sweep_threads(bench, which, error);
+}
+
 static bool bench_backend(VisionBench *bench, shotseg_options options, shotseg_backend backend, bool tune,
                           shotseg_error *error) {
     options.backend = backend;
-    bool done = ss_runner_open(&bench->runner, &options, true, error);
-    for (const Case *which = CASES; done && which < CASES + SS_COUNT(CASES); which++) {
-        if ((tune && !which->tuned) || (which->kind == FACES && !bench->cascade.stages.count))
-            continue;
-        done = prepare(bench, which, error) &&
-               (tune ? (backend == SHOTSEG_BACKEND_CUDA ? sweep_blocks : sweep_threads)(bench, which, error)
-                     : add_row(bench, which, "", error));
-    }
+    if (!ss_runner_open(&bench->runner, &options, true, error))
+        return false;
+    bool done = true;
+    for (size_t i = 0; done && i < SS_COUNT(CASES); i++)
+        done = bench_case(bench, &CASES[i], tune, error);
     ss_runner_close(&bench->runner);
     return done;
 }
@@ -222,10 +248,15 @@ json_t *ss_bench_companions(const shotseg_options *options, bool tune, shotseg_e
     ss_haar_load(&bench.cascade, NULL, NULL); /* without it, there is no row for faces */
     const bool cpu = options->backend != SHOTSEG_BACKEND_CUDA;
     const bool gpu = !cpu || (options->backend == SHOTSEG_BACKEND_AUTO && ss_gpu_count() > 0);
-    const bool done = (!cpu || bench_backend(&bench, *options, SHOTSEG_BACKEND_OMP, tune, error)) &&
-                      (!gpu || bench_backend(&bench, *options, SHOTSEG_BACKEND_CUDA, tune, error));
+    bool done = true;
+    if (cpu)
+        done = bench_backend(&bench, *options, SHOTSEG_BACKEND_OMP, tune, error);
+    if (done && gpu)
+        done = bench_backend(&bench, *options, SHOTSEG_BACKEND_CUDA, tune, error);
     ss_haar_free(&bench.cascade);
-    if (!done)
+    if (!done) {
         json_decref(bench.rows);
-    return done ? bench.rows : NULL;
+        return NULL;
+    }
+    return bench.rows;
 }

@@ -1,4 +1,4 @@
-/* Timing the companion methods. */
+/* Times the kernels of vision/, the "companion methods", for `shotseg bench`. */
 #pragma once
 
 #include "shotseg.h"

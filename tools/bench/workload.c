@@ -11,11 +11,11 @@
 
 enum { WIDTH = MAX_ANALYSIS_WIDTH, HEIGHT = MAX_ANALYSIS_HEIGHT, GRAIN = 3, SHOT_FRAMES = 50 };
 
-/* The paper's Table 3. */
+/* The contour points per frame of the paper's four videos, from its Table 3. */
 static const struct {
     const char *name;
     int points;
-} LIKENESSES[GENERATED_WORKLOADS] = {
+} PAPER_VIDEOS[GENERATED_WORKLOADS] = {
     {"like Basket", 24902}, {"like Cycling", 10850}, {"like Drama", 21714}, {"like Movie", 2833}};
 
 /* Noise fills a disc, whose size sets the number of contour points. */
@@ -36,11 +36,13 @@ static bool find_radius(int points, uint8_t *luma, float *radius, shotseg_error 
         return false;
     bool measured = true;
     *radius = 128;
-    for (int step = 128; measured && step; step /= 2) {
+    for (int step = 128; step > 0; step /= 2) {
         Row row;
         draw(luma, 0, *radius);
-        if ((measured = OMP_BACKEND.measure(backend, 0, &(Picture){luma}, 1, &row, error)))
-            *radius += (float)((int)row.frame.points < points ? step : -step) / 2;
+        measured = OMP_BACKEND.measure(backend, 0, &(Picture){luma}, 1, &row, error);
+        if (!measured)
+            break;
+        *radius += (float)((int)row.frame.points < points ? step : -step) / 2;
     }
     OMP_BACKEND.close(backend);
     return measured;
@@ -48,10 +50,10 @@ static bool find_radius(int points, uint8_t *luma, float *radius, shotseg_error 
 
 bool ss_generate_workload(Workload *workload, int which, const Profile *profile, int frames, shotseg_error *error) {
     const size_t bytes = ss_picture_bytes(profile->size);
-    *workload = (Workload){LIKENESSES[which].name, NULL, frames, g_malloc(frames * bytes)};
+    *workload = (Workload){PAPER_VIDEOS[which].name, NULL, frames, g_malloc(frames * bytes)};
     g_autofree uint8_t *luma = g_malloc((size_t)WIDTH * HEIGHT);
     float radius;
-    if (!find_radius(LIKENESSES[which].points, luma, &radius, error))
+    if (!find_radius(PAPER_VIDEOS[which].points, luma, &radius, error))
         return false;
     for (int frame = 0; frame < frames; frame++) {
         draw(luma, frame, radius);
@@ -68,13 +70,21 @@ bool ss_read_workload(Workload *workload, const char *path, const Profile *profi
         return false;
     Converter converter = {0};
     bool read = true;
-    for (Image image; read && workload->frames < frames && ss_reader_next(&reader);)
-        if ((read = ss_frame_image(&converter, reader.frame, (shotseg_rectangle){0}, NULL, &image, error)))
-            ss_reduce(&image, profile->size, workload->pictures + workload->frames++ * bytes);
+    while (workload->frames < frames) {
+        if (!ss_reader_next(&reader))
+            break;
+        Image image;
+        read = ss_frame_image(&converter, reader.frame, (shotseg_rectangle){0}, NULL, &image, error);
+        if (!read)
+            break;
+        ss_reduce(&image, profile->size, workload->pictures + workload->frames * bytes);
+        workload->frames++;
+    }
     ss_converter_free(&converter);
     ss_reader_close(&reader);
-    if (read && (workload->frames || ss_fail(error, SHOTSEG_ERROR_INPUT, "no frame could be decoded")))
-        return true;
-    ss_name_file(error, path);
-    return false;
+    if (read && !workload->frames)
+        read = ss_fail(error, SHOTSEG_ERROR_INPUT, "no frame could be decoded");
+    if (!read)
+        ss_name_file(error, path);
+    return read;
 }

@@ -2,12 +2,13 @@
 
 #include <stdlib.h>
 
-enum { ZOOM_STEPS = 8 }; /* either way; one moves the outer zones by a pixel */
+enum { ZOOM_STEPS = 8 }; /* tried in each direction; one step moves the outer zones by a pixel */
 
-static const double QUIET_VOTES = 30;    /* a zone with fewer has less say */
-static const double LEAST_SUPPORT = 1.2; /* in zones that agree fully */
-static const double LEAST_SPEED = 0.02;  /* of a move, in picture widths a second */
-static const double LEAST_TRAVEL = 0.015, SURE_TRAVEL = 0.25;
+static const double QUIET_VOTES = 30;     /* a zone whose peak has fewer votes gets less weight */
+static const double LEAST_SUPPORT = 1.2;  /* 1 is the support of one zone with a clear peak */
+static const double LEAST_SPEED = 0.02;   /* of a move, in picture widths a second */
+static const double LEAST_TRAVEL = 0.015; /* of a move, in picture widths */
+static const double SURE_TRAVEL = 0.25;   /* a net travel of this many widths is a move, however slow it is */
 
 typedef struct {
     float scores[ZONES][SHIFT_SIDE][SHIFT_SIDE]; /* votes above chance; near 1 at a clear peak */
@@ -19,13 +20,14 @@ typedef struct {
     double x, y, zoom, support;
 } Flow;
 
-/* Each zone has one voice, so that a detailed figure in front does not outvote a plain background. */
+/* Every zone gets the same weight, so that a detailed figure in front does not outvote a plain background. */
 static void weigh_zone(Zones *zones, const MotionCounts *counts, Extent size, int zone) {
     const uint16_t *votes = (const uint16_t *)counts->votes[zone];
     int sum = 0, most = 0;
     for (int i = 0; i < SHIFT_SIDE * SHIFT_SIDE; i++) {
         sum += votes[i];
-        most = votes[i] > most ? votes[i] : most;
+        if (votes[i] > most)
+            most = votes[i];
     }
     const float chance = (float)sum / (SHIFT_SIDE * SHIFT_SIDE), scale = (float)(1 / (most + QUIET_VOTES));
     for (int i = 0; i < SHIFT_SIDE * SHIFT_SIDE; i++)
@@ -44,9 +46,13 @@ static Flow best_shift(const Zones *zones, double zoom) {
     float total[SHIFT_SIDE][SHIFT_SIDE] = {0};
     for (int zone = 0; zone < ZONES; zone++) {
         const int dx = (int)lround(zoom * zones->x[zone]), dy = (int)lround(zoom * zones->y[zone]);
-        for (int y = 0; y < SHIFT_SIDE; y++)
-            for (int x = dx < 0 ? -dx : 0; in_table(y + dy) && x < SHIFT_SIDE - (dx > 0 ? dx : 0); x++)
+        const int first_x = dx < 0 ? -dx : 0, end_x = dx > 0 ? SHIFT_SIDE - dx : SHIFT_SIDE;
+        for (int y = 0; y < SHIFT_SIDE; y++) {
+            if (!in_table(y + dy))
+                continue;
+            for (int x = first_x; x < end_x; x++)
                 total[y][x] += zones->scores[zone][y + dy][x + dx];
+        }
     }
     Flow best = {0, 0, zoom, total[SHIFT_REACH][SHIFT_REACH]};
     for (int y = 0; y < SHIFT_SIDE; y++)
@@ -68,10 +74,14 @@ static void add_peak(LineFit *line, const float profile[3], int shift, double pl
     if (height <= 0)
         return;
     const double exact = shift + (profile[2] - profile[0]) / height, weight = height * height;
-    *line = (LineFit){line->weight + weight, line->place + weight * place, line->shift + weight * exact,
-                      line->place_place + weight * place * place, line->place_shift + weight * place * exact};
+    line->weight += weight;
+    line->place += weight * place;
+    line->shift += weight * exact;
+    line->place_place += weight * place * place;
+    line->place_shift += weight * place * exact;
 }
 
+/* Refines a flow to fractions of a pixel, by fitting a line through the zones' own peaks. */
 static Flow refine(const Zones *zones, Flow flow) {
     LineFit lines[2] = {0};
     for (int zone = 0; zone < ZONES; zone++) {
@@ -89,7 +99,8 @@ static Flow refine(const Zones *zones, Flow flow) {
     }
     if (lines[0].weight <= 0 || lines[1].weight <= 0)
         return flow;
-    double spread = 100, slope = flow.zoom * spread; /* keeps the zoom as it was if one zone is all there is */
+    /* These starting values keep the zoom unchanged if only one zone has a peak. */
+    double spread = 100, slope = flow.zoom * spread;
     for (int i = 0; i < 2; i++) {
         spread += lines[i].place_place - lines[i].place * lines[i].place / lines[i].weight;
         slope += lines[i].place_shift - lines[i].place * lines[i].shift / lines[i].weight;
@@ -106,8 +117,11 @@ bool ss_camera_step(const MotionCounts *counts, Extent size, CameraStep *step) {
     const double zoom_step = 1 / fmax(zones.x[ZONES - 1], zones.y[ZONES - 1]);
     Flow best = best_shift(&zones, 0);
     for (int i = -ZOOM_STEPS; i <= ZOOM_STEPS; i++) {
-        const Flow flow = i ? best_shift(&zones, i * zoom_step) : best;
-        best = flow.support > best.support ? flow : best;
+        if (i == 0)
+            continue;
+        const Flow flow = best_shift(&zones, i * zoom_step);
+        if (flow.support > best.support)
+            best = flow;
     }
     best = refine(&zones, best);
     *step = (CameraStep){{-best.x / size.width, best.y / size.height, log1p(best.zoom)}};

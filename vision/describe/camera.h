@@ -1,4 +1,6 @@
-/* The camera's move, from the displacement tables of pairs of frames. */
+/* Estimates how the camera moves in a shot. For each pair of pictures, every zone of the picture has a table of votes
+ * for how far its edges shifted (compute/maths/motion.h). The tables give one CameraStep, and a shot's steps add up to
+ * a CameraPath. */
 #pragma once
 
 #include "compute/maths/motion.h"
@@ -18,10 +20,10 @@ bool ss_camera_step(const MotionCounts *counts, Extent size, CameraStep *step);
 /* A shot's steps. Starts zeroed. */
 typedef struct {
     CameraStep net;
-    CameraStep travel; /* there and back both count, but not within a second, which is shake */
-    CameraStep recent;
+    CameraStep travel; /* distance covered in any direction; a reversal within a second is shake, and cancels */
+    CameraStep recent; /* the net movement in the current second */
     double seconds, recent_seconds;
-    double lost_seconds; /* between pictures that gave no step */
+    double lost_seconds; /* time for which no step could be measured */
 } CameraPath;
 
 void ss_camera_add(CameraPath *path, CameraStep step, double seconds);

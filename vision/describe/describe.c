@@ -1,5 +1,6 @@
-/* Shows the describers their pictures. During a detection, a small copy of every frame is held until its shot is
- * certain, so both passes pick the same frames. */
+/* Feeds pictures to the describers. During a detection, a small copy of every frame is held until its shot is certain.
+ * Describers that need larger pictures, or that must know a shot's length, get theirs from a second pass over the
+ * video. Both passes pick the same frames, so they give the same results. */
 #include "vision/describe/describe.h"
 
 #include "decode/frame_times.h"
@@ -13,7 +14,7 @@
 /* Frames that wait for their shot to be certain: a few more than the classifier's longest delay, and the limit. */
 enum { USUAL_HOLD = 768, LONGEST_HOLD = 4096 };
 
-/* Between the frames that are measured: long enough for a slow move to show, short enough to follow a fast one. */
+/* Time between measured frames: long enough for a slow move to show, and short enough to follow a fast one. */
 static const double SAMPLE_SECONDS = 0.12;
 
 typedef struct {
@@ -28,43 +29,50 @@ typedef struct {
     const Describer *const *describers;
     int count;
     void *states[MOST_DESCRIBERS];
-    int64_t gap;           /* frames from one picture to the next */
-    GAsyncQueue *displays; /* idle ones, for the threads that scale */
-    unsigned wanted;       /* a bit for each describer */
-    atomic_uint at_once;   /* those that the detection's pass serves */
-    GQueue held;
-    int64_t hold, passed; /* how many frames may wait, and the one after the last that could not */
-    shotseg_position first;
+    int64_t gap;                     /* frames from one picture to the next */
+    GAsyncQueue *displays;           /* idle ones, for the threads that scale */
+    unsigned wanted;                 /* a bit for each describer */
+    atomic_uint in_first_pass;       /* the bits of those that the detection's own pass serves */
+    GQueue held;                     /* of HeldPicture, oldest first */
+    int64_t hold_limit;              /* how many frames may wait */
+    int64_t released_until;          /* frames before this one were described before their shot was certain */
+    shotseg_position first;          /* the video's first frame */
     SS_LIST(shotseg_shot) described; /* the shots as they were detected, with their descriptions */
-} Describing;
+} DescribeRun;
 
-static void stop_describers(Describing *all) {
-    for (int i = 0; i < all->count; i++) {
-        if (all->states[i] && all->describers[i]->close)
-            all->describers[i]->close(all->states[i]);
-        g_clear_pointer(&all->states[i], g_free);
+static bool has_describer(unsigned bits, int index) {
+    return bits >> index & 1;
+}
+
+static void stop_describers(DescribeRun *run) {
+    for (int i = 0; i < run->count; i++) {
+        if (run->states[i] && run->describers[i]->close)
+            run->describers[i]->close(run->states[i]);
+        g_clear_pointer(&run->states[i], g_free);
     }
 }
 
-static bool start_describers(Describing *all, shotseg_error *error) {
-    stop_describers(all);
-    all->describers = all->settings->describers;
-    all->count = 0;
-    while (all->count < MOST_DESCRIBERS && all->describers[all->count])
-        all->count++;
-    all->wanted = (1U << all->count) - 1;
-    for (int i = 0; i < all->count; i++) {
-        all->states[i] = g_malloc0(all->describers[i]->state_bytes);
-        if (all->describers[i]->open && !all->describers[i]->open(all->states[i], all->settings, error))
+static bool start_describers(DescribeRun *run, shotseg_error *error) {
+    stop_describers(run);
+    run->describers = run->settings->describers;
+    run->count = 0;
+    while (run->count < MOST_DESCRIBERS && run->describers[run->count])
+        run->count++;
+    run->wanted = (1U << run->count) - 1;
+    for (int i = 0; i < run->count; i++) {
+        run->states[i] = g_malloc0(run->describers[i]->state_bytes);
+        if (!run->describers[i]->open)
+            continue;
+        if (!run->describers[i]->open(run->states[i], run->settings, error))
             return false;
     }
     return true;
 }
 
 bool ss_describe_check(const DescribeSettings *settings, shotseg_error *error) {
-    Describing all = {settings};
-    const bool usable = start_describers(&all, error);
-    stop_describers(&all);
+    DescribeRun run = {settings};
+    const bool usable = start_describers(&run, error);
+    stop_describers(&run);
     return usable;
 }
 
@@ -89,21 +97,21 @@ static AVFrame *cropped_frame(const Observation *job, const AVFrame *frame, shot
     return cropped;
 }
 
-static bool make_picture(Describing *all, const AVFrame *frame, int side, Bitmap *picture, shotseg_error *error) {
+static bool make_picture(DescribeRun *run, const AVFrame *frame, int side, Bitmap *picture, shotseg_error *error) {
     AVFrame *cropped = NULL;
-    if (all->job->options->crop.width) {
-        cropped = cropped_frame(all->job, frame, error);
+    if (run->job->options->crop.width) {
+        cropped = cropped_frame(run->job, frame, error);
         if (!cropped)
             return false;
         frame = cropped;
     }
-    Display *display = g_async_queue_try_pop(all->displays);
+    Display *display = g_async_queue_try_pop(run->displays);
     if (!display)
         display = g_new0(Display, 1);
     if (!side)
         side = SMALL_PICTURE_SIDE;
-    const bool made = ss_display_frame(display, frame, &all->job->result->video, side, side, picture, error);
-    g_async_queue_push(all->displays, display);
+    const bool made = ss_display_frame(display, frame, &run->job->result->video, side, side, picture, error);
+    g_async_queue_push(run->displays, display);
     av_frame_free(&cropped);
     return made;
 }
@@ -115,15 +123,19 @@ static shotseg_span counted_span(const shotseg_result *result, size_t index) {
     return span.end.frame > span.start.frame ? span : (shotseg_span){shot->start, shot->end};
 }
 
-/* Which of a describer's pictures a frame is, or -1. */
-static int picture_number(const Describing *all, const Describer *describer, shotseg_span span, int64_t frame) {
+/* The ShotPicture.number that a frame has for a describer, or -1 if the describer does not want that frame. */
+static int picture_number(const DescribeRun *run, const Describer *describer, shotseg_span span, int64_t frame) {
     const int64_t at = frame - span.start.frame, length = span.end.frame - span.start.frame;
     if (at < 0 || at >= length)
         return -1;
-    for (int i = describer->spread; i-- > 0;)
+    if (!describer->spread) {
+        const bool ends_short_shot = at == length - 1 && length <= run->gap;
+        return at % run->gap == 0 || ends_short_shot ? 0 : -1;
+    }
+    for (int i = describer->spread - 1; i >= 0; i--)
         if (at == (2 * i + 1) * length / (2 * describer->spread))
             return i;
-    return !describer->spread && (at % all->gap == 0 || (at == length - 1 && length <= all->gap)) ? 0 : -1;
+    return -1;
 }
 
 static shotseg_box seen_part(const Observation *job) {
@@ -138,69 +150,79 @@ static shotseg_box seen_part(const Observation *job) {
 }
 
 /* `which` has a bit for each describer that takes part. */
-static bool end_shot(Describing *all, unsigned which, shotseg_shot *shot, shotseg_error *error) {
-    const ShotStore store = {shot, all->job->result->arena, seen_part(all->job)};
-    for (int i = 0; i < all->count; i++)
-        if (which >> i & 1 && !all->describers[i]->end_shot(all->states[i], &store))
+static bool end_shot(DescribeRun *run, unsigned which, shotseg_shot *shot, shotseg_error *error) {
+    const ShotStore store = {shot, run->job->result->arena, seen_part(run->job)};
+    for (int i = 0; i < run->count; i++) {
+        if (!has_describer(which, i))
+            continue;
+        if (!run->describers[i]->end_shot(run->states[i], &store))
             return ss_out_of_memory(error);
+    }
     return true;
 }
 
 /* A second pass */
 
-static bool read_picture(Describing *all, Reader *reader, int64_t frame, int side, Bitmap *picture,
+static bool read_picture(DescribeRun *run, Reader *reader, int64_t frame, int side, Bitmap *picture,
                          shotseg_error *error) {
-    const shotseg_result *result = all->job->result;
+    const shotseg_result *result = run->job->result;
     ss_bitmap_free(picture);
-    if (!ss_progress(&all->job->watch, frame, result->video.frames, error))
+    if (!ss_progress(&run->job->watch, frame, result->video.frames, error))
         return false;
     if (!ss_go_to_frame(reader, &result->log, &result->video, frame, error))
         return false;
-    return make_picture(all, reader->frame, side, picture, error);
+    return make_picture(run, reader->frame, side, picture, error);
 }
 
-static bool read_frame(Describing *all, unsigned which, Reader *reader, shotseg_span span, int64_t frame,
-                       shotseg_error *error) {
+/* The frame is decoded only if a describer wants it. Describers that want the same size share one picture. */
+static bool describe_frame(DescribeRun *run, unsigned which, Reader *reader, shotseg_span span, int64_t frame,
+                           shotseg_error *error) {
     Bitmap picture = {0};
     int side = -1; /* of that picture */
-    bool going = true;
-    for (int i = 0; going && i < all->count; i++) {
-        const Describer *describer = all->describers[i];
-        const int number = which >> i & 1 ? picture_number(all, describer, span, frame) : -1;
-        if (number < 0)
+    bool described = false;
+    for (int i = 0; i < run->count; i++) {
+        const Describer *describer = run->describers[i];
+        const int number = picture_number(run, describer, span, frame);
+        if (!has_describer(which, i) || number < 0)
             continue;
-        if (side != describer->side)
-            going = read_picture(all, reader, frame, describer->side, &picture, error);
-        side = describer->side;
-        const ShotPicture seen = {all->settings, &all->runner, &picture, reader->position, number};
-        if (going)
-            going = describer->add(all->states[i], &seen, error);
+        if (side != describer->side) {
+            side = describer->side;
+            if (!read_picture(run, reader, frame, side, &picture, error))
+                goto done;
+        }
+        const ShotPicture shot_picture = {run->settings, &run->runner, &picture, reader->position, number};
+        if (!describer->add(run->states[i], &shot_picture, error))
+            goto done;
     }
+    described = true;
+done:
     ss_bitmap_free(&picture);
-    return going;
+    return described;
 }
 
-static bool read_shots(Describing *all, unsigned which, Reader *reader, shotseg_error *error) {
-    shotseg_result *result = all->job->result;
+static bool describe_every_shot(DescribeRun *run, unsigned which, Reader *reader, shotseg_error *error) {
+    shotseg_result *result = run->job->result;
     for (size_t i = 0; i < result->shots.count; i++) {
         const shotseg_span span = counted_span(result, i);
         for (int64_t frame = span.start.frame; frame < span.end.frame; frame++)
-            if (!read_frame(all, which, reader, span, frame, error))
+            if (!describe_frame(run, which, reader, span, frame, error))
                 return false;
-        if (!end_shot(all, which, &result->shots.items[i], error))
+        if (!end_shot(run, which, &result->shots.items[i], error))
             return false;
     }
     return true;
 }
 
-static bool read_again(Describing *all, unsigned which, shotseg_error *error) {
-    shotseg_result *result = all->job->result;
-    if (!ss_log_covers(&result->log, result) && !ss_log_result_times(&result->log, result, &all->job->watch, error))
-        return false;
+static bool describe_in_second_pass(DescribeRun *run, unsigned which, shotseg_error *error) {
+    shotseg_result *result = run->job->result;
+    if (!ss_log_covers(&result->log, result)) {
+        if (!ss_log_result_times(&result->log, result, &run->job->watch, error))
+            return false;
+    }
     Reader reader;
-    if (!ss_reader_open_video(&reader, &result->video, all->job->options->threads, error))
+    if (!ss_reader_open_video(&reader, &result->video, run->job->options->threads, error))
         return false;
-    const bool read = read_shots(all, which, &reader, error);
+    const bool read = describe_every_shot(run, which, &reader, error);
     ss_reader_close(&reader);
     return read;
 }
@@ -222,44 +244,44 @@ static bool needs_seeking(const char *what, shotseg_error *error) {
                    "describing %s reads the video twice, so it cannot be a pipe or pushed frames", what);
 }
 
-static bool open_all(void *state, const void *settings, const Observation *job, shotseg_error *error) {
-    Describing *all = state;
+static bool open_run(void *state, const void *settings, const Observation *job, shotseg_error *error) {
+    DescribeRun *run = state;
     const double rate = ss_ratio_value(job->result->video.frame_rate);
     const double shortest = fmax((double)job->options->min_shot_frames, job->options->min_shot_seconds * rate);
-    all->settings = settings;
-    all->job = job;
-    all->gap = SS_MAX(llround(SAMPLE_SECONDS * rate), 1);
-    all->hold = (int64_t)fmin(USUAL_HOLD + 2 * shortest, LONGEST_HOLD);
-    all->displays = g_async_queue_new_full(free_display);
+    run->settings = settings;
+    run->job = job;
+    run->gap = SS_MAX(llround(SAMPLE_SECONDS * rate), 1);
+    run->hold_limit = (int64_t)fmin(USUAL_HOLD + 2 * shortest, LONGEST_HOLD);
+    run->displays = g_async_queue_new_full(free_display);
     shotseg_options serial = *job->options;
     serial.threads = 1; /* the pictures are small, and the decoders have the cores */
-    if (!ss_runner_open(&all->runner, &serial, false, error))
+    if (!ss_runner_open(&run->runner, &serial, false, error))
         return false;
-    if (!start_describers(all, error))
+    if (!start_describers(run, error))
         return false;
-    for (int i = 0; i < all->count; i++) {
+    for (int i = 0; i < run->count; i++) {
         /* --fast skips frames, and leaves the others blocky. */
-        const bool later = all->describers[i]->spread || all->describers[i]->side || job->options->fast;
-        if (later && !job->seekable)
+        const bool needs_second_pass = run->describers[i]->spread || run->describers[i]->side || job->options->fast;
+        if (needs_second_pass && !job->seekable)
             return needs_seeking(job->options->fast ? "with --fast" : "faces", error);
-        if (!later)
-            all->at_once |= 1U << i;
+        if (!needs_second_pass)
+            run->in_first_pass |= 1U << i;
     }
     return true;
 }
 
-static void close_all(void *state) {
-    Describing *all = state;
-    stop_describers(all);
-    g_queue_clear_full(&all->held, free_held);
-    g_async_queue_unref(all->displays);
-    free(all->described.items);
-    ss_runner_close(&all->runner);
+static void close_run(void *state) {
+    DescribeRun *run = state;
+    stop_describers(run);
+    g_queue_clear_full(&run->held, free_held);
+    g_async_queue_unref(run->displays);
+    free(run->described.items);
+    ss_runner_close(&run->runner);
 }
 
 static bool wants(void *state, const Stamp *stamp) {
     (void)stamp;
-    return ((Describing *)state)->at_once;
+    return ((DescribeRun *)state)->in_first_pass;
 }
 
 static void free_picture(void *picture, uint8_t *data) {
@@ -278,89 +300,105 @@ static AVBufferRef *take(void *state, const AVFrame *frame) {
     return taken;
 }
 
-/* A picture is missing, or was shown as part of the wrong shot. */
-static bool leave_to_second_pass(Describing *all, shotseg_error *error) {
-    all->at_once = 0;
-    g_queue_clear_full(&all->held, free_held);
-    all->described.count = 0;
-    if (!all->job->seekable)
+/* Gives up on the first pass, because a picture is missing or was described as part of the wrong shot. */
+static bool leave_to_second_pass(DescribeRun *run, shotseg_error *error) {
+    run->in_first_pass = 0;
+    g_queue_clear_full(&run->held, free_held);
+    run->described.count = 0;
+    if (!run->job->seekable)
         return needs_seeking("these shots", error);
-    return start_describers(all, error);
+    return start_describers(run, error);
 }
 
-static bool pass_oldest(Describing *all, shotseg_span span, shotseg_error *error) {
-    HeldPicture *held = g_queue_pop_head(&all->held);
-    const ShotPicture seen = {all->settings, &all->runner, (const Bitmap *)held->picture->data, held->position};
-    bool going = true;
-    for (int i = 0; going && i < all->count; i++)
-        if (all->at_once >> i & 1 && picture_number(all, all->describers[i], span, held->position.frame) >= 0)
-            going = all->describers[i]->add(all->states[i], &seen, error);
+static bool describe_oldest(DescribeRun *run, shotseg_span span, shotseg_error *error) {
+    HeldPicture *held = g_queue_pop_head(&run->held);
+    const ShotPicture shot_picture = {run->settings, &run->runner, (const Bitmap *)held->picture->data, held->position};
+    bool added = true;
+    for (int i = 0; added && i < run->count; i++)
+        if (has_describer(run->in_first_pass, i) &&
+            picture_number(run, run->describers[i], span, held->position.frame) >= 0)
+            added = run->describers[i]->add(run->states[i], &shot_picture, error);
     free_held(held);
-    return going;
+    return added;
 }
 
 static bool deliver(void *state, shotseg_position position, const AVBufferRef *taken, shotseg_error *error) {
-    Describing *all = state;
-    if (!all->at_once)
+    DescribeRun *run = state;
+    if (!run->in_first_pass)
         return true;
-    const HeldPicture held = {position, taken ? av_buffer_ref(taken) : NULL};
+    HeldPicture held = {.position = position};
+    if (taken)
+        held.picture = av_buffer_ref(taken);
     if (!held.picture)
-        return leave_to_second_pass(all, error);
-    g_queue_push_tail(&all->held, g_memdup2(&held, sizeof held));
-    if (all->held.length <= all->hold)
+        return leave_to_second_pass(run, error);
+    g_queue_push_tail(&run->held, g_memdup2(&held, sizeof held));
+    if (run->held.length <= run->hold_limit)
         return true;
-    /* No transition has come for so long that the oldest must belong to the open shot. */
-    const shotseg_result *result = all->job->result;
+    /* No transition has come for so long that the oldest picture must belong to the current shot. */
+    const shotseg_result *result = run->job->result;
     const shotseg_transition *opening = ss_shot_opening(result, result->transitions.count);
-    if (!all->passed)
-        all->first = ((HeldPicture *)g_queue_peek_head(&all->held))->position;
-    all->passed = position.frame - all->hold + 1;
-    return pass_oldest(all, (shotseg_span){opening ? opening->end : all->first, {INT64_MAX}}, error);
+    if (!run->released_until)
+        run->first = ((HeldPicture *)g_queue_peek_head(&run->held))->position;
+    run->released_until = position.frame - run->hold_limit + 1;
+    return describe_oldest(run, (shotseg_span){opening ? opening->end : run->first, {INT64_MAX}}, error);
 }
 
 static bool describe_shot(void *state, size_t index, shotseg_error *error) {
-    Describing *all = state;
-    const shotseg_shot *shot = &all->job->result->shots.items[index];
-    if (!all->at_once)
+    DescribeRun *run = state;
+    const shotseg_shot *shot = &run->job->result->shots.items[index];
+    if (!run->in_first_pass)
         return true;
-    if (all->passed > shot->start.frame && all->passed >= ss_shot_interior(all->job->result, index).end.frame)
-        return leave_to_second_pass(all, error);
-    for (const HeldPicture *held; (held = g_queue_peek_head(&all->held)) && held->position.frame < shot->end.frame;)
-        if (!pass_oldest(all, counted_span(all->job->result, index), error))
+    if (run->released_until > shot->start.frame &&
+        run->released_until >= ss_shot_interior(run->job->result, index).end.frame)
+        return leave_to_second_pass(run, error);
+    while (!g_queue_is_empty(&run->held)) {
+        const HeldPicture *oldest = g_queue_peek_head(&run->held);
+        if (oldest->position.frame >= shot->end.frame)
+            break;
+        if (!describe_oldest(run, counted_span(run->job->result, index), error))
             return false;
+    }
     shotseg_shot described = *shot;
-    if (!end_shot(all, all->at_once, &described, error))
+    if (!end_shot(run, run->in_first_pass, &described, error))
         return false;
-    if (!SS_APPEND(all->described, described))
+    if (!SS_APPEND(run->described, described))
         return ss_out_of_memory(error);
     return true;
 }
 
 /* Another observer may have joined or divided shots. Each then takes the fields of the one that held its middle. */
 static bool finish(void *state, shotseg_error *error) {
-    Describing *all = state;
-    shotseg_result *result = all->job->result;
+    DescribeRun *run = state;
+    shotseg_result *result = run->job->result;
     size_t old = 0;
-    for (size_t i = 0; all->described.count && i < result->shots.count; i++) {
+    for (size_t i = 0; run->described.count && i < result->shots.count; i++) {
         shotseg_shot *shot = &result->shots.items[i];
         const int64_t middle = (shot->start.frame + shot->end.frame) / 2;
-        while (old + 1 < all->described.count && all->described.items[old].end.frame <= middle)
+        while (old + 1 < run->described.count && run->described.items[old].end.frame <= middle)
             old++;
-        ss_copy_descriptions(shot, &all->described.items[old]);
+        ss_copy_descriptions(shot, &run->described.items[old]);
     }
-    if (all->wanted == all->at_once)
+    if (run->wanted == run->in_first_pass)
         return true;
-    return read_again(all, all->wanted & ~all->at_once, error);
+    return describe_in_second_pass(run, run->wanted & ~run->in_first_pass, error);
 }
 
-const Observer DESCRIBE_OBSERVER = {sizeof(Describing),    open_all, wants,    take, deliver,
-                                    .shot = describe_shot, finish,   close_all};
+const Observer DESCRIBE_OBSERVER = {
+    .state_bytes = sizeof(DescribeRun),
+    .open = open_run,
+    .wants = wants,
+    .take = take,
+    .deliver = deliver,
+    .shot = describe_shot,
+    .finish = finish,
+    .close = close_run,
+};
 
 bool ss_describe_result(const DescribeSettings *settings, const Observation *job, shotseg_error *error) {
-    Describing all = {0};
-    bool described = open_all(&all, settings, job, error);
+    DescribeRun run = {0};
+    bool described = open_run(&run, settings, job, error);
     if (described)
-        described = read_again(&all, all.wanted, error);
-    close_all(&all);
+        described = describe_in_second_pass(&run, run.wanted, error);
+    close_run(&run);
     return described;
 }

@@ -1,7 +1,6 @@
-/* --describe: fields for each shot, from pictures of it.
- *
- * A Describer looks at a few small pictures of one shot at a time. One observer, DESCRIBE_OBSERVER, picks and scales
- * those pictures for all the describers that are asked for. job/observers.c lists them. */
+/* `--describe motion`, `faces` and `groups` add fields to each shot. Each is a Describer, which is given some of a
+ * shot's pictures and then asked for the shot's fields. DESCRIBE_OBSERVER runs the describers during a detection, and
+ * ss_describe_result runs them on a saved result. */
 #pragma once
 
 #include "decode/observer.h"
@@ -15,9 +14,9 @@ typedef struct Describer Describer;
 
 typedef struct {
     const Describer *describers[MOST_DESCRIBERS]; /* those that are asked for, and then NULLs */
-    int as_published;                             /* the papers' methods, and nothing beside them */
+    int as_published;                             /* use the papers' methods without shotseg's additions */
     double motion_sensitivity;
-    const char *cascade; /* NULL for the usual one */
+    const char *cascade; /* the path of a face cascade; NULL for the default */
 } DescribeSettings;
 
 /* One picture of a shot. */
@@ -32,9 +31,9 @@ typedef struct {
 /* `open` and `close` may be NULL. */
 struct Describer {
     size_t state_bytes; /* zeroed at first */
-    int side;           /* of its pictures at most; 0 for SMALL_PICTURE_SIDE */
+    int side;           /* the longest side of its pictures; 0 for SMALL_PICTURE_SIDE */
     int spread;         /* 0 for a picture every 0.12 s; otherwise this many over the shot, which takes a second pass */
-    bool (*add)(void *state, const ShotPicture *seen, shotseg_error *error);
+    bool (*add)(void *state, const ShotPicture *shot_picture, shotseg_error *error);
     /* Stores the shot's fields, and forgets the shot. False if memory ran out. */
     bool (*end_shot)(void *state, const ShotStore *store);
     bool (*open)(void *state, const DescribeSettings *settings, shotseg_error *error);
@@ -49,5 +48,5 @@ bool ss_describe_check(const DescribeSettings *settings, shotseg_error *error);
 /* Its settings are DescribeSettings. */
 extern const Observer DESCRIBE_OBSERVER;
 
-/* The same for a result that is already there, by reading its video. */
+/* Describes the shots of an existing result, by reading its video again. */
 bool ss_describe_result(const DescribeSettings *settings, const Observation *job, shotseg_error *error);

@@ -1,4 +1,4 @@
-/* `faces`, from one of three frames. */
+/* The describer of the field `faces`. It searches three frames of a shot, and reports the faces of the best one. */
 #include "vision/describe/describe.h"
 #include "vision/describe/face_votes.h"
 #include "vision/describe/fields.h"
@@ -30,7 +30,7 @@ static bool open_faces(void *state, const DescribeSettings *settings, shotseg_er
     return ss_haar_load_profile(&faces->profile, error);
 }
 
-static void keep(Faces *faces, double weight, Extent size, int64_t frame) {
+static void keep_if_better(Faces *faces, double weight, Extent size, int64_t frame) {
     if (weight <= faces->weight)
         return;
     const Boxes spare = faces->best;
@@ -41,40 +41,44 @@ static void keep(Faces *faces, double weight, Extent size, int64_t frame) {
     faces->weight = weight;
 }
 
-/* The frame with the most faces wins, and of equals the middle one. */
-static bool add_as_published(Faces *faces, const ShotPicture *seen, shotseg_error *error) {
+/* The frame with the most faces wins. The middle frame wins a tie. */
+static bool add_as_published(Faces *faces, const ShotPicture *shot_picture, shotseg_error *error) {
     Bitmap gray = {0};
-    if (!ss_gray_copy(seen->picture, &gray, error))
+    if (!ss_gray_copy(shot_picture->picture, &gray, error))
         return false;
     const bool found =
-        ss_find_faces(seen->runner, &faces->frontal, gray.pixels, ss_extent(&gray), &faces->boxes, error);
+        ss_find_faces(shot_picture->runner, &faces->frontal, gray.pixels, ss_extent(&gray), &faces->boxes, error);
     if (found)
-        keep(faces, (double)faces->boxes.count + 0.5 * (seen->number == FRAMES / 2), ss_extent(&gray),
-             seen->position.frame);
+        keep_if_better(faces, (double)faces->boxes.count + 0.5 * (shot_picture->number == FRAMES / 2), ss_extent(&gray),
+                       shot_picture->position.frame);
     ss_bitmap_free(&gray);
     return found;
 }
 
 /* Each frame adds votes for the faces of the others, so all are weighed again. */
-static bool add_votes(Faces *faces, const ShotPicture *seen, shotseg_error *error) {
-    if (!ss_sight_faces(seen->runner, &faces->frontal, faces->profile.stages.count ? &faces->profile : NULL,
-                        seen->picture, seen->position.frame, &faces->sightings, error))
+static bool add_votes(Faces *faces, const ShotPicture *shot_picture, shotseg_error *error) {
+    const HaarCascade *profile = faces->profile.stages.count ? &faces->profile : NULL;
+    if (!ss_sight_faces(shot_picture->runner, &faces->frontal, profile, shot_picture->picture,
+                        shot_picture->position.frame, &faces->sightings, error))
         return false;
-    faces->frames[faces->frame_count++] = seen->position.frame;
+    faces->frames[faces->frame_count++] = shot_picture->position.frame;
     faces->weight = 0;
     for (int i = 0; i < faces->frame_count; i++) {
         const double weight = ss_voted_faces(&faces->sightings, faces->frames[i], faces->frame_count, &faces->boxes);
         if (weight < 0)
             return ss_out_of_memory(error);
-        keep(faces, weight * (i == FRAMES / 2 ? MIDDLE_BONUS : 1), ss_extent(seen->picture), faces->frames[i]);
+        keep_if_better(faces, weight * (i == FRAMES / 2 ? MIDDLE_BONUS : 1), ss_extent(shot_picture->picture),
+                       faces->frames[i]);
     }
     if (faces->weight == 0)
         faces->best.count = 0;
     return true;
 }
 
-static bool add(void *state, const ShotPicture *seen, shotseg_error *error) {
-    return (seen->settings->as_published ? add_as_published : add_votes)(state, seen, error);
+static bool add(void *state, const ShotPicture *shot_picture, shotseg_error *error) {
+    if (shot_picture->settings->as_published)
+        return add_as_published(state, shot_picture, error);
+    return add_votes(state, shot_picture, error);
 }
 
 static bool end_shot(void *state, const ShotStore *store) {
@@ -96,4 +100,12 @@ static void close_faces(void *state) {
     free(faces->best.items);
 }
 
-const Describer FACES_DESCRIBER = {sizeof(Faces), PICTURE_SIDE, FRAMES, add, end_shot, open_faces, close_faces};
+const Describer FACES_DESCRIBER = {
+    .state_bytes = sizeof(Faces),
+    .side = PICTURE_SIDE,
+    .spread = FRAMES,
+    .add = add,
+    .end_shot = end_shot,
+    .open = open_faces,
+    .close = close_faces,
+};

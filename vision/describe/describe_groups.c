@@ -1,4 +1,4 @@
-/* `group` and `signature`, from what a shot's pictures look like. */
+/* The describer of the fields `signature`, which records what a shot looks like, and `group`, its camera set-up. */
 #include "vision/describe/describe.h"
 #include "vision/describe/groups.h"
 #include "vision/pictures.h"
@@ -8,11 +8,11 @@ typedef struct {
     Grouping grouping;
 } Groups;
 
-static bool add(void *state, const ShotPicture *seen, shotseg_error *error) {
+static bool add(void *state, const ShotPicture *shot_picture, shotseg_error *error) {
     View view;
-    if (!ss_view_picture(seen->runner, seen->picture, seen->position.frame, &view, error))
+    if (!ss_view_picture(shot_picture->runner, shot_picture->picture, shot_picture->position.frame, &view, error))
         return false;
-    view.sketched = !seen->settings->as_published;
+    view.sketched = !shot_picture->settings->as_published;
     ss_signature_add(&((Groups *)state)->signature, &view);
     return true;
 }

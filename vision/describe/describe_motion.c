@@ -1,4 +1,4 @@
-/* `motion` and `camera`, from each picture and the one before. */
+/* The describer of the fields `motion` and `camera`. It compares each picture with the one before. */
 #include "vision/describe/describe.h"
 #include "vision/describe/fields.h"
 #include "vision/pictures.h"
@@ -12,41 +12,45 @@ typedef struct {
     uint8_t pair[2 * SMALL_PICTURE_SIDE * SMALL_PICTURE_SIDE];
 } Motion;
 
-/* Makes the picture the second of the pair, and the second the first. */
+/* Moves the pair's second picture into first place, and puts `picture` second, in gray and at the pair's size. */
 static bool push_to_pair(Motion *motion, const Bitmap *picture, shotseg_error *error) {
     const Extent size = motion->size;
-    Bitmap gray = {0}, resized = {0};
-    const bool fits = picture->width == size.width && picture->height == size.height;
-    const bool made = ss_gray_copy(picture, &gray, error) &&
-                      (fits || ss_bitmap_resize(&gray, size.width, size.height, &resized, error));
-    if (made) {
-        memcpy(motion->pair, motion->pair + area_of(size), area_of(size));
-        memcpy(motion->pair + area_of(size), fits ? gray.pixels : resized.pixels, area_of(size));
+    Bitmap gray;
+    if (!ss_gray_copy(picture, &gray, error))
+        return false;
+    if (gray.width != size.width || gray.height != size.height) {
+        Bitmap original = gray;
+        const bool resized = ss_bitmap_resize(&original, size.width, size.height, &gray, error);
+        ss_bitmap_free(&original);
+        if (!resized)
+            return false;
     }
+    memcpy(motion->pair, motion->pair + area_of(size), area_of(size));
+    memcpy(motion->pair + area_of(size), gray.pixels, area_of(size));
     ss_bitmap_free(&gray);
-    ss_bitmap_free(&resized);
-    return made;
+    return true;
 }
 
-static bool add(void *state, const ShotPicture *seen, shotseg_error *error) {
+static bool add(void *state, const ShotPicture *shot_picture, shotseg_error *error) {
     Motion *motion = state;
-    const Bitmap *picture = seen->picture;
-    const double seconds = seen->position.time - motion->last_time;
-    motion->last_time = seen->position.time;
+    const Bitmap *picture = shot_picture->picture;
+    const double seconds = shot_picture->position.time - motion->last_time;
+    motion->last_time = shot_picture->position.time;
     if (!motion->size.width) {
         const int longer = SS_MAX(picture->width, picture->height);
         motion->size = (Extent){SS_MAX(picture->width * SMALL_PICTURE_SIDE / longer, MOTION_MIN_SIDE),
                                 SS_MAX(picture->height * SMALL_PICTURE_SIDE / longer, MOTION_MIN_SIDE)};
         return push_to_pair(motion, picture, error);
     }
-    if (!push_to_pair(motion, picture, error) ||
-        !ss_count_motion(seen->runner, motion->pair, motion->size, &motion->counts, error))
+    if (!push_to_pair(motion, picture, error))
         return false;
-    ss_activity_add(&motion->activity, &motion->counts, motion->size, seen->settings->motion_sensitivity);
+    if (!ss_count_motion(shot_picture->runner, motion->pair, motion->size, &motion->counts, error))
+        return false;
+    ss_activity_add(&motion->activity, &motion->counts, motion->size, shot_picture->settings->motion_sensitivity);
     CameraStep step;
     if (ss_camera_step(&motion->counts, motion->size, &step))
         ss_camera_add(&motion->camera, step, seconds);
-    else if (!seen->settings->as_published)
+    else if (!shot_picture->settings->as_published)
         motion->camera.lost_seconds += seconds;
     return true;
 }

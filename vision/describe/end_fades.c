@@ -4,7 +4,10 @@
 
 #include <math.h>
 
-enum { WINDOW = 1024, STRIDE = 3 };
+enum {
+    WINDOW = 1024, /* frames that are kept from each end of the video */
+    STRIDE = 3,    /* a rise is measured over this many frames, since single frames may repeat */
+};
 
 typedef struct {
     float brightness, contrast;
@@ -17,7 +20,8 @@ typedef struct {
 } Ends;
 
 static bool open_ends(void *state, const void *settings, const Observation *job, shotseg_error *error) {
-    (void)settings, (void)error;
+    (void)settings;
+    (void)error;
     ((Ends *)state)->result = job->result;
     return true;
 }
@@ -32,13 +36,14 @@ static bool note_frame(void *state, const shotseg_frame_stats *stats, shotseg_er
     return true;
 }
 
-/* `shades` run inwards from an end. A fade is a steady climb away from black or white that at least doubles the
- * distance, after any frames that are blank. */
+/* The length of the fade at one end of the video, or 0. `shades` run inwards from that end. A fade is any blank frames,
+ * followed by a steady climb away from black or white that at least doubles the distance from it. */
 static int fade_frames(const Shade *shades, int count) {
     float levels[WINDOW] = {0};
-    for (int i = 0; i < count; i++)
-        levels[i] =
-            shades[i].contrast + (shades[0].brightness < 0.5f ? shades[i].brightness : 1 - shades[i].brightness);
+    for (int i = 0; i < count; i++) {
+        const bool from_black = shades[0].brightness < 0.5f;
+        levels[i] = shades[i].contrast + (from_black ? shades[i].brightness : 1 - shades[i].brightness);
+    }
     int start = 0;
     while (start + 1 < count && shades[start + 1].contrast < 0.014f && fabsf(levels[start + 1] - levels[0]) < 0.004f)
         start++;
@@ -50,7 +55,9 @@ static int fade_frames(const Shade *shades, int count) {
             break;
         end++;
     }
-    return count && levels[0] < 0.15f && levels[0] + 0.02f < 0.5f * levels[end] ? end : 0;
+    const bool starts_blank = count > 0 && levels[0] < 0.15f;
+    const bool doubles = levels[0] + 0.02f < 0.5f * levels[end];
+    return starts_blank && doubles ? end : 0;
 }
 
 static int frames_of_fade(const Ends *ends, size_t shot, bool at_end) {
@@ -71,4 +78,5 @@ static bool finish(void *state, shotseg_error *error) {
     return true;
 }
 
-const Observer END_FADES_OBSERVER = {sizeof(Ends), open_ends, .frame = note_frame, .finish = finish};
+const Observer END_FADES_OBSERVER = {
+    .state_bytes = sizeof(Ends), .open = open_ends, .frame = note_frame, .finish = finish};

@@ -1,4 +1,5 @@
-/* Finds fades at the two ends of a video, which divide nothing and so are no transitions. */
+/* Finds a fade-in at the start of a video and a fade-out at its end. They separate no shots, so they are not
+ * transitions. */
 #pragma once
 
 #include "decode/observer.h"

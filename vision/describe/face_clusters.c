@@ -25,8 +25,10 @@ static bool inside(Box a, Box b) {
 }
 
 static int root_of(Cluster *clusters, int i) {
-    while (clusters[i].parent != i)
-        i = clusters[i].parent = clusters[clusters[i].parent].parent;
+    while (clusters[i].parent != i) {
+        clusters[i].parent = clusters[clusters[i].parent].parent;
+        i = clusters[i].parent;
+    }
     return i;
 }
 
@@ -44,6 +46,7 @@ static bool inside_a_stronger(const Cluster *clusters, int count, const Cluster 
     return false;
 }
 
+/* Joins windows that are alike by union-find, and sums each cluster's boxes at its root. */
 static void gather(Cluster *clusters, const Box *boxes, int count) {
     for (int i = 0; i < count; i++) {
         clusters[i].parent = i;

@@ -4,17 +4,28 @@
 
 #include <stdlib.h>
 
-enum { POSED_SIDE = 256, RIM = 12, LEAST_WINDOWS = 2, MOST_VOTES_OF_ONE = 8, VOTES_A_FRAME = 4, MOST_SIGHTINGS = 2000 };
+enum {
+    POSED_SIDE = 256,      /* the longest side of the pictures that are searched for leaning heads and profiles */
+    RIM = 12,              /* rows added above and below those pictures */
+    LEAST_WINDOWS = 2,     /* in a cluster that counts as a sighting */
+    MOST_VOTES_OF_ONE = 8, /* a sighting has a vote for each of its windows, up to this many */
+    VOTES_A_FRAME = 4,     /* a face needs this many votes for each frame that was searched */
+    MOST_SIGHTINGS = 2000, /* in a shot */
+};
 
-/* The cascades pass over windows of low contrast, as all are in a night scene. */
+/* The cascades skip windows of low contrast, which in a night scene is all of them. This stretches the levels until
+ * the brightest 2% of the pixels are white. */
 static void brighten(Bitmap *gray) {
     const size_t count = area_of(ss_extent(gray));
     size_t counts[256] = {0}, above = 0;
     for (size_t i = 0; i < count; i++)
         counts[gray->pixels[i]]++;
     int top = 255;
-    while (top > 40 && (above += counts[top]) < count / 50)
-        top--;
+    for (; top > 40; top--) {
+        above += counts[top];
+        if (above >= count / 50)
+            break;
+    }
     uint8_t levels[256];
     for (int level = 0; level < 256; level++)
         levels[level] = (uint8_t)(255 * pow(fmin((double)level / top, 1), 0.7));
@@ -28,7 +39,8 @@ typedef struct {
     bool in_profile;
 } Pose;
 
-/* The cascade for profiles knows faces that look one way, and the frontal one heads that lean by little. */
+/* The frontal cascade finds only upright heads, so it is also run on the picture turned by 20 degrees either way. The
+ * profile cascade finds only faces that look one way, so it is also run on the mirror image. */
 static const Pose POSES[] = {{0.94, 0.342, 1}, {0.94, -0.342, 1}, {1, 0, 1, true}, {1, 0, -1, true}};
 
 typedef struct {
@@ -52,7 +64,7 @@ static uint8_t level_at(const Bitmap *gray, FacePoint place) {
     return (uint8_t)lround(upper + (y - top) * (lower - upper));
 }
 
-/* With a rim above and below, for a close-up whose head is cut off. */
+/* The posed picture has extra rows above and below, so that a close-up whose head is cut off still fits a window. */
 static void pose_picture(const Bitmap *small, Pose pose, Bitmap *posed) {
     for (int y = 0; y < posed->height; y++)
         for (int x = 0; x < posed->width; x++)
@@ -72,49 +84,64 @@ static bool add_clusters(Runner *runner, const HaarCascade *cascade, const Bitma
                          Sightings *sightings, shotseg_error *error) {
     Boxes windows = {0};
     FaceClusters clusters = {0};
-    bool added = ss_face_windows(runner, cascade, gray->pixels, ss_extent(gray), &windows, error) &&
-                 (ss_count_clusters(&windows, LEAST_WINDOWS, &clusters) || ss_out_of_memory(error));
-    for (size_t i = 0; added && i < clusters.count && sightings->count < MOST_SIGHTINGS; i++)
-        added = SS_APPEND(*sightings, (Sighting){clusters.items[i].box, clusters.items[i].windows, frame}) ||
-                ss_out_of_memory(error);
+    bool added = false;
+    if (!ss_face_windows(runner, cascade, gray->pixels, ss_extent(gray), &windows, error))
+        goto done;
+    if (!ss_count_clusters(&windows, LEAST_WINDOWS, &clusters)) {
+        ss_out_of_memory(error);
+        goto done;
+    }
+    for (size_t i = 0; i < clusters.count && sightings->count < MOST_SIGHTINGS; i++)
+        if (!SS_APPEND(*sightings, (Sighting){clusters.items[i].box, clusters.items[i].windows, frame})) {
+            ss_out_of_memory(error);
+            goto done;
+        }
+    added = true;
+done:
     free(windows.items);
     free(clusters.items);
     return added;
 }
 
-/* In a smaller picture, since such a face matters only if it is large. */
+/* Searches for leaning heads and profiles. A smaller picture is used, since such a face matters only if it is large. */
 static bool sight_posed(Runner *runner, const HaarCascade *frontal, const HaarCascade *profile, const Bitmap *gray,
                         int64_t frame, Sightings *sightings, shotseg_error *error) {
     const double scale = fmax((double)SS_MAX(gray->width, gray->height) / POSED_SIDE, 1);
     Bitmap small = {0}, posed = {0};
-    bool seen =
-        ss_bitmap_resize(gray, (int)ceil(gray->width / scale), (int)ceil(gray->height / scale), &small, error) &&
-        ss_bitmap_new(&posed, small.width, small.height + 2 * RIM, 1, error);
-    for (const Pose *pose = POSES; seen && pose < POSES + SS_COUNT(POSES); pose++) {
+    bool searched = false;
+    if (!ss_bitmap_resize(gray, (int)ceil(gray->width / scale), (int)ceil(gray->height / scale), &small, error))
+        goto done;
+    if (!ss_bitmap_new(&posed, small.width, small.height + 2 * RIM, 1, error))
+        goto done;
+    for (const Pose *pose = POSES; pose < POSES + SS_COUNT(POSES); pose++) {
         const HaarCascade *cascade = pose->in_profile ? profile : frontal;
         const size_t first = sightings->count;
         if (!cascade)
             continue;
         pose_picture(&small, *pose, &posed);
-        seen = add_clusters(runner, cascade, &posed, frame, sightings, error);
+        if (!add_clusters(runner, cascade, &posed, frame, sightings, error))
+            goto done;
         for (size_t i = first; i < sightings->count; i++)
             sightings->items[i].box = unposed_box(*pose, &small, gray, sightings->items[i].box);
     }
+    searched = true;
+done:
     ss_bitmap_free(&small);
     ss_bitmap_free(&posed);
-    return seen;
+    return searched;
 }
 
 bool ss_sight_faces(Runner *runner, const HaarCascade *frontal, const HaarCascade *profile, const Bitmap *picture,
                     int64_t frame, Sightings *sightings, shotseg_error *error) {
-    Bitmap gray = {0};
-    bool seen = ss_gray_copy(picture, &gray, error);
-    if (seen)
-        brighten(&gray);
-    seen = seen && add_clusters(runner, frontal, &gray, frame, sightings, error) &&
-           sight_posed(runner, frontal, profile, &gray, frame, sightings, error);
+    Bitmap gray;
+    if (!ss_gray_copy(picture, &gray, error))
+        return false;
+    brighten(&gray);
+    bool searched = add_clusters(runner, frontal, &gray, frame, sightings, error);
+    if (searched)
+        searched = sight_posed(runner, frontal, profile, &gray, frame, sightings, error);
     ss_bitmap_free(&gray);
-    return seen;
+    return searched;
 }
 
 static bool overlap(Box a, Box b) {
@@ -132,18 +159,27 @@ static int votes_for(const Sightings *sightings, Box box) {
 }
 
 /* The frontal searches come first, so a face keeps their box, which fits it best. */
+static bool overlaps_any(Box box, const Boxes *others) {
+    for (size_t i = 0; i < others->count; i++)
+        if (overlap(box, others->items[i]))
+            return true;
+    return false;
+}
+
+/* The frontal search comes first among the sightings, so a face keeps that search's box, which fits it best. */
 double ss_voted_faces(const Sightings *sightings, int64_t frame, int frames, Boxes *faces) {
     double weight = 0;
     faces->count = 0;
     for (size_t i = 0; i < sightings->count; i++) {
+        if (sightings->items[i].frame != frame)
+            continue;
         const Box box = sightings->items[i].box;
-        const int votes = sightings->items[i].frame == frame ? votes_for(sightings, box) : 0;
-        bool counts = votes >= VOTES_A_FRAME * frames;
-        for (size_t other = 0; counts && other < faces->count; other++)
-            counts = !overlap(box, faces->items[other]);
-        if (counts && !SS_APPEND(*faces, box))
+        const int votes = votes_for(sightings, box);
+        if (votes < VOTES_A_FRAME * frames || overlaps_any(box, faces))
+            continue;
+        if (!SS_APPEND(*faces, box))
             return -1;
-        weight += counts ? box.width * SS_MIN(votes, 2 * VOTES_A_FRAME * frames) : 0;
+        weight += box.width * SS_MIN(votes, 2 * VOTES_A_FRAME * frames);
     }
     if (faces->count)
         qsort(faces->items, faces->count, sizeof(Box), larger_box_first);

@@ -1,4 +1,6 @@
-/* Faces as several frames and two cascades agree on them. A chance pattern seldom convinces more than one. */
+/* Decides on faces by a vote. Several frames of a shot are searched with two cascades, and each detection is kept as a
+ * Sighting. Sightings at the same place vote for each other, since a chance pattern seldom passes more than one search.
+ */
 #pragma once
 
 #include "decode/picture/display.h"
@@ -17,6 +19,6 @@ typedef SS_LIST(Sighting) Sightings;
 bool ss_sight_faces(Runner *runner, const HaarCascade *frontal, const HaarCascade *profile, const Bitmap *picture,
                     int64_t frame, Sightings *sightings, shotseg_error *error);
 
-/* Replaces the list's items with the faces of one frame that have enough votes from so many `frames`, the largest
- * first. Returns how much they weigh together, or a negative number if memory ran out. */
+/* Replaces `faces` with those faces of one frame that have enough votes, largest first. `frames` is the number of
+ * frames searched so far. Returns a weight by which frames can be ranked, or a negative number if memory ran out. */
 double ss_voted_faces(const Sightings *sightings, int64_t frame, int frames, Boxes *faces);

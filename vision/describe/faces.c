@@ -55,14 +55,16 @@ bool ss_faces_prepare(Runner *runner, const HaarCascade *cascade, const uint8_t 
     job->stumps = stumps;
     job->stages = ss_runner_share(runner, cascade->stages.items, cascade->stages.count * sizeof *job->stages);
     job->gray = ss_runner_share(runner, gray, area_of(size));
-    return ss_runner_ready(runner, error) && send_stumps(runner, cascade, job->stride, stumps, error);
+    if (!ss_runner_ready(runner, error))
+        return false;
+    return send_stumps(runner, cascade, job->stride, stumps, error);
 }
 
 static bool list_windows(const FaceJob *job, const uint8_t *hits, Boxes *windows) {
     for (const PyramidLevel *level = job->levels; level < job->levels + job->level_count; level++) {
         const uint8_t *first = hits + (size_t)level->first_row * job->stride;
         const uint8_t *end = first + (size_t)level->size.height * job->stride;
-        for (const uint8_t *hit = first; (hit = memchr(hit, 1, end - hit)); hit++) {
+        for (const uint8_t *hit = memchr(first, 1, end - first); hit; hit = memchr(hit + 1, 1, end - hit - 1)) {
             const int x = (int)((hit - first) % job->stride), y = (int)((hit - first) / job->stride);
             const double scale = level->scale;
             if (!SS_APPEND(*windows,
@@ -84,17 +86,29 @@ bool ss_face_windows(Runner *runner, const HaarCascade *cascade, const uint8_t *
     runner->kernels->scan_faces(&runner->launch, &job);
     const size_t cells = (size_t)job.rows * job.stride;
     uint8_t *hits = malloc(cells);
-    const bool found = (hits || ss_out_of_memory(error)) && ss_runner_fetch(runner, hits, job.hits, cells, error) &&
-                       (list_windows(&job, hits, windows) || ss_out_of_memory(error));
+    if (!hits)
+        return ss_out_of_memory(error);
+    if (!ss_runner_fetch(runner, hits, job.hits, cells, error)) {
+        free(hits);
+        return false;
+    }
+    const bool listed = list_windows(&job, hits, windows);
     free(hits);
-    return found;
+    if (!listed)
+        return ss_out_of_memory(error);
+    return true;
 }
 
 bool ss_find_faces(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *faces,
                    shotseg_error *error) {
     Boxes windows = {0};
-    const bool found = ss_face_windows(runner, cascade, gray, size, &windows, error) &&
-                       (ss_cluster_windows(&windows, faces) || ss_out_of_memory(error));
+    if (!ss_face_windows(runner, cascade, gray, size, &windows, error)) {
+        free(windows.items);
+        return false;
+    }
+    const bool clustered = ss_cluster_windows(&windows, faces);
     free(windows.items);
-    return found;
+    if (!clustered)
+        return ss_out_of_memory(error);
+    return true;
 }

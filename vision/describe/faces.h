@@ -1,4 +1,5 @@
-/* Finding faces with a Haar cascade. */
+/* Finding faces by Viola and Jones's method. A Haar cascade is tried on every window of a pyramid of the picture, and
+ * each cluster of windows that pass becomes one face. */
 #pragma once
 
 #include "vision/describe/haar.h"
@@ -27,7 +28,7 @@ typedef struct {
 
 typedef SS_LIST(FaceCluster) FaceClusters;
 
-/* Appends the mean of each cluster of at least so many windows. False if memory ran out. */
+/* Appends the mean box of each cluster that has at least `least` windows. False if memory ran out. */
 bool ss_count_clusters(const Boxes *windows, int least, FaceClusters *found);
 
 /* The faces among windows that passed: the mean of each cluster of at least four. False if memory ran out. */

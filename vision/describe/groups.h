@@ -1,18 +1,21 @@
-/* Numbering shots by camera set-up. */
+/* Gives shots from the same camera set-up the same group number, by comparing each shot with those before it. */
 #pragma once
 
 #include "vision/find/signature.h"
 
 enum { REMEMBERED_SHOTS = 64, GROUP_VIEWS = 3 };
 
+typedef struct {
+    View views[GROUP_VIEWS];
+    Framing framings[GROUP_VIEWS];
+    int count; /* of views */
+    int group;
+} GroupedShot;
+
 /* Starts zeroed. Only recent shots are remembered, which keeps the time linear, and keeps chance likenesses from
  * joining distant scenes. */
 typedef struct {
-    struct {
-        View views[GROUP_VIEWS];
-        Framing framings[GROUP_VIEWS];
-        int count, group;
-    } shots[REMEMBERED_SHOTS];
+    GroupedShot shots[REMEMBERED_SHOTS]; /* a ring */
     int64_t seen;
     int groups;
 } Grouping;

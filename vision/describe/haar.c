@@ -35,7 +35,9 @@ static Element *new_element(const char *name) {
 
 static void open_element(GMarkupParseContext *context, const char *name, const char **keys, const char **values,
                          void *open, GError **error) {
-    (void)context, (void)keys, (void)values;
+    (void)context;
+    (void)keys;
+    (void)values;
     const Element *parent = g_queue_peek_head(open);
     g_queue_push_head(open, new_element(name));
     g_ptr_array_add(parent->children, g_queue_peek_head(open));
@@ -44,12 +46,15 @@ static void open_element(GMarkupParseContext *context, const char *name, const c
 }
 
 static void close_element(GMarkupParseContext *context, const char *name, void *open, GError **error) {
-    (void)context, (void)name, (void)error;
+    (void)context;
+    (void)name;
+    (void)error;
     g_queue_pop_head(open);
 }
 
 static void add_text(GMarkupParseContext *context, const char *text, gsize size, void *open, GError **error) {
-    (void)context, (void)error;
+    (void)context;
+    (void)error;
     g_string_append_len(((Element *)g_queue_peek_head(open))->text, text, (gssize)size);
 }
 
@@ -59,11 +64,14 @@ static bool parse_document(const char *text, Element *document) {
     g_queue_push_head(open, document);
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, open, NULL);
     const char *start = strchr(text, '<');
-    return start && g_markup_parse_context_parse(context, start, -1, NULL) &&
-           g_markup_parse_context_end_parse(context, NULL);
+    if (!start)
+        return false;
+    if (!g_markup_parse_context_parse(context, start, -1, NULL))
+        return false;
+    return g_markup_parse_context_end_parse(context, NULL);
 }
 
-/* NULL past the last, and of NULL. */
+/* An element's child by index. NULL if there is no such child, or if `parent` is NULL. */
 static const Element *nth(const Element *parent, size_t index) {
     return parent && index < parent->children->len ? parent->children->pdata[index] : NULL;
 }
@@ -92,27 +100,36 @@ static bool read_numbers(const Element *element, double *numbers, int count) {
 static bool read_feature(const Element *feature, Extent window, HaarTest *test) {
     double tilted = 0, values[5];
     read_numbers(child(feature, "tilted"), &tilted, 1);
+    const Element *rectangles = child(feature, "rects");
     int count = 0;
-    for (const Element *rectangle; (rectangle = nth(child(feature, "rects"), count));) {
-        if (count == HAAR_RECTANGLES || !read_numbers(rectangle, values, 5))
+    for (; nth(rectangles, count); count++) {
+        if (count == HAAR_RECTANGLES)
+            return false;
+        if (!read_numbers(nth(rectangles, count), values, 5))
             return false;
         const Box box = {(int)values[0], (int)values[1], (int)values[2], (int)values[3]};
         if (box.x < 0 || box.y < 0 || box.width < 0 || box.height < 0 || box.x + box.width > window.width ||
             box.y + box.height > window.height)
             return false;
         test->boxes[count] = box;
-        test->weights[count++] = (float)values[4];
+        test->weights[count] = (float)values[4];
     }
     return count > 0 && tilted == 0;
 }
 
 static bool read_test(HaarCascade *cascade, const Element *classifier, const Element *features) {
     double node[4], leaves[2];
-    if (!read_numbers(child(classifier, "internalNodes"), node, 4) ||
-        !read_numbers(child(classifier, "leafValues"), leaves, 2) || node[2] < 0)
+    if (!read_numbers(child(classifier, "internalNodes"), node, 4))
+        return false;
+    if (!read_numbers(child(classifier, "leafValues"), leaves, 2))
+        return false;
+    const double feature_index = node[2];
+    if (feature_index < 0)
         return false;
     HaarTest test = {.threshold = (float)node[3], .below = (float)leaves[0], .above = (float)leaves[1]};
-    return read_feature(nth(features, (size_t)node[2]), cascade->window, &test) && SS_APPEND(cascade->tests, test);
+    if (!read_feature(nth(features, (size_t)feature_index), cascade->window, &test))
+        return false;
+    return SS_APPEND(cascade->tests, test);
 }
 
 static bool read_stage(HaarCascade *cascade, const Element *stage, const Element *features) {
@@ -121,16 +138,22 @@ static bool read_stage(HaarCascade *cascade, const Element *stage, const Element
     for (size_t i = 0; nth(classifiers, i); i++)
         if (!read_test(cascade, nth(classifiers, i), features))
             return false;
+    if ((int)cascade->tests.count == first)
+        return false;
     double threshold;
-    return (int)cascade->tests.count > first && read_numbers(child(stage, "stageThreshold"), &threshold, 1) &&
-           SS_APPEND(cascade->stages,
+    if (!read_numbers(child(stage, "stageThreshold"), &threshold, 1))
+        return false;
+    return SS_APPEND(cascade->stages,
                      (CascadeStage){first, (int)cascade->tests.count, (float)(threshold - STAGE_SLACK)});
 }
 
 static bool read_cascade(HaarCascade *cascade, const Element *root) {
     double width, height;
-    if (!read_numbers(child(root, "width"), &width, 1) || !read_numbers(child(root, "height"), &height, 1) ||
-        fmin(width, height) < LEAST_WINDOW || fmax(width, height) > LARGEST_WINDOW)
+    if (!read_numbers(child(root, "width"), &width, 1))
+        return false;
+    if (!read_numbers(child(root, "height"), &height, 1))
+        return false;
+    if (fmin(width, height) < LEAST_WINDOW || fmax(width, height) > LARGEST_WINDOW)
         return false;
     cascade->window = (Extent){(int)width, (int)height};
     const Element *stages = child(root, "stages"), *features = child(root, "features");
@@ -143,8 +166,9 @@ static bool read_cascade(HaarCascade *cascade, const Element *root) {
 bool ss_haar_load(HaarCascade *cascade, const char *path, shotseg_error *error) {
     *cascade = (HaarCascade){0};
     const char *hint = path ? "" : "; install opencv-data, or name a cascade with --cascade";
-    g_autofree char *usual = ss_bundled_path(DEFAULT_CASCADE);
-    path = path ? path : usual;
+    g_autofree char *default_path = ss_bundled_path(DEFAULT_CASCADE);
+    if (!path)
+        path = default_path;
     struct stat status;
     if (stat(path, &status) != 0)
         return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s: %s%s", path, g_strerror(errno), hint);
@@ -154,7 +178,9 @@ bool ss_haar_load(HaarCascade *cascade, const char *path, shotseg_error *error) 
     if (!g_file_get_contents(path, &text, NULL, NULL))
         return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s: cannot be read", path);
     Element *document = new_element("");
-    const bool read = parse_document(text, document) && read_cascade(cascade, child(nth(document, 0), "cascade"));
+    bool read = parse_document(text, document);
+    if (read)
+        read = read_cascade(cascade, child(nth(document, 0), "cascade"));
     free_element(document);
     if (read)
         return true;
@@ -164,10 +190,12 @@ bool ss_haar_load(HaarCascade *cascade, const char *path, shotseg_error *error) 
 }
 
 bool ss_haar_load_profile(HaarCascade *cascade, shotseg_error *error) {
-    g_autofree char *usual = ss_bundled_path(DEFAULT_CASCADE), *folder = g_path_get_dirname(usual);
+    g_autofree char *default_path = ss_bundled_path(DEFAULT_CASCADE), *folder = g_path_get_dirname(default_path);
     g_autofree char *path = g_build_filename(folder, "haarcascade_profileface.xml", NULL);
     *cascade = (HaarCascade){0};
-    return !g_file_test(path, G_FILE_TEST_EXISTS) || ss_haar_load(cascade, path, error);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return true;
+    return ss_haar_load(cascade, path, error);
 }
 
 void ss_haar_free(HaarCascade *cascade) {

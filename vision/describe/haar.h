@@ -17,10 +17,12 @@ typedef struct {
     SS_LIST(CascadeStage) stages;
 } HaarCascade;
 
-/* NULL is the frontal-face cascade that the build names. Takes cascades of upright features with one decision each. */
+/* A NULL path loads the default cascade, for frontal faces. Only upright features with one decision each are supported.
+ */
 bool ss_haar_load(HaarCascade *cascade, const char *path, shotseg_error *error);
 
-/* The cascade for faces in profile, from the folder of the usual one. It has no stages if it is not there. */
+/* Loads the cascade for faces in profile from the default cascade's folder. If the file is missing, this succeeds and
+ * the cascade has no stages. */
 bool ss_haar_load_profile(HaarCascade *cascade, shotseg_error *error);
 
 /* Safe on a zeroed one. */

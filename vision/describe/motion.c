@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-static const double OFTEN = 0.1; /* of a shot's pairs */
+static const double OFTEN = 0.1; /* a cell joins a region if it moves in more than this share of a shot's pairs */
 
 bool ss_motion_prepare(Runner *runner, const uint8_t *pair, Extent size, MotionWork *work, shotseg_error *error) {
     if (!ss_edges_prepare(runner, EDGES_SOBEL, size, 2, &work->planes, error))

@@ -1,4 +1,5 @@
-/* How much moves in a shot, and where. */
+/* Measures how much of the picture moves in a shot, and where. The picture is divided into cells, and a cell moves
+ * between two pictures if enough of its edge pixels change. */
 #pragma once
 
 #include "vision/edges/edges.h"
@@ -20,7 +21,7 @@ typedef struct {
     int moving[DENSITY_CELLS]; /* in how many of them each cell moved */
 } Activity;
 
-/* `sensitivity` is from 0 to 1; higher takes fewer changed edges for motion. */
+/* `sensitivity` is from 0 to 1. The higher it is, the fewer changed edges count as motion. */
 void ss_activity_add(Activity *activity, const MotionCounts *counts, Extent size, double sensitivity);
 
 /* The share of the picture that moves, on average. */

@@ -64,8 +64,10 @@ EdgeFilter ss_edge_filter_open(EdgeMethod method, int device) {
 
 void ss_edge_filter_close(EdgeFilter *filter) {
     FilterState *state = filter->user;
-    for (int i = 0; state && i < 2; i++)
-        g_async_queue_unref(state->idle[i]);
+    if (state) {
+        g_async_queue_unref(state->idle[0]);
+        g_async_queue_unref(state->idle[1]);
+    }
     g_free(state);
     *filter = (EdgeFilter){0};
 }

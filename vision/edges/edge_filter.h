@@ -7,5 +7,5 @@
 /* Zeroed for EDGES_CANNY. `device` is the GPU that the segmentation may use. */
 EdgeFilter ss_edge_filter_open(EdgeMethod method, int device);
 
-/* After the context that used it is closed. */
+/* Call this only after closing the context that used the filter. */
 void ss_edge_filter_close(EdgeFilter *filter);

@@ -4,7 +4,7 @@
 
 static const struct {
     const char *name;
-    float weak, strong;
+    float weak, strong; /* thresholds of the gradient, in gray levels per pixel */
 } METHODS[] = {[EDGES_CANNY] = {"canny"},
                [EDGES_SOBEL] = {"sobel", 2.5f, 5},
                [EDGES_GABOR] = {"gabor", 4, 4},
@@ -73,7 +73,12 @@ static void run_hybrid(const Runner *runner, const EdgePlanes *planes) {
 }
 
 void ss_edges_run(const Runner *runner, EdgeMethod method, const EdgePlanes *planes) {
-    (method == EDGES_SOBEL ? run_sobel : method == EDGES_GABOR ? run_gabor : run_hybrid)(runner, planes);
+    if (method == EDGES_SOBEL)
+        run_sobel(runner, planes);
+    else if (method == EDGES_GABOR)
+        run_gabor(runner, planes);
+    else
+        run_hybrid(runner, planes);
 }
 
 bool ss_find_edges(Runner *runner, EdgeMethod method, const uint8_t *gray, Extent size, int frames, EdgePlanes *planes,

@@ -12,7 +12,7 @@ static double pair_angle(int pair) {
     return pair * M_PI / (2 * GABOR_PAIRS);
 }
 
-/* What a tap adds, over the whole bank, to the component of the answer in `direction`. */
+/* What a tap adds, over the whole bank, to the component of the response in `direction`. */
 static double summed_tap(int tap, double direction) {
     double sum = 0;
     for (int kernel = 0; kernel < 2 * GABOR_PAIRS; kernel++)
@@ -20,15 +20,15 @@ static double summed_tap(int tap, double direction) {
     return sum;
 }
 
-static double ramp_answer(void) {
-    double answer = 0;
+static double ramp_response(void) {
+    double response = 0;
     for (int tap = 0; tap < GABOR_TAPS; tap++)
-        answer += 2 * gabor_tap_x(tap) * summed_tap(tap, 0);
-    return answer;
+        response += 2 * gabor_tap_x(tap) * summed_tap(tap, 0);
+    return response;
 }
 
 void ss_gabor_bank(GaborPair bank[GABOR_PAIRS]) {
-    const double scale = 1 / ramp_answer();
+    const double scale = 1 / ramp_response();
     for (int i = 0; i < GABOR_PAIRS; i++) {
         bank[i].cosine = (float)cos(pair_angle(i));
         bank[i].sine = (float)sin(pair_angle(i));
@@ -43,7 +43,7 @@ static GaborPair folded = {.cosine = 1};
 
 /* Rounding hides the last bits, in which C libraries differ. */
 static void fold(void) {
-    const double scale = 0x1p20 / ramp_answer();
+    const double scale = 0x1p20 / ramp_response();
     for (int tap = 0; tap < GABOR_TAPS; tap++) {
         folded.along[tap] = (float)(round(scale * summed_tap(tap, 0)) * 0x1p-20);
         folded.across[tap] = (float)(round(scale * summed_tap(tap, M_PI_2)) * 0x1p-20);

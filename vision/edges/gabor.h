@@ -9,8 +9,9 @@ enum { GABOR_PAIRS = 63 };
 #define GABOR_ACROSS 2.0 /* and along the edge */
 #define GABOR_HALF_WAVE 3.5
 
-/* Evenly spaced over a quarter turn, and scaled so that a ramp of one gray level per pixel answers 1. */
+/* The pairs are evenly spaced over a quarter turn, and scaled so that their response to a ramp of one gray level per
+ * pixel is 1. */
 void ss_gabor_bank(GaborPair bank[GABOR_PAIRS]);
 
-/* The bank's answer is a weighted sum of convolutions, so one pair of summed kernels gives the same. */
+/* The bank's response is a weighted sum of convolutions, so one pair of summed kernels gives the same. */
 const GaborPair *ss_gabor_folded(void);

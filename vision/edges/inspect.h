@@ -1,4 +1,4 @@
-/* Every step of the method for one frame, for showing. */
+/* Runs the detector's stages on one frame and keeps every intermediate result, for `shotseg inspect` and the viewer. */
 #pragma once
 
 #include "compute/backend.h"

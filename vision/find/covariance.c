@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 
+/* The index of an entry in a packed lower triangle. */
 static int triangle(int row, int column) {
     return row * (row + 1) / 2 + column;
 }
@@ -73,7 +74,9 @@ bool ss_covariances(Runner *runner, const Regions *regions, Covariance *covarian
     runner->kernels->sum_regions(&runner->launch, &job);
     const size_t terms = term_count(regions->features), bytes = regions->count * terms * sizeof(uint32_t);
     uint32_t *sums = malloc(bytes);
-    const bool summed = (sums || ss_out_of_memory(error)) && ss_runner_fetch(runner, sums, job.sums, bytes, error);
+    if (!sums)
+        return ss_out_of_memory(error);
+    const bool summed = ss_runner_fetch(runner, sums, job.sums, bytes, error);
     for (int i = 0; summed && i < regions->count; i++)
         covariances[i] =
             from_sums(sums + i * terms, regions->features, regions->regions[i].width * regions->regions[i].height);

@@ -1,4 +1,5 @@
-/* Regions described by the covariance of their features, and the distance between two such. */
+/* Region covariance, after Tuzel, Porikli and Meer. A region of a picture is described by the covariance matrix of its
+ * pixels' features, such as brightness and gradients. Two regions are compared by a distance between their matrices. */
 #pragma once
 
 #include "vision/runner.h"
@@ -14,7 +15,7 @@ typedef struct {
 /* Fills `log_diagonal` from the factor. False if that is not the factor of a covariance matrix. */
 bool ss_covariance_finish(Covariance *covariance, int features);
 
-/* Of LAYOUT_FEATURES: leaves what the region would have had in gray. */
+/* Turns a covariance of LAYOUT_FEATURES into the one that the same region would have in gray. */
 void ss_covariance_drop_colour(Covariance *covariance);
 
 /* Gray pixels go with TEXTURE_FEATURES and RGB with LAYOUT_FEATURES. Regions lie inside the picture, and have from 2 to
@@ -32,7 +33,7 @@ bool ss_covariance_prepare(Runner *runner, const Regions *regions, CovarianceJob
 /* Adds 1 to each variance, so that flat regions compare, and faint noise counts for little. */
 bool ss_covariances(Runner *runner, const Regions *regions, Covariance *covariances, shotseg_error *error);
 
-/* Foerstner's: the root of the summed squared logarithms of the generalised eigenvalues. */
+/* Foerstner's distance: the root of the summed squared logarithms of the generalised eigenvalues. */
 double ss_covariance_distance(const Covariance *a, const Covariance *b, int features);
 
 /* Never more than the distance, and a hundred times cheaper, so a search can skip most candidates. It holds because

@@ -1,4 +1,5 @@
-/* The two searches behind `shotseg find`. */
+/* The two searches behind `shotseg find`: for the shot that an image comes from, among results that have signatures,
+ * and for the label of a texture, among folders of example pictures. */
 #pragma once
 
 #include "vision/runner.h"
@@ -9,9 +10,10 @@
 typedef struct {
     Runner runner;
     char **images;
-    int image_count, top;
-    int as_published; /* by covariances in colour alone */
-    int64_t frame;
+    int image_count;
+    int top;          /* how many matches to list for each image */
+    int as_published; /* compare covariances only, and no sketches */
+    int64_t frame;    /* the one to use where an "image" is a video */
     const char *folder;
     GPtrArray *files; /* in the folder and below, in order */
     void (*warn)(const char *format, ...) __attribute__((format(printf, 1, 2)));

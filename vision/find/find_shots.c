@@ -4,7 +4,8 @@
 #include "vision/find/find.h"
 #include "vision/pictures.h"
 
-/* A shot is the one sought if its sketch is this alike, or else if it is this near. */
+/* A shot matches an image if their sketches correlate above the first. Without sketches, it matches if the distance
+ * between their covariances is below the second. */
 static const double SAME_SKETCH = 0.75, SAME_COVARIANCES = 0.8;
 
 typedef struct {
@@ -77,9 +78,11 @@ static void rank_result(Ranking *ranking, const char *path, const shotseg_result
         return;
     ranking->described++;
     const shotseg_video *video = &result->video;
-    if (video->path && video->fingerprint &&
-        !g_hash_table_add(ranking->videos, g_strconcat(video->fingerprint, video->path, NULL)))
-        return;
+    if (video->path && video->fingerprint) {
+        const bool is_new = g_hash_table_add(ranking->videos, g_strconcat(video->fingerprint, video->path, NULL));
+        if (!is_new)
+            return;
+    }
     for (size_t i = 0; i < result->shots.count; i++) {
         Signature signature;
         if (ss_signature_read(result->shots.items[i].signature, &signature))
@@ -91,15 +94,15 @@ static void rank_result(Ranking *ranking, const char *path, const shotseg_result
         ranking->search->warn("%s: %zu of its shots have no signature that this version reads", path, unreadable);
 }
 
-/* Other JSON in the folder is none of our business, but a result that is broken is. */
+/* A broken result deserves a warning, but other JSON files in the folder are skipped silently. */
 static bool claims_to_be_a_result(const char *path) {
     char start[256] = {0};
     FILE *file = fopen(path, "rb");
     if (!file)
         return true;
-    const bool claims = fread(start, 1, sizeof start - 1, file) && strstr(start, "\"shotseg/");
+    const size_t size = fread(start, 1, sizeof start - 1, file);
     fclose(file);
-    return claims;
+    return size > 0 && strstr(start, "\"shotseg/");
 }
 
 static void rank_file(Ranking *ranking, const char *path) {
@@ -114,21 +117,23 @@ static void rank_file(Ranking *ranking, const char *path) {
 
 static bool view_images(Ranking *ranking, shotseg_error *error) {
     Search *search = ranking->search;
-    View *views = ranking->views;
-    bool viewed = true;
-    for (int i = 0; viewed && i < search->image_count; i++) {
-        Bitmap picture = {0};
-        viewed = ss_read_picture(search->images[i], search->frame, SMALL_PICTURE_SIDE, &picture, error) &&
-                 ss_view_picture(&search->runner, &picture, search->frame, &views[i], error);
+    for (int i = 0; i < search->image_count; i++) {
+        View *view = &ranking->views[i];
+        Bitmap picture;
+        if (!ss_read_picture(search->images[i], search->frame, SMALL_PICTURE_SIDE, &picture, error))
+            return false;
+        const bool viewed = ss_view_picture(&search->runner, &picture, search->frame, view, error);
         ss_bitmap_free(&picture);
-        views[i].sketched = !search->as_published;
-        if (viewed && is_monochrome(&views[i])) {
-            ss_view_drop_colour(&views[i]);
+        if (!viewed)
+            return false;
+        view->sketched = !search->as_published;
+        if (is_monochrome(view)) {
+            ss_view_drop_colour(view);
             ranking->monochrome_wanted = true;
         }
         json_object_set_new(json_array_get(search->answers, i), "shots", json_array());
     }
-    return viewed;
+    return true;
 }
 
 static void conclude(json_t *answer, int results) {

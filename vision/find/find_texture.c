@@ -8,8 +8,9 @@ static bool read_texture(Runner *runner, const char *path, int64_t frame, Textur
     Bitmap picture, gray = {0};
     if (!ss_read_picture(path, frame, 0, &picture, error))
         return false;
-    const bool described =
-        ss_gray_copy(&picture, &gray, error) && ss_texture_of(runner, gray.pixels, ss_extent(&picture), texture, error);
+    bool described = ss_gray_copy(&picture, &gray, error);
+    if (described)
+        described = ss_texture_of(runner, gray.pixels, ss_extent(&picture), texture, error);
     if (!described)
         ss_name_file(error, path);
     ss_bitmap_free(&picture);
@@ -17,11 +18,15 @@ static bool read_texture(Runner *runner, const char *path, int64_t frame, Textur
     return described;
 }
 
-/* The first folder on the way from the one searched to the file; NULL for a file directly in it. */
+/* An example's label is the name of its top folder within the folder searched. NULL for a file that is in none. */
 static char *label_of(const char *folder, const char *path) {
-    const char *name = path + strlen(folder), *end = strchr(name += strspn(name, "/"), '/');
-    g_autofree char *bytes = end ? g_strndup(name, end - name) : NULL;
-    return bytes ? ss_printable(bytes) : NULL;
+    const char *name = path + strlen(folder);
+    name += strspn(name, "/");
+    const char *end = strchr(name, '/');
+    if (!end)
+        return NULL;
+    g_autofree char *bytes = g_strndup(name, end - name);
+    return ss_printable(bytes);
 }
 
 /* The files are in order, so those of a label follow each other. */
@@ -48,7 +53,8 @@ static json_t *ranked_labels(int *votes, const GPtrArray *labels, int top) {
     for (int place = 0; place < top; place++) {
         guint best = 0;
         for (guint i = 1; i < labels->len; i++)
-            best = votes[i] > votes[best] ? i : best;
+            if (votes[i] > votes[best])
+                best = i;
         if (!votes[best])
             break;
         json_array_append_new(

@@ -17,12 +17,15 @@ bool ss_view_of(Runner *runner, const uint8_t *rgb, int64_t frame, View *view, s
         {0, 0, W, H}, {0, 0, W / 2, H}, {W / 2, 0, W / 2, H}, {0, 0, W, H / 2}, {0, H / 2, W, H / 2}};
     *view = (View){frame, .sketched = true, ss_sketch_of(rgb)};
     view->pattern = ss_pattern_of(&view->sketch);
-    for (int i = 0; i < 3 * W * H; i++)
-        view->tiles[i / 3 / W / TILE_PIXELS * (W / TILE_PIXELS) + i / 3 % W / TILE_PIXELS] += rgb[i];
+    for (int y = 0; y < H; y++)
+        for (int x = 0; x < W; x++) {
+            const uint8_t *pixel = rgb + 3 * (y * W + x);
+            view->tiles[y / TILE_PIXELS * (W / TILE_PIXELS) + x / TILE_PIXELS] += pixel[0] + pixel[1] + pixel[2];
+        }
     return ss_covariances(runner, &(Regions){rgb, {W, H}, LAYOUT_FEATURES, boxes, VIEW_REGIONS}, view->regions, error);
 }
 
-static double mean_but_worst(const View *a, const View *b, bool exact) {
+static double mean_without_worst(const View *a, const View *b, bool exact) {
     double sum = 0, worst = 0;
     for (int i = 0; i < VIEW_REGIONS; i++) {
         const double distance = exact ? ss_covariance_distance(&a->regions[i], &b->regions[i], LAYOUT_FEATURES)
@@ -34,7 +37,8 @@ static double mean_but_worst(const View *a, const View *b, bool exact) {
 }
 
 double ss_view_distance(const View *a, const View *b, double limit) {
-    return mean_but_worst(a, b, false) < limit ? mean_but_worst(a, b, true) : INFINITY;
+    const double lower_bound = mean_without_worst(a, b, false);
+    return lower_bound < limit ? mean_without_worst(a, b, true) : INFINITY;
 }
 
 void ss_view_drop_colour(View *view) {
@@ -52,13 +56,14 @@ static double gap_between(const View *a, const View *b) {
     return fmax(ss_view_distance(a, b, INFINITY), NEW_VIEW * moved / NEW_SKETCH);
 }
 
-/* Drops the inner view that is missed least. */
+/* Drops the view that is nearest to its two neighbours. The first and the last view always stay. */
 static void make_room(Signature *signature) {
     int least = 1;
     for (int i = 2; i < MAX_VIEWS - 1; i++)
         if (signature->gaps[i] + signature->gaps[i + 1] < signature->gaps[least] + signature->gaps[least + 1])
             least = i;
-    const int following = --signature->count - least;
+    signature->count--;
+    const int following = signature->count - least;
     memmove(signature->views + least, signature->views + least + 1, following * sizeof(View));
     memmove(signature->gaps + least, signature->gaps + least + 1, following * sizeof(double));
     signature->gaps[least] = gap_between(&signature->views[least - 1], &signature->views[least]);
@@ -80,8 +85,10 @@ double ss_signature_distance(const Signature *signature, const View *view, doubl
     for (int i = 0; i < signature->count; i++) {
         const double share = SS_CLAMP(2 * (1 - ss_view_likeness(view, &signature->views[i])), 0.01, 1);
         const double distance = share * ss_view_distance(view, &signature->views[i], fmin(least, limit) / share);
-        if (distance < least)
-            least = distance, *nearest = i;
+        if (distance < least) {
+            least = distance;
+            *nearest = i;
+        }
     }
     return least;
 }

@@ -1,4 +1,5 @@
-/* What a shot looks like: the covariances of a few of its frames. */
+/* A Signature records what a shot looks like, so that it can be found again. It holds a View of each of a few frames
+ * that differ from each other. A View is the covariances of five regions of the frame, and a sketch of it. */
 #pragma once
 
 #include "base/arena.h"
@@ -33,7 +34,7 @@ double ss_view_distance(const View *a, const View *b, double limit);
 /* Makes the covariances those of the same picture in gray. */
 void ss_view_drop_colour(View *view);
 
-/* Of the sketches, from -1 to 1; 0 unless both views have one. */
+/* The correlation of two views' sketches, from -1 to 1. It is 0 unless both views have a sketch. */
 double ss_view_likeness(const View *a, const View *b);
 
 /* Starts zeroed. */
@@ -46,7 +47,8 @@ typedef struct {
 /* Takes a shot's views in order, and keeps those that differ most. */
 void ss_signature_add(Signature *signature, const View *view);
 
-/* The distance to the nearest view, whose place goes to `nearest`. It is shortened where the sketches agree. */
+/* The distance from `view` to the signature's nearest view, whose index goes to `nearest`. The distance is reduced
+ * where the sketches agree. */
 double ss_signature_distance(const Signature *signature, const View *view, double limit, int *nearest);
 
 /* The `signature` of a shot; NULL if memory ran out. */

@@ -37,6 +37,8 @@ bool ss_sketch_monochrome(const Sketch *sketch) {
     return unexplained < 4 * SKETCH_CELLS;
 }
 
+/* Subtracts the mean and scales to length 1. A nearly flat picture comes out shorter, so that its noise matches
+ * nothing. */
 static void normalise(float *values) {
     float mean = 0, squares = 0.25f * SKETCH_CELLS;
     for (int i = 0; i < SKETCH_CELLS; i++)
@@ -47,7 +49,7 @@ static void normalise(float *values) {
         values[i] = (values[i] - mean) / sqrtf(squares);
 }
 
-/* Details are taken at their root, so that a caption or a logo does not outweigh the rest. */
+/* The square root of each detail is used, so that a caption or a logo does not outweigh the rest. */
 Pattern ss_pattern_of(const Sketch *sketch) {
     Pattern pattern;
     for (int i = 0; i < SKETCH_CELLS; i++) {
@@ -88,7 +90,8 @@ Framing ss_framing_of(const Sketch *sketch) {
             const int x = i % SKETCH_WIDTH, y = i / SKETCH_WIDTH;
             const int16_t value =
                 (int16_t)(channel ? COLOUR_WEIGHT * sketch->colours[channel - 1][i] : sketch->tones[i]);
-            framing.cells[y][x][channel] = framing.sorted[channel][x / THIRD][y * THIRD + x % THIRD] = value;
+            framing.cells[y][x][channel] = value;
+            framing.sorted[channel][x / THIRD][y * THIRD + x % THIRD] = value;
             mean += (double)value / SKETCH_CELLS;
         }
         for (int y = 0; y < SKETCH_HEIGHT; y++)
@@ -116,13 +119,15 @@ static double shifted_difference(const Framing *a, const Framing *b, int dx, int
     return (1 + 0.03 * (abs(dx) + abs(dy))) * sum / (rows * values);
 }
 
-/* The sorted values forgive an actor who moves, and the shift a camera that is reframed. */
+/* Comparing sorted values tolerates an actor who moves. Trying shifts tolerates a camera that is slightly reframed. */
 double ss_framing_distance(const Framing *a, const Framing *b, double limit) {
     const double contrast = a->spread + b->spread + 2;
     const double palette = summed_difference((const int16_t *)a->sorted, (const int16_t *)b->sorted, 3 * SKETCH_CELLS) /
                            (3.0 * SKETCH_CELLS);
+    if (2 * palette >= limit * contrast)
+        return INFINITY;
     double least = INFINITY;
-    for (int dy = -REACH_Y; 2 * palette < limit * contrast && dy <= REACH_Y; dy++)
+    for (int dy = -REACH_Y; dy <= REACH_Y; dy++)
         for (int dx = -REACH_X; dx <= REACH_X; dx++)
             least = fmin(least, shifted_difference(a, b, dx, dy));
     return (palette + least) / contrast;

@@ -1,4 +1,5 @@
-/* A picture at 24x16, which says where things are, as covariances hardly do. */
+/* A Sketch is a picture shrunk to 24x16 cells. It records where things are, which covariances hardly do. Sketches are
+ * compared in two forms: as a Pattern to find the same frame again, and as a Framing to find the same camera set-up. */
 #pragma once
 
 #include <stdbool.h>
@@ -6,10 +7,10 @@
 
 enum { SKETCH_WIDTH = 24, SKETCH_HEIGHT = 16, SKETCH_SHRINK = 4, SKETCH_CELLS = SKETCH_WIDTH * SKETCH_HEIGHT };
 
-/* Brightness is kept as its root, so that a dark scene has as much to tell as a bright one. */
+/* A tone is the square root of the brightness, so that a dark scene keeps as much detail as a bright one. */
 typedef struct {
     uint8_t tones[SKETCH_CELLS];
-    int16_t colours[2][SKETCH_CELLS]; /* red and blue less the brightness; not stored */
+    int16_t colours[2][SKETCH_CELLS]; /* red and blue minus the brightness; not saved in results */
 } Sketch;
 
 /* `rgb` is SKETCH_SHRINK times the size. */
@@ -18,7 +19,8 @@ Sketch ss_sketch_of(const uint8_t *rgb);
 /* Whether it is gray, or all of one tint as a sepia print is. */
 bool ss_sketch_monochrome(const Sketch *sketch);
 
-/* The tones' shapes and details, each of length 1 unless the picture is nearly flat. */
+/* Two vectors: the tones, and their differences from the local mean. Each has length 1 unless the picture is nearly
+ * flat. */
 typedef struct {
     float values[2 * SKETCH_CELLS];
 } Pattern;
@@ -37,5 +39,5 @@ typedef struct {
 
 Framing ss_framing_of(const Sketch *sketch);
 
-/* About 0.5 where one set-up ends and another begins. A distance beyond `limit` may be given as infinite. */
+/* Below about 0.5 for two pictures of one set-up. A distance beyond `limit` may be given as infinite. */
 double ss_framing_distance(const Framing *a, const Framing *b, double limit);

@@ -28,9 +28,10 @@ bool ss_texture_of(Runner *runner, const uint8_t *gray, Extent size, Texture *te
     Random random = {1};
     Box squares[TEXTURE_SQUARES];
     for (int i = 0; i < TEXTURE_SQUARES; i++) {
-        const int side = ss_between(&random, LEAST_TEXTURE_SIDE, largest),
-                  x = ss_between(&random, 0, used.width - side);
-        squares[i] = (Box){x, ss_between(&random, 0, used.height - side), side, side};
+        const int side = ss_between(&random, LEAST_TEXTURE_SIDE, largest);
+        const int x = ss_between(&random, 0, used.width - side);
+        const int y = ss_between(&random, 0, used.height - side);
+        squares[i] = (Box){x, y, side, side};
     }
     const Regions regions = {middle, used, TEXTURE_FEATURES, squares, TEXTURE_SQUARES};
     const bool described = ss_covariances(runner, &regions, texture->squares, error);
@@ -54,8 +55,10 @@ static int commonest_label(const Neighbour nearest[NEIGHBOURS]) {
         int same = 0;
         for (int j = 0; j < NEIGHBOURS; j++)
             same += nearest[j].label == nearest[i].label;
-        if (same > most)
-            most = same, label = nearest[i].label;
+        if (same > most) {
+            most = same;
+            label = nearest[i].label;
+        }
     }
     return label;
 }

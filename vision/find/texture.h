@@ -10,7 +10,7 @@ typedef struct {
     int label;
 } Texture;
 
-/* Of a picture larger than LARGEST_TEXTURE_SIDE, the middle counts. Fails on one smaller than LEAST_TEXTURE_SIDE. */
+/* Uses at most the middle LARGEST_TEXTURE_SIDE pixels each way. Fails on a picture smaller than LEAST_TEXTURE_SIDE. */
 bool ss_texture_of(Runner *runner, const uint8_t *gray, Extent size, Texture *texture, shotseg_error *error);
 
 /* Each square takes the label that most of its nearest examples have. Adds 1 to votes[label] for each. */

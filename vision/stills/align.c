@@ -26,7 +26,8 @@ void ss_soft_gray(const uint8_t *rgb, Extent size, uint8_t *soft) {
         for (int x = 0; x < size.width; x++) {
             const int right = column_sum(rgb, size, x + 1, y);
             *soft++ = (uint8_t)((left + middle + right + 18) / 36);
-            left = middle, middle = right;
+            left = middle;
+            middle = right;
         }
     }
 }
@@ -42,18 +43,20 @@ static double mismatch(const uint8_t *reference, const uint8_t *other, Extent si
         return INFINITY;
     const Box box = overlap(size, shift);
     int64_t sum = 0, count = 0;
-    for (ptrdiff_t y = box.y; y < box.y + box.height; y += 1 + size.height / COMPARED_ROWS, count += box.width) {
+    for (ptrdiff_t y = box.y; y < box.y + box.height; y += 1 + size.height / COMPARED_ROWS) {
         const uint8_t *a = reference + y * size.width + box.x,
                       *b = other + (y + shift.y) * size.width + box.x + shift.x;
         uint32_t row = 0;
         for (int x = 0; x < box.width; x++)
             row += lesser_byte(greater_byte(a[x], b[x]) - lesser_byte(a[x], b[x]), LARGEST_COST);
         sum += row;
+        count += box.width;
     }
     return (double)sum / (double)count;
 }
 
-/* Descends from a guess in halving steps. A move must gain a little, or noise would push a plain picture about. */
+/* Searches around a first guess in steps that halve. A move must lower the mismatch by 1%, or noise alone would shift a
+ * plain picture. */
 static Shift find_shift(const uint8_t *reference, const uint8_t *other, Extent size, Shift best) {
     double least = mismatch(reference, other, size, best);
     for (int step = SS_MAX(size.width / 32, 1); step >= 1;) {
@@ -61,9 +64,13 @@ static Shift find_shift(const uint8_t *reference, const uint8_t *other, Extent s
         const double needed = least * 0.99;
         for (int i = 0; i < 9; i++) {
             const Shift shift = {from.x + (i % 3 - 1) * step, from.y + (i / 3 - 1) * step};
-            const double cost = i == 4 ? INFINITY : mismatch(reference, other, size, shift);
-            if (cost < needed && cost < least)
-                least = cost, best = shift;
+            if (shift.x == from.x && shift.y == from.y)
+                continue;
+            const double cost = mismatch(reference, other, size, shift);
+            if (cost < needed && cost < least) {
+                least = cost;
+                best = shift;
+            }
         }
         if (best.x == from.x && best.y == from.y)
             step /= 2;

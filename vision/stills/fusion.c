@@ -21,10 +21,14 @@ static double usual_deviation(const uint8_t *samples, size_t values, int frames)
         double sum = 0, squares = 0;
         for (int frame = 0; frame < frames; frame++) {
             const int sample = samples[frame * values + at];
-            sum += sample, squares += sample * sample;
+            sum += sample;
+            squares += sample * sample;
         }
         const int bin = (int)ceil(sqrt(squares * frames - sum * sum) / frames);
-        histogram[bin] += bin > 0, counted += bin > 0;
+        if (bin > 0) {
+            histogram[bin]++;
+            counted++;
+        }
     }
     for (int seen = 0; seen < counted / 2; seen += histogram[deviation])
         deviation++;
@@ -37,7 +41,10 @@ bool ss_stack_new(Stack *stack, Extent size, int capacity, shotseg_error *error)
     if (bytes * capacity > MAX_STACK_BYTES)
         return ss_fail(error, SHOTSEG_ERROR_LIMIT, "%d pictures of %dx%d are too many to merge; the limit is %zu",
                        capacity, size.width, size.height, MAX_STACK_BYTES / bytes);
-    return (stack->pixels = malloc(bytes * capacity)) || ss_out_of_memory(error);
+    stack->pixels = malloc(bytes * capacity);
+    if (!stack->pixels)
+        return ss_out_of_memory(error);
+    return true;
 }
 
 bool ss_fusion_prepare(Runner *runner, FusionSettings settings, const uint8_t *samples, size_t values, int frames,
@@ -61,6 +68,17 @@ static bool fuse(Runner *runner, FusionSettings settings, const Stack *stack, ui
     return ss_runner_fetch(runner, fused, job.fused, job.values, error);
 }
 
+static bool align_and_merge(Runner *runner, FusionSettings settings, Stack *stack, uint8_t *soft, int reference,
+                            uint8_t *still, shotseg_error *error) {
+    if (!ss_align_stack(stack, soft, reference))
+        return ss_out_of_memory(error);
+    if (!fuse(runner, settings, stack, still, error))
+        return false;
+    if (!ss_remove_ghosts(stack, soft, reference, still, runner->launch.threads))
+        return ss_out_of_memory(error);
+    return true;
+}
+
 bool ss_clean_still(Runner *runner, FusionSettings settings, Stack *stack, int reference, uint8_t *still,
                     shotseg_error *error) {
     const size_t area = area_of(stack->size);
@@ -71,9 +89,7 @@ bool ss_clean_still(Runner *runner, FusionSettings settings, Stack *stack, int r
 #pragma omp parallel for num_threads(threads)
     for (int i = 0; i < stack->count; i++)
         ss_soft_gray(ss_stack_picture(stack, i), stack->size, soft + i * area);
-    const bool done = (ss_align_stack(stack, soft, reference) || ss_out_of_memory(error)) &&
-                      fuse(runner, settings, stack, still, error) &&
-                      (ss_remove_ghosts(stack, soft, reference, still, threads) || ss_out_of_memory(error));
+    const bool done = align_and_merge(runner, settings, stack, soft, reference, still, error);
     free(soft);
     return done;
 }

@@ -1,4 +1,5 @@
-/* Merging frames into one clean picture. */
+/* Merges frames into one clean picture. Each value becomes the most likely one among the frames, by kernel density
+ * estimation, which removes dust as well as noise. */
 #pragma once
 
 #include "vision/runner.h"
@@ -32,7 +33,8 @@ bool ss_stack_new(Stack *stack, Extent size, int capacity, shotseg_error *error)
 bool ss_fusion_prepare(Runner *runner, FusionSettings settings, const uint8_t *samples, size_t values, int frames,
                        uint8_t *fused, FusionJob *job, shotseg_error *error);
 
-/* The picture `reference` without noise and dust. The others are first moved, in place, to lie on it, and where the
- * scene itself moves only those that agree with it count. It needs at least LEAST_FUSED_FRAMES. */
+/* Makes a version of picture `reference` without noise and dust. The other pictures are first aligned with it, in
+ * place. Where the scene itself moves, only pictures that agree with the reference count. Needs at least
+ * LEAST_FUSED_FRAMES. */
 bool ss_clean_still(Runner *runner, FusionSettings settings, Stack *stack, int reference, uint8_t *still,
                     shotseg_error *error);

@@ -1,4 +1,4 @@
-/* Keeping what moves as the reference frame shows it. */
+/* Merging frames blurs or erases whatever moves. This puts it back as the reference frame shows it. */
 #pragma once
 
 #include "vision/stills/fusion.h"

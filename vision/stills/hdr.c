@@ -5,8 +5,10 @@ bool ss_hdr_prepare(Runner *runner, const Stack *stack, const double *times, con
     *job = (HdrJob){.values = area_of(stack->size) * 3, .exposures = stack->count};
     for (int i = 0; i < stack->count; i++) {
         job->log_times[i] = (float)log(times[i]);
-        job->shortest = times[i] < times[job->shortest] ? i : job->shortest;
-        job->longest = times[i] > times[job->longest] ? i : job->longest;
+        if (times[i] < times[job->shortest])
+            job->shortest = i;
+        if (times[i] > times[job->longest])
+            job->longest = i;
     }
     ss_runner_begin(runner);
     job->samples = ss_runner_share(runner, stack->pixels, job->values * stack->count);
@@ -39,15 +41,16 @@ void ss_tone_map_radiance(const float *radiance, Extent size, uint8_t *rgb) {
     double mean = 0, squares = 0;
     for (size_t i = 0; i < area_of(size); i++) {
         const double level = logf(luminance(radiance + 3 * i));
-        mean += level / count, squares += level * level / count;
+        mean += level / count;
+        squares += level * level / count;
     }
     /* The wider the scene's range, the flatter the curve. */
     const float contrast = (float)(1 / sqrt(fmax(squares - mean * mean, 1))), key = (float)exp(mean);
     for (size_t i = 0; i < 3 * area_of(size); i += 3) {
         const float *pixel = radiance + i, light = luminance(pixel);
         const float response = middle_gray * powf(light / key, contrast);
-        const float keeps_hue = 1 / greater(greater(pixel[0], pixel[1]), pixel[2]);
-        const float scale = lesser(response / (1 + response) / light, keeps_hue);
+        const float largest_unclipped_scale = 1 / greater(greater(pixel[0], pixel[1]), pixel[2]);
+        const float scale = lesser(response / (1 + response) / light, largest_unclipped_scale);
         for (int channel = 0; channel < 3; channel++)
             rgb[i + channel] = srgb(scale * pixel[channel]);
     }

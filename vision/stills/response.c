@@ -26,9 +26,14 @@ static double squared_weight(int level) {
 static double add_pixel(Equations *equations, const Stack *stack, const double *log_times, size_t at) {
     int levels[MAX_EXPOSURES];
     double weights[MAX_EXPOSURES], total = 0, added = 0;
+    for (int i = 0; i < stack->count; i++) {
+        levels[i] = ss_stack_picture(stack, i)[at];
+        weights[i] = squared_weight(levels[i]);
+        total += weights[i];
+    }
+    if (total <= 0)
+        return 0;
     for (int i = 0; i < stack->count; i++)
-        total += weights[i] = squared_weight(levels[i] = ss_stack_picture(stack, i)[at]);
-    for (int i = 0; total > 0 && i < stack->count; i++)
         for (int j = 0; j < stack->count; j++) {
             const double weight = levels[i] == levels[j] ? 0 : weights[i] * weights[j] / total;
             equations->matrix[levels[i]][levels[i]] += weight;
@@ -62,7 +67,7 @@ static bool solve_channel(Equations *equations, const Stack *stack, const double
     return true;
 }
 
-/* Noise can bend the ends, where little is known, back on themselves. */
+/* Stores the curve so that it never falls. Noise can make it fall near its ends, where there are few samples. */
 static void store_rising(const double *solution, float *curve) {
     curve[MIDDLE] = 0;
     for (int level = MIDDLE + 1; level < BYTE_LEVELS; level++)
@@ -80,11 +85,13 @@ bool ss_recover_response(const Stack *stack, const double *times, Response *resp
         return ss_out_of_memory(error);
     int solved = -1;
     bool known[3];
-    for (int channel = 0; channel < 3; channel++)
-        if ((known[channel] = solve_channel(equations, stack, log_times, channel))) {
+    for (int channel = 0; channel < 3; channel++) {
+        known[channel] = solve_channel(equations, stack, log_times, channel);
+        if (known[channel]) {
             store_rising(equations->right, response->log_exposure[channel]);
             solved = channel;
         }
+    }
     free(equations);
     if (solved < 0)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "the exposures are alike, or clipped wherever they differ");

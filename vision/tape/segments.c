@@ -15,9 +15,11 @@ typedef struct {
 
 static bool open_finder(void *state, const void *settings, const Observation *job, shotseg_error *error) {
     (void)settings;
+    if (job->options->profile != SHOTSEG_PROFILE_DEFAULT)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT,
+                       "--describe segments needs colour, which --profile paper leaves out");
     ((Finder *)state)->result = job->result;
-    return job->options->profile == SHOTSEG_PROFILE_DEFAULT ||
-           ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "--describe segments needs colour, which --profile paper leaves out");
+    return true;
 }
 
 static bool add_row(void *state, shotseg_position position, const Row *row, const uint8_t *picture, PictureSize size,
@@ -26,13 +28,15 @@ static bool add_row(void *state, shotseg_position position, const Row *row, cons
     return ss_tape_add(&((Finder *)state)->tape, position, (const TapePicture *)picture) || ss_out_of_memory(error);
 }
 
+/* Whether the segment is of a type that is always exactly one shot, whatever the detector saw in it. */
 static bool is_one_shot(const shotseg_segment *segment) {
     return segment && (segment->type == SHOTSEG_SEGMENT_SNOW || segment->type == SHOTSEG_SEGMENT_COUNTDOWN ||
                        segment->type == SHOTSEG_SEGMENT_BARS || segment->type == SHOTSEG_SEGMENT_BLUE);
 }
 
-/* It lies within a segment, or it ends one and so gives way to a cut just there. Bars may well be faded out. */
-static bool is_false(const shotseg_result *result, const shotseg_transition *transition) {
+/* A transition is dropped if it lies within a one-shot segment. It is also dropped at the edge of one, where a cut will
+ * replace it, unless it is a long transition next to anything but snow: bars may really be faded out. */
+static bool is_spurious(const shotseg_result *result, const shotseg_transition *transition) {
     const shotseg_segment *before = ss_segment_at(result, transition->start.frame - 1),
                           *after = ss_segment_at(result, transition->end.frame);
     const bool brief = transition->end.frame - transition->start.frame <= 2 * SLACK;
@@ -55,31 +59,41 @@ static int by_boundary(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
+/* Adds a cut, unless the position is an end of the video or already has a transition near it. */
 static bool cut_at(Divisions *divisions, const shotseg_result *result, shotseg_position at) {
     const shotseg_span all = ss_result_span(result);
-    bool needed = at.frame > all.start.frame && at.frame < all.end.frame;
-    for (size_t i = 0; needed && i < divisions->count; i++) {
+    if (at.frame <= all.start.frame || at.frame >= all.end.frame)
+        return true;
+    for (size_t i = 0; i < divisions->count; i++) {
         const shotseg_transition *other = &divisions->items[i].transition;
-        needed = at.frame < other->start.frame - SLACK || at.frame > other->end.frame + SLACK;
+        if (at.frame >= other->start.frame - SLACK && at.frame <= other->end.frame + SLACK)
+            return true;
     }
-    return !needed || SS_APPEND(*divisions, (Division){{at, at, 1, SHOTSEG_CUT}, at});
+    return SS_APPEND(*divisions, (Division){{at, at, 1, SHOTSEG_CUT}, at});
 }
 
 static bool list_divisions(Divisions *divisions, const shotseg_result *result) {
-    bool listed = true;
-    for (size_t i = 0; listed && i < result->transitions.count; i++)
-        listed = is_false(result, &result->transitions.items[i]) ||
-                 SS_APPEND(*divisions, (Division){result->transitions.items[i], result->shots.items[i].end});
-    for (size_t i = 0; listed && i < result->segments.count; i++) {
+    for (size_t i = 0; i < result->transitions.count; i++) {
+        if (is_spurious(result, &result->transitions.items[i]))
+            continue;
+        if (!SS_APPEND(*divisions, (Division){result->transitions.items[i], result->shots.items[i].end}))
+            return false;
+    }
+    for (size_t i = 0; i < result->segments.count; i++) {
         const shotseg_segment *segment = &result->segments.items[i];
-        listed = !is_one_shot(segment) ||
-                 (cut_at(divisions, result, segment->start) && cut_at(divisions, result, segment->end));
+        if (!is_one_shot(segment))
+            continue;
+        if (!cut_at(divisions, result, segment->start))
+            return false;
+        if (!cut_at(divisions, result, segment->end))
+            return false;
     }
     if (divisions->count)
         qsort(divisions->items, divisions->count, sizeof(Division), by_boundary);
-    return listed;
+    return true;
 }
 
+/* Replaces the result's shots and transitions with those that the divisions give. */
 static bool divide_again(shotseg_result *result, const Divisions *divisions) {
     const shotseg_span all = ss_result_span(result);
     shotseg_shot *old = result->shots.items;
@@ -93,8 +107,9 @@ static bool divide_again(shotseg_result *result, const Divisions *divisions) {
         while (old[held].end.frame <= middle)
             held++;
         shot.blank = is_one_shot(ss_segment_at(result, middle)) ? SHOTSEG_NOT_BLANK : old[held].blank;
-        made = SS_APPEND(result->shots, shot) &&
-               (i == divisions->count || SS_APPEND(result->transitions, divisions->items[i].transition));
+        made = SS_APPEND(result->shots, shot);
+        if (made && i < divisions->count)
+            made = SS_APPEND(result->transitions, divisions->items[i].transition);
     }
     free(old);
     return made;
@@ -102,11 +117,16 @@ static bool divide_again(shotseg_result *result, const Divisions *divisions) {
 
 static bool finish(void *state, shotseg_error *error) {
     Finder *finder = state;
+    if (!ss_tape_finish(&finder->tape, finder->result))
+        return ss_out_of_memory(error);
     Divisions divisions = {0};
-    const bool done = ss_tape_finish(&finder->tape, finder->result) && list_divisions(&divisions, finder->result) &&
-                      divide_again(finder->result, &divisions);
+    bool divided = list_divisions(&divisions, finder->result);
+    if (divided)
+        divided = divide_again(finder->result, &divisions);
     free(divisions.items);
-    return done || ss_out_of_memory(error);
+    if (!divided)
+        return ss_out_of_memory(error);
+    return true;
 }
 
 static void close_finder(void *state) {

@@ -1,4 +1,5 @@
-/* --describe segments. It joins the false shots within them, so it finishes before whatever describes shots. */
+/* The observer behind `--describe segments`. It also joins the false shots that are detected within snow, bars and
+ * countdowns, so it must finish before the observers that describe shots. */
 #pragma once
 
 #include "decode/observer.h"

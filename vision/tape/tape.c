@@ -1,17 +1,25 @@
-/* Follows a tape frame by frame, and notes its stretches, stills, rolls and series of ticks. */
+/* Follows a tape frame by frame, and records its stretches, stills, rolls and countdowns. */
 #include "vision/tape/tape.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static const double SHORTEST_STILL = 0.15, ROLL_SAMPLE_SECONDS = 0.3;
-enum { LEAST_RISES = 10, MOST_MISSES = 6, LEAST_TICKS = 4 };
+static const double SHORTEST_STILL = 0.15;     /* in seconds */
+static const double ROLL_SAMPLE_SECONDS = 0.3; /* between the pictures that are compared for rising text */
 
-static bool follow_look(Tape *tape, shotseg_position at, Look look) {
+enum {
+    LEAST_RISES = 10, /* samples in which text rises at one speed, before it counts as a roll */
+    MOST_MISSES = 6,  /* samples without such a rise that a roll survives */
+    LEAST_TICKS = 4,  /* numbers in a countdown */
+};
+
+static bool follow_look(Tape *tape, shotseg_position at, TapeLook look) {
     Stretch *last = tape->stretches.count ? &tape->stretches.items[tape->stretches.count - 1] : NULL;
     if (last)
         last->end = at;
-    return (last && last->look == look) || SS_APPEND(tape->stretches, (Stretch){at, at, look});
+    if (last && last->look == look)
+        return true;
+    return SS_APPEND(tape->stretches, (Stretch){at, at, look});
 }
 
 /* A still goes on if its picture comes back after a dropout. */
@@ -30,10 +38,13 @@ static bool end_still(Tape *tape, shotseg_position at) {
 static bool follow_still(Tape *tape, shotseg_position at, const TapePicture *picture) {
     if (tape->frames && ss_tape_same(&tape->held, picture))
         return true;
-    const bool noted = !tape->frames || end_still(tape, at);
+    if (tape->frames) {
+        if (!end_still(tape, at))
+            return false;
+    }
     tape->held = *picture;
     tape->held_since = at;
-    return noted;
+    return true;
 }
 
 /* Credits rise at a steady speed, which a page that someone scrolls does not. */
@@ -44,11 +55,14 @@ static bool follow_roll(Tape *tape, shotseg_position at, const TapePicture *pict
     bool noted = true;
     if (rise && tape->rises && abs(rise - tape->rise) <= 1 + rise / 8) {
         tape->misses = SS_MAX(tape->misses - 1, 0);
-        if (++tape->rises == LEAST_RISES)
+        tape->rises++;
+        if (tape->rises == LEAST_RISES)
             noted = SS_APPEND(tape->rolls, (shotseg_segment){tape->rolling_since, at, SHOTSEG_SEGMENT_CREDITS});
         else if (tape->rises > LEAST_RISES)
             tape->rolls.items[tape->rolls.count - 1].end = at;
-    } else if (++tape->misses > SS_MIN(tape->rises / 2, MOST_MISSES)) {
+    } else if (tape->misses < SS_MIN(tape->rises / 2, MOST_MISSES)) {
+        tape->misses++;
+    } else {
         tape->rise = rise;
         tape->rises = rise > 0;
         tape->misses = 0;
@@ -59,11 +73,14 @@ static bool follow_roll(Tape *tape, shotseg_position at, const TapePicture *pict
     return noted;
 }
 
-/* Leaders count seconds or, the Academy's, feet of 16 frames. Film may have been sped up to 25 frames a second. */
+/* Whether a tick follows an earlier one as a leader's next number would. Leaders count seconds, except the Academy
+ * leader, which counts feet of 16 frames. Film may have been sped up to 25 frames a second. */
 static bool is_next_number(const Tick *earlier, const Tick *tick) {
     const double period = tick->at.time - earlier->at.time;
-    if ((fabs(period - 0.99) > 0.075 && fabs(period - 0.66) > 0.045) ||
-        (earlier->count > 1 && fabs(period - earlier->period) > 0.09))
+    const bool counts_seconds = fabs(period - 0.99) <= 0.075, counts_feet = fabs(period - 0.66) <= 0.045;
+    if (!counts_seconds && !counts_feet)
+        return false;
+    if (earlier->count > 1 && fabs(period - earlier->period) > 0.09)
         return false;
     const double around = ss_tape_surround_change(&earlier->picture, &tick->picture);
     return around < 12 && ss_tape_middle_change(&earlier->picture, &tick->picture) > 3 + 1.5 * around;
@@ -85,14 +102,17 @@ static void end_series(Tape *tape, shotseg_position at, bool over) {
     tape->counting = !over;
 }
 
-static bool follow_count(Tape *tape, shotseg_position at, const TapePicture *picture, Look look) {
+static bool follow_count(Tape *tape, shotseg_position at, const TapePicture *picture, TapeLook look) {
     const double change = ss_tape_middle_change(&tape->before, picture);
     const bool jumps = !tape->frames || change > 3 + 1.5 * tape->middle_change;
     tape->middle_change = fmax(fmin(change, 12), 0.8 * tape->middle_change); /* cartoons jump at every other frame */
     const Tick *latest = &tape->ticks[(tape->tick_count + KEPT_TICKS - 1) % KEPT_TICKS];
     if (tape->counting)
         end_series(tape, at, jumps || look == LOOK_BLACK || at.time - latest->at.time > latest->period - 0.01);
-    if (!jumps || (look != LOOK_TEXT && (look != LOOK_PICTURE || !ss_tape_plain(picture))))
+    if (!jumps)
+        return true;
+    const bool could_be_leader = look == LOOK_TEXT || (look == LOOK_PICTURE && ss_tape_plain(picture));
+    if (!could_be_leader)
         return true;
     Tick tick = {*picture, at, at, .count = 1};
     for (int i = 0; i < SS_MIN(tape->tick_count, KEPT_TICKS); i++) {
@@ -101,20 +121,28 @@ static bool follow_count(Tape *tape, shotseg_position at, const TapePicture *pic
             tick = (Tick){*picture, at, earlier->first, at.time - earlier->at.time, earlier->count + 1};
     }
     tape->ticks[tape->tick_count++ % KEPT_TICKS] = tick;
-    return tick.count < LEAST_TICKS || note_series(tape, &tick);
+    if (tick.count < LEAST_TICKS)
+        return true;
+    return note_series(tape, &tick);
 }
 
 bool ss_tape_add(Tape *tape, shotseg_position at, const TapePicture *picture) {
-    const Look last = tape->frames ? tape->stretches.items[tape->stretches.count - 1].look : LOOK_PICTURE;
+    const TapeLook last = tape->frames ? tape->stretches.items[tape->stretches.count - 1].look : LOOK_PICTURE;
     /* A conversion of the frame rate repeats frames, also of snow. */
     const bool repeats =
         last == LOOK_SNOW && at.time - tape->held_since.time < 0.2 && ss_tape_same(&tape->before, picture);
-    const Look look = repeats ? last : ss_tape_look(picture, &tape->before);
-    const bool noted = follow_look(tape, at, look) && follow_still(tape, at, picture) &&
-                       follow_roll(tape, at, picture) && follow_count(tape, at, picture, look);
+    const TapeLook look = repeats ? last : ss_tape_look(picture, &tape->before);
+    if (!follow_look(tape, at, look))
+        return false;
+    if (!follow_still(tape, at, picture))
+        return false;
+    if (!follow_roll(tape, at, picture))
+        return false;
+    if (!follow_count(tape, at, picture, look))
+        return false;
     tape->before = *picture;
     tape->frames++;
-    return noted;
+    return true;
 }
 
 bool ss_tape_end(Tape *tape, shotseg_position end) {

@@ -1,16 +1,18 @@
-/* Finds what a tape holds besides its programme, from the reduced pictures of the one decoding pass. */
+/* Finds colour bars, black, snow, blue screens, slates, countdowns, credits and freezes, from the reduced pictures of
+ * the detection's pass. tape_frame.c classifies single pictures. tape.c follows them over time, and records candidates
+ * in a Tape. At the end, tape_segments.c decides which candidates become the result's segments. */
 #pragma once
 
 #include "result/result.h"
 #include "vision/tape/tape_frame.h"
 
-/* In seconds: a dropout, or the moment that a recorder needs to lock. */
+/* The longest interruption that is ignored, in seconds: a dropout, or the moment that a recorder needs to lock. */
 static const double GLITCH = 0.3;
 
-/* Frames that look alike. */
+/* Consecutive frames that have the same TapeLook. */
 typedef struct {
     shotseg_position start, end;
-    Look look;
+    TapeLook look;
 } Stretch;
 
 typedef SS_LIST(shotseg_segment) Segments;
@@ -31,17 +33,21 @@ typedef struct {
     TapePicture before;
     SS_LIST(Stretch) stretches;
 
-    TapePicture held; /* the first of the frames that are the same */
+    /* Stills: runs of frames that do not change. */
+    TapePicture held; /* the first frame of the current run */
     shotseg_position held_since;
     TapePicture last_still;
     Segments stills;
 
+    /* Rolls: text that rises at a steady speed. */
     TapePicture sample;
     shotseg_position sampled_at, rolling_since;
-    int rise, rises, misses;
+    int rise;          /* in rows from one sample to the next */
+    int rises, misses; /* samples that had that rise, and samples that did not */
     Segments rolls;
 
-    Tick ticks[KEPT_TICKS];
+    /* Countdowns: series of evenly spaced ticks. */
+    Tick ticks[KEPT_TICKS]; /* a ring */
     int64_t tick_count;
     double middle_change;
     bool counting; /* the last of `countdowns` may go on */

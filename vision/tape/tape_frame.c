@@ -39,9 +39,11 @@ static inline void add_blocks(Blocks *blocks, const TapePicture *picture, Pictur
         for (int row = y; row < y + BLOCK; row++)
             for (int x = part.left; x < part.right; x++)
                 columns[x] += picture->luma[row][x];
-        for (int x = part.left; x < part.right; x += BLOCK)
-            blocks->total += blocks->sums[blocks->count++] =
-                (uint16_t)(columns[x] + columns[x + 1] + columns[x + 2] + columns[x + 3]);
+        for (int x = part.left; x < part.right; x += BLOCK) {
+            const uint16_t sum = (uint16_t)(columns[x] + columns[x + 1] + columns[x + 2] + columns[x + 3]);
+            blocks->sums[blocks->count++] = sum;
+            blocks->total += sum;
+        }
     }
 }
 
@@ -61,6 +63,7 @@ static int grain_of(const TapePicture *picture) {
     return grain;
 }
 
+/* The share of pixels that are further than `distance` from `level`. */
 static inline double share_beyond(const TapePicture *picture, PictureArea part, uint8_t level, uint8_t distance) {
     const uint8_t low = (uint8_t)SS_MAX(level - distance, 0), high = (uint8_t)SS_MIN(level + distance, 255);
     uint8_t columns[TAPE_WIDTH] = {0};
@@ -95,10 +98,15 @@ static bool crosses_bars(const TapePicture *picture, int row) {
         const float u = (float)(picture->u[row][x] - NEUTRAL), v = (float)(picture->v[row][x] - NEUTRAL);
         const float along = u * HUES[bar][0] + v * HUES[bar][1];
         cells = along > LEAST_SATURATION && along * along > 0.85f * (u * u + v * v) ? cells + 1 : 0;
-        if (cells == LEAST_CELLS)
-            bar++, cells = since = 0;
-        else if (bar && ++since > WIDEST)
-            return false;
+        if (cells == LEAST_CELLS) {
+            bar++;
+            cells = 0;
+            since = 0;
+        } else if (bar > 0) {
+            since++;
+            if (since > WIDEST)
+                return false;
+        }
     }
     return bar == SS_COUNT(HUES);
 }
@@ -138,13 +146,15 @@ static double row_contrast(const TapePicture *picture) {
         int strokes = 0;
         for (int x = BETWEEN_PILLARS.left; x < BETWEEN_PILLARS.right; x++)
             strokes += SS_MAX(abs(picture->luma[y][x] - picture->luma[y][x + 1]) - 3, 0);
-        changes += y > INNER.top ? abs(strokes - above) : 0;
-        total += above = strokes;
+        if (y > INNER.top)
+            changes += abs(strokes - above);
+        total += strokes;
+        above = strokes;
     }
     return changes / (total + 200.0);
 }
 
-Look ss_tape_look(const TapePicture *picture, const TapePicture *before) {
+TapeLook ss_tape_look(const TapePicture *picture, const TapePicture *before) {
     if (is_bars(picture))
         return LOOK_BARS;
     const uint8_t level = median_level(picture, BETWEEN_PILLARS);
@@ -170,9 +180,12 @@ Look ss_tape_look(const TapePicture *picture, const TapePicture *before) {
 bool ss_tape_plain(const TapePicture *picture) {
     enum { TINT = 10 };
     int u = 0, v = 0;
-    for (int x = COARSE_WIDTH / 4; x < COARSE_WIDTH * 3 / 4; x++)
-        u += picture->u[4][x], v += picture->v[4][x];
-    u /= COARSE_WIDTH / 2, v /= COARSE_WIDTH / 2;
+    for (int x = COARSE_WIDTH / 4; x < COARSE_WIDTH * 3 / 4; x++) {
+        u += picture->u[4][x];
+        v += picture->v[4][x];
+    }
+    u /= COARSE_WIDTH / 2;
+    v /= COARSE_WIDTH / 2;
     return share_of_colour(picture, u - TINT, u + TINT, v - TINT, v + TINT) > 0.85;
 }
 
@@ -199,7 +212,7 @@ bool ss_tape_same(const TapePicture *a, const TapePicture *b) {
     return sum < (0.7 + 0.4 * noise) * pixels_in(INNER) && most < (4 + 2 * noise) * BLOCK * BLOCK;
 }
 
-/* Upright ones, of which text is full. */
+/* Finds vertical strokes, of which text is full. */
 static void find_strokes(const TapePicture *picture, TapePicture *strokes) {
     for (int y = 1; y < TAPE_HEIGHT - 1; y++)
         for (int x = INNER.left; x < INNER.right; x++) {
@@ -221,16 +234,21 @@ static void drop_backdrop(TapePicture *before, TapePicture *after) {
         }
 }
 
-/* The rise that leaves the least difference, if that is under a `share` of what none leaves. */
+/* The upward shift, in rows, that leaves the least difference. It is 0 unless that difference is less than `share` of
+ * the difference without a shift. */
 static int best_rise(const TapePicture *before, const TapePicture *after, double share) {
     const PictureArea part = {INNER.left, 8, INNER.right, TAPE_HEIGHT - 6 - LONGEST_RISE};
     const double unmoved = difference(before, after, part, 0);
+    if (unmoved <= 0.1)
+        return 0;
     double least = share * unmoved;
     int rise = 0;
-    for (int rows = 1; unmoved > 0.1 && rows <= LONGEST_RISE; rows++) {
-        const double left = difference(before, after, part, rows);
-        if (left < least)
-            least = left, rise = rows;
+    for (int rows = 1; rows <= LONGEST_RISE; rows++) {
+        const double remaining = difference(before, after, part, rows);
+        if (remaining < least) {
+            least = remaining;
+            rise = rows;
+        }
     }
     return rise;
 }

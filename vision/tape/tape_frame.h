@@ -1,4 +1,4 @@
-/* What one reduced picture says about the tape at that place. */
+/* Tests on one reduced picture, or on two, from which tape.c finds bars, snow, stills, credits and countdowns. */
 #pragma once
 
 #include "compute/features.h"
@@ -13,9 +13,9 @@ typedef struct {
 
 enum { TAPE_WIDTH = 2 * THUMB_WIDTH, TAPE_HEIGHT = 2 * THUMB_HEIGHT };
 
-typedef enum { LOOK_PICTURE, LOOK_BARS, LOOK_BLACK, LOOK_SNOW, LOOK_BLUE, LOOK_TEXT } Look;
+typedef enum { LOOK_PICTURE, LOOK_BARS, LOOK_BLACK, LOOK_SNOW, LOOK_BLUE, LOOK_TEXT } TapeLook;
 
-Look ss_tape_look(const TapePicture *picture, const TapePicture *before);
+TapeLook ss_tape_look(const TapePicture *picture, const TapePicture *before);
 
 /* Whether it is nearly all of one hue. */
 bool ss_tape_plain(const TapePicture *picture);

@@ -42,13 +42,22 @@ static bool claim(shotseg_result *result, shotseg_segment segment, double shorte
     return true;
 }
 
-/* The segment that ends just before, or begins just after, a position; or NULL. */
-static const shotseg_segment *beside(const shotseg_result *result, shotseg_position at, bool after) {
+/* The segment that ends at most a GLITCH before a position; or NULL. */
+static const shotseg_segment *segment_before(const shotseg_result *result, shotseg_position at) {
     const size_t place = place_of(result, at.frame);
-    if (after ? place == result->segments.count : place == 0)
+    if (place == 0)
         return NULL;
-    const shotseg_segment *other = &result->segments.items[place - !after];
-    return (after ? other->start.time - at.time : at.time - other->end.time) <= GLITCH ? other : NULL;
+    const shotseg_segment *other = &result->segments.items[place - 1];
+    return at.time - other->end.time <= GLITCH ? other : NULL;
+}
+
+/* The segment that begins at most a GLITCH after a position; or NULL. */
+static const shotseg_segment *segment_after(const shotseg_result *result, shotseg_position at) {
+    const size_t place = place_of(result, at.frame);
+    if (place == result->segments.count)
+        return NULL;
+    const shotseg_segment *other = &result->segments.items[place];
+    return other->start.time - at.time <= GLITCH ? other : NULL;
 }
 
 static bool at_an_end(const shotseg_result *result, const shotseg_segment *segment) {
@@ -57,20 +66,23 @@ static bool at_an_end(const shotseg_result *result, const shotseg_segment *segme
 }
 
 static bool borders_on_filler(const shotseg_result *result, const shotseg_segment *segment) {
-    return at_an_end(result, segment) || beside(result, segment->start, false) || beside(result, segment->end, true);
+    return at_an_end(result, segment) || segment_before(result, segment->start) || segment_after(result, segment->end);
 }
 
-/* The next run of one look from `*cursor` on, across glitches that are shorter than what they interrupt. */
-static bool next_run(const Tape *tape, size_t *cursor, Look look, shotseg_segment *run) {
+/* Finds the next run of frames with one look, starting at stretch `*cursor`. A run continues across a glitch that is
+ * shorter than the run so far. False if there is none. */
+static bool next_run(const Tape *tape, size_t *cursor, TapeLook look, shotseg_segment *run) {
     const Stretch *stretches = tape->stretches.items;
     while (*cursor < tape->stretches.count && stretches[*cursor].look != look)
         ++*cursor;
     if (*cursor == tape->stretches.count)
         return false;
     run->start = stretches[*cursor].start;
-    run->end = stretches[(*cursor)++].end;
+    run->end = stretches[*cursor].end;
+    ++*cursor;
+    const double longest_glitch = look == LOOK_BLACK ? GLITCH / 3 : GLITCH;
     for (size_t i = *cursor; i < tape->stretches.count; i++) {
-        if (stretches[i].start.time - run->end.time > fmin(look == LOOK_BLACK ? GLITCH / 3 : GLITCH, length_of(run)))
+        if (stretches[i].start.time - run->end.time > fmin(longest_glitch, length_of(run)))
             break;
         if (stretches[i].look == look) {
             run->end = stretches[i].end;
@@ -80,7 +92,7 @@ static bool next_run(const Tape *tape, size_t *cursor, Look look, shotseg_segmen
     return true;
 }
 
-static bool claim_signal(const Tape *tape, shotseg_result *result, Look look, shotseg_segment_type type,
+static bool claim_signal(const Tape *tape, shotseg_result *result, TapeLook look, shotseg_segment_type type,
                          double shortest) {
     shotseg_segment run = {.type = type};
     for (size_t cursor = 0; next_run(tape, &cursor, look, &run);)
@@ -98,7 +110,7 @@ static bool claim_black(const Tape *tape, shotseg_result *result) {
     return true;
 }
 
-static double seconds_of(const Tape *tape, Look look, double from, double to) {
+static double seconds_of(const Tape *tape, TapeLook look, double from, double to) {
     size_t low = 0;
     for (size_t high = tape->stretches.count; low < high;) {
         const size_t middle = (low + high) / 2;
@@ -114,51 +126,79 @@ static double seconds_of(const Tape *tape, Look look, double from, double to) {
     return seconds;
 }
 
-/* Captions and slides can also keep time, but only a leader has no programme on one side. */
+/* Captions and slides can also change once a second, but only a leader has no programme on one side. */
 static bool is_leader(const Tape *tape, const shotseg_result *result, const shotseg_segment *series) {
-    return length_of(series) < LONGEST_COUNTDOWN &&
-           (series->start.time - ss_result_span(result).start.time <= GLITCH || beside(result, series->start, false) ||
-            seconds_of(tape, LOOK_BLACK, series->start.time - 1, series->start.time) > GLITCH ||
-            seconds_of(tape, LOOK_BLACK, series->end.time, series->end.time + 1) > GLITCH);
+    if (length_of(series) >= LONGEST_COUNTDOWN)
+        return false;
+    const double start = series->start.time, end = series->end.time;
+    const bool opens_video = start - ss_result_span(result).start.time <= GLITCH;
+    const bool follows_segment = segment_before(result, series->start) != NULL;
+    const bool follows_black = seconds_of(tape, LOOK_BLACK, start - 1, start) > GLITCH;
+    const bool precedes_black = seconds_of(tape, LOOK_BLACK, end, end + 1) > GLITCH;
+    return opens_video || follows_segment || follows_black || precedes_black;
+}
+
+static bool claim_countdowns(const Tape *tape, shotseg_result *result) {
+    for (size_t i = 0; i < tape->countdowns.count; i++) {
+        if (!is_leader(tape, result, &tape->countdowns.items[i]))
+            continue;
+        if (!claim(result, tape->countdowns.items[i], 0))
+            return false;
+    }
+    return true;
 }
 
 static bool is_type(const shotseg_segment *segment, shotseg_segment_type type) {
     return segment && segment->type == type;
 }
 
-static const shotseg_segment *past_black(const shotseg_result *result, shotseg_position at, bool after) {
-    const shotseg_segment *other = beside(result, at, after);
-    return is_type(other, SHOTSEG_SEGMENT_BLACK) ? beside(result, after ? other->end : other->start, after) : other;
+static const shotseg_segment *before_skipping_black(const shotseg_result *result, shotseg_position at) {
+    const shotseg_segment *other = segment_before(result, at);
+    return is_type(other, SHOTSEG_SEGMENT_BLACK) ? segment_before(result, other->start) : other;
 }
 
-/* A card of text is a slate by its place in a leader. After bars and black it may as well be the programme's title. */
+static const shotseg_segment *after_skipping_black(const shotseg_result *result, shotseg_position at) {
+    const shotseg_segment *other = segment_after(result, at);
+    return is_type(other, SHOTSEG_SEGMENT_BLACK) ? segment_after(result, other->end) : other;
+}
+
+/* A card of text is a slate if it stands next to bars or a countdown. With black between it and the bars, it might be
+ * the programme's title, so it then counts only if black follows it too. */
 static bool is_slate(const shotseg_result *result, const shotseg_segment *card) {
-    const shotseg_segment *next = past_black(result, card->end, true);
-    const bool before_leader = is_type(next, SHOTSEG_SEGMENT_COUNTDOWN) ||
-                               (is_type(next, SHOTSEG_SEGMENT_BARS) && card->start.time < LONGEST_SLATE &&
-                                (at_an_end(result, card) || beside(result, card->start, false)));
-    return length_of(card) < LONGEST_SLATE &&
-           (before_leader || is_type(beside(result, card->start, false), SHOTSEG_SEGMENT_BARS) ||
-            (is_type(past_black(result, card->start, false), SHOTSEG_SEGMENT_BARS) &&
-             is_type(beside(result, card->end, true), SHOTSEG_SEGMENT_BLACK)));
+    if (length_of(card) < SHORTEST_SIGNAL || length_of(card) >= LONGEST_SLATE)
+        return false;
+    const shotseg_segment *previous = segment_before(result, card->start);
+    const shotseg_segment *next = after_skipping_black(result, card->end);
+    if (is_type(previous, SHOTSEG_SEGMENT_BARS) || is_type(next, SHOTSEG_SEGMENT_COUNTDOWN))
+        return true;
+    const bool opens_tape = card->start.time < LONGEST_SLATE && (at_an_end(result, card) || previous);
+    if (opens_tape && is_type(next, SHOTSEG_SEGMENT_BARS))
+        return true;
+    return is_type(before_skipping_black(result, card->start), SHOTSEG_SEGMENT_BARS) &&
+           is_type(segment_after(result, card->end), SHOTSEG_SEGMENT_BLACK);
 }
 
 static bool claim_slates(const Tape *tape, shotseg_result *result) {
     shotseg_segment card = {.type = SHOTSEG_SEGMENT_SLATE};
-    for (size_t cursor = 0; next_run(tape, &cursor, LOOK_TEXT, &card);)
-        if (length_of(&card) >= SHORTEST_SIGNAL && is_slate(result, &card) && !claim(result, card, SHORTEST_SIGNAL))
+    for (size_t cursor = 0; next_run(tape, &cursor, LOOK_TEXT, &card);) {
+        if (!is_slate(result, &card))
+            continue;
+        if (!claim(result, card, SHORTEST_SIGNAL))
             return false;
+    }
+    /* Between bars and a countdown, any still picture is a slate, with text or without. */
     for (size_t i = 0; i < tape->stills.count; i++) {
         card = (shotseg_segment){tape->stills.items[i].start, tape->stills.items[i].end, SHOTSEG_SEGMENT_SLATE};
-        if (is_type(past_black(result, card.start, false), SHOTSEG_SEGMENT_BARS) &&
-            is_type(past_black(result, card.end, true), SHOTSEG_SEGMENT_COUNTDOWN) &&
-            !claim(result, card, SHORTEST_SIGNAL))
+        if (!is_type(before_skipping_black(result, card.start), SHOTSEG_SEGMENT_BARS) ||
+            !is_type(after_skipping_black(result, card.end), SHOTSEG_SEGMENT_COUNTDOWN))
+            continue;
+        if (!claim(result, card, SHORTEST_SIGNAL))
             return false;
     }
     return true;
 }
 
-/* Rolls with short gaps are one, and it takes in the text that enters before and leaves after it. */
+/* Joins rolls with short gaps between them, and extends each over the text that is on screen as it starts and ends. */
 static bool claim_credits(const Tape *tape, shotseg_result *result) {
     for (size_t i = 0; i < tape->rolls.count; i++) {
         shotseg_segment roll = tape->rolls.items[i], text;
@@ -177,21 +217,24 @@ static bool claim_credits(const Tape *tape, shotseg_result *result) {
     return true;
 }
 
-/* A roll is lost where its lines are few or a picture lies among them, so it takes a shot that it mostly fills. */
+/* A roll is missed where it has few lines or a picture among them. So a shot that is two thirds credits is all credits.
+ */
 static bool claim_shots_of_credits(shotseg_result *result) {
     for (size_t i = 0; i < result->shots.count; i++) {
         const shotseg_span shot = ss_shot_interior(result, i);
         int64_t rolling = 0;
         for (int64_t frame = shot.start.frame; frame < shot.end.frame; frame++)
             rolling += is_type(ss_segment_at(result, frame), SHOTSEG_SEGMENT_CREDITS);
-        if (3 * rolling > 2 * (shot.end.frame - shot.start.frame) &&
-            !claim(result, (shotseg_segment){shot.start, shot.end, SHOTSEG_SEGMENT_CREDITS}, 0))
+        if (3 * rolling <= 2 * (shot.end.frame - shot.start.frame))
+            continue;
+        if (!claim(result, (shotseg_segment){shot.start, shot.end, SHOTSEG_SEGMENT_CREDITS}, 0))
             return false;
     }
     return true;
 }
 
-/* So that a glitch beside a segment does not count as programme. */
+/* Extends segments over glitches between them and at the ends of the video, which would otherwise count as programme.
+ */
 static void close_gaps(shotseg_result *result) {
     const shotseg_span all = ss_result_span(result);
     shotseg_segment *segments = result->segments.items;
@@ -212,16 +255,27 @@ static void close_gaps(shotseg_result *result) {
 bool ss_tape_finish(Tape *tape, shotseg_result *result) {
     result->segments_sought = true;
     result->segments.count = 0;
-    bool claimed = ss_tape_end(tape, ss_result_span(result).end) &&
-                   claim_signal(tape, result, LOOK_BARS, SHOTSEG_SEGMENT_BARS, SHORTEST_SIGNAL) &&
-                   claim_signal(tape, result, LOOK_SNOW, SHOTSEG_SEGMENT_SNOW, SHORTEST_SIGNAL) &&
-                   claim_signal(tape, result, LOOK_BLUE, SHOTSEG_SEGMENT_BLUE, SHORTEST_SIGNAL);
-    for (size_t i = 0; claimed && i < tape->countdowns.count; i++)
-        claimed = !is_leader(tape, result, &tape->countdowns.items[i]) || claim(result, tape->countdowns.items[i], 0);
-    claimed = claimed && claim_credits(tape, result) && claim_black(tape, result) && claim_shots_of_credits(result) &&
-              claim_slates(tape, result);
+    if (!ss_tape_end(tape, ss_result_span(result).end))
+        return false;
+    if (!claim_signal(tape, result, LOOK_BARS, SHOTSEG_SEGMENT_BARS, SHORTEST_SIGNAL))
+        return false;
+    if (!claim_signal(tape, result, LOOK_SNOW, SHOTSEG_SEGMENT_SNOW, SHORTEST_SIGNAL))
+        return false;
+    if (!claim_signal(tape, result, LOOK_BLUE, SHOTSEG_SEGMENT_BLUE, SHORTEST_SIGNAL))
+        return false;
+    if (!claim_countdowns(tape, result))
+        return false;
+    if (!claim_credits(tape, result))
+        return false;
+    if (!claim_black(tape, result))
+        return false;
+    if (!claim_shots_of_credits(result))
+        return false;
+    if (!claim_slates(tape, result))
+        return false;
     close_gaps(result);
-    for (size_t i = 0; claimed && i < tape->stills.count; i++)
-        claimed = claim(result, tape->stills.items[i], SHORTEST_FREEZE);
-    return claimed;
+    for (size_t i = 0; i < tape->stills.count; i++)
+        if (!claim(result, tape->stills.items[i], SHORTEST_FREEZE))
+            return false;
+    return true;
 }
