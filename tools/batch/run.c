@@ -118,9 +118,9 @@ static bool start_job(BatchRun *run, const SourceFile *source, WorkerSlot *slot)
     g_strlcpy(record->source, source->path, sizeof record->source);
     g_strlcpy(record->key, ss_source_key(&run->wanted.digest, source).hex, sizeof record->key);
     slot->size = source->size;
-    if (source->failure || source->special) {
+    if (source->failure || source->reason_to_skip) {
         ss_job_end(record, source->failure ? OUTCOME_FAILED : OUTCOME_SKIPPED,
-                   source->failure ? g_strerror(source->failure) : "not a regular file");
+                   source->failure ? g_strerror(source->failure) : source->reason_to_skip);
         end_job(run, slot);
         return true;
     }

@@ -50,7 +50,8 @@ static bool is_source(const SourceSearch *search, const Entry *entry, SourceFile
         return true;
     if (sequences && folder)
         return add_up_images(entry->path, source);
-    source->special = !S_ISREG(entry->status.st_mode);
+    if (!S_ISREG(entry->status.st_mode))
+        source->reason_to_skip = "not a regular file";
     return !folder && (!sequences || !*entry->relative);
 }
 
@@ -72,9 +73,14 @@ static bool offer(SourceSearch *search, const Entry *entry, const char *member, 
         source->failure = ENAMETOOLONG;
     g_strlcpy(source->given, given, PATH_MAX);
     g_strlcpy(source->name, name, PATH_MAX);
-    return !ss_shard_holds(search->plan->shard, name) ||
-           (search->seen && !g_hash_table_add(search->seen, g_strdup(ss_digest("%s\n%s", path, name).hex))) ||
-           search->visit(search->user, source, search->error);
+    if (!ss_shard_holds(search->plan->shard, name))
+        return true;
+    if (search->seen) {
+        const bool is_new = g_hash_table_add(search->seen, g_strdup(ss_digest("%s\n%s", path, name).hex));
+        if (!is_new)
+            return true;
+    }
+    return search->visit(search->user, source, search->error);
 }
 
 typedef struct {
@@ -83,10 +89,21 @@ typedef struct {
     bool stopped;
 } Listing;
 
-static bool visit_member(void *user, const char *name, int64_t size) {
+static bool visit_member(void *user, const ListedMember *member) {
     Listing *listing = user;
-    SourceFile source = {size, modified(&listing->archive->status)};
-    return !(listing->stopped = !offer(listing->search, listing->archive, name, &source));
+    SourceFile source = {member->size, modified(&listing->archive->status), .reason_to_skip = member->reason_to_skip};
+    listing->stopped = !offer(listing->search, listing->archive, member->name, &source);
+    return !listing->stopped;
+}
+
+/* An archive that is not whole is offered as a source too, after its members, and fails with the cause. */
+static bool offer_members(SourceSearch *search, const Entry *archive, SourceFile *source) {
+    Listing listing = {search, archive};
+    if (ss_archive_list(archive->path, visit_member, &listing, NULL))
+        return true;
+    if (listing.stopped)
+        return false;
+    return offer(search, archive, "", source);
 }
 
 static WalkStep visit_entry(void *user, const Entry *entry) {
@@ -96,17 +113,14 @@ static WalkStep visit_entry(void *user, const Entry *entry) {
     else if (is_output(search, entry))
         return WALK_PAST_FOLDER;
     SourceFile source = {entry->status.st_size, modified(&entry->status), entry->failure};
-    Listing listing = {search, entry};
     struct stat archive;
     if (entry->failure == ENOTDIR && ss_archive_of(entry->path, &archive)) /* a member that the user named */
         source = (SourceFile){archive.st_size, modified(&archive)};
     if (!is_source(search, entry, &source))
         return WALK_ON;
-    /* An archive that cannot be listed to its end is a source too, and fails with the cause. */
-    if (!entry->failure && S_ISREG(entry->status.st_mode) && ss_named_as_archive(entry->path) &&
-        (ss_archive_list(entry->path, visit_member, &listing, NULL) || listing.stopped))
-        return listing.stopped ? WALK_STOP : WALK_ON;
-    return offer(search, entry, "", &source) ? WALK_ON : WALK_STOP;
+    const bool is_archive = !entry->failure && S_ISREG(entry->status.st_mode) && ss_named_as_archive(entry->path);
+    const bool going = is_archive ? offer_members(search, entry, &source) : offer(search, entry, "", &source);
+    return going ? WALK_ON : WALK_STOP;
 }
 
 /* A link to a file keeps its own name, which is the one that the user knows. */
@@ -151,5 +165,5 @@ bool ss_sources_visit(const BatchPlan *plan, SourceVisitor visit, void *user, sh
     for (size_t i = 0; i < plan->paths.count; i++)
         if (!visit_path(&search, plan->paths.items[i], ""))
             return false;
-    return !plan->list || visit_list(&search, plan->list);
+    return plan->list ? visit_list(&search, plan->list) : true;
 }
