@@ -12,7 +12,9 @@ static const double ROUNDED_SECONDS = 0.001; /* lists give times to this */
 static bool is_same_file(const shotseg_video *video, const char *path) {
     const shotseg_video place = {.path = path, .parts = video->parts, .source = video->source};
     char fingerprint[FINGERPRINT_SIZE];
-    return video->fingerprint && ss_fingerprint(&place, fingerprint) && strcmp(fingerprint, video->fingerprint) == 0;
+    if (!video->fingerprint || !ss_fingerprint(&place, fingerprint))
+        return false;
+    return strcmp(fingerprint, video->fingerprint) == 0;
 }
 
 typedef shotseg_position (*Move)(shotseg_position old, const void *context);
@@ -77,7 +79,10 @@ static shotseg_position in_video(shotseg_position old, const void *context) {
     int64_t low = 0, high = binding->video->frames;
     while (high - low > 1) {
         const int64_t middle = (low + high) / 2;
-        *(at_frame(binding, middle).time <= old.time ? &low : &high) = middle;
+        if (at_frame(binding, middle).time <= old.time)
+            low = middle;
+        else
+            high = middle;
     }
     const shotseg_position before = at_frame(binding, low), after = at_frame(binding, high);
     /* Programs disagree on how long the last frame lasts, so any time within it stands for the end. */
@@ -86,33 +91,33 @@ static shotseg_position in_video(shotseg_position old, const void *context) {
     return old.time - before.time <= after.time - old.time ? before : after;
 }
 
-static bool misfit(const shotseg_video *video, int64_t frames, shotseg_error *error) {
-    return ss_fail(error, SHOTSEG_ERROR_INPUT,
-                   "%s: the shots are of another video: it has %" PRId64 " frames, and they cover %" PRId64,
-                   video->path, video->frames, frames);
-}
-
+/* Gives the result the times of `video`, which is not the file that it was made from. */
 static bool adopt(shotseg_result *result, const shotseg_video *video, const FrameLog *log, shotseg_error *error) {
-    const int64_t frames = ss_result_span(result).end.frame;
+    const shotseg_position end = ss_result_span(result).end;
     const double tolerance = result->origin.time_tolerance;
     /* At a variable rate PySceneDetect's frames are only time × mean rate, so its times are believed. */
     const bool by_time = tolerance > 0 && video->variable_rate;
-    const bool other_file = result->video.fingerprint;
-    if (other_file ? video->frames != result->video.frames || frames > video->frames
-                   : !by_time && frames > video->frames)
-        return misfit(video, frames, error);
+    const bool from_other_file = result->video.fingerprint;
+    const bool too_short = end.frame > video->frames && (from_other_file || !by_time);
+    if (too_short || (from_other_file && video->frames != result->video.frames))
+        return ss_fail(error, SHOTSEG_ERROR_INPUT,
+                       "%s: the shots are of another video: it has %" PRId64 " frames, and they cover %" PRId64,
+                       video->path, video->frames, end.frame);
+
     const Binding binding = {log, video, by_time ? tolerance : INFINITY};
-    const double stated_end = ss_result_span(result).end.time;
-    const bool other_rate = tolerance > 0 && fabs(in_video(ss_result_span(result).end, &binding).time - stated_end) >
-                                                 0.5 + 0.01 * stated_end;
+    const bool other_rate = tolerance > 0 && fabs(in_video(end, &binding).time - end.time) > 0.5 + 0.01 * end.time;
     move_positions(result, in_video, &binding);
     for (size_t i = 0; i < result->shots.count; i++)
         if (result->shots.items[i].start.frame >= result->shots.items[i].end.frame)
             return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: has no frame in shot %zu", video->path, i + 1);
-    return (ss_result_set_video(result, video) &&
-            (!other_file || ss_result_warn(result, "made from another file of the same length; its frames are used")) &&
-            (!other_rate || ss_result_warn(result, "its times do not match the video's; its frames are used"))) ||
-           ss_out_of_memory(error);
+
+    if (!ss_result_set_video(result, video))
+        return ss_out_of_memory(error);
+    if (from_other_file && !ss_result_warn(result, "made from another file of the same length; its frames are used"))
+        return ss_out_of_memory(error);
+    if (other_rate && !ss_result_warn(result, "its times do not match the video's; its frames are used"))
+        return ss_out_of_memory(error);
+    return true;
 }
 
 bool ss_result_bind(shotseg_result *result, const shotseg_video *place, const shotseg_options *options,
@@ -122,14 +127,18 @@ bool ss_result_bind(shotseg_result *result, const shotseg_video *place, const sh
     const char *path = video.path = place->path;
     video.source = place->source;
     video.parts = place->parts;
-    if (video.sequence || is_same_file(&video, path))
-        return ss_result_set_video(result, &video) || ss_out_of_memory(error);
+    if (video.sequence || is_same_file(&video, path)) {
+        if (!ss_result_set_video(result, &video))
+            return ss_out_of_memory(error);
+        return true;
+    }
     Input input;
     if (!ss_input_open_place(&input, &video, options, error))
         return false;
     video = input.video;
-    const bool bound =
-        ss_log_times(log, &video, result->video.frames, watch, error) && adopt(result, &video, log, error);
+    bool bound = ss_log_times(log, &video, result->video.frames, watch, error);
+    if (bound)
+        bound = adopt(result, &video, log, error);
     ss_input_close(&input);
     return bound;
 }

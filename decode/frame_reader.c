@@ -7,20 +7,26 @@
 
 #include <math.h>
 
-enum { FRAMES_NOT_WORTH_A_SEEK = 2 };
+enum { FRAMES_NOT_WORTH_A_SEEK = 2, MOST_THREADS = 16 };
+
+static bool open_decoder(Reader *reader, shotseg_error *error) {
+    reader->packet = av_packet_alloc();
+    reader->frame = av_frame_alloc();
+    if (!reader->packet || !reader->frame)
+        return ss_out_of_memory(error);
+    const int threads = reader->options.threads ? reader->options.threads : ss_usable_cpus();
+    const DecoderSettings settings = {.threads = SS_MIN(threads, MOST_THREADS)};
+    return ss_decoder_open(&reader->decoder, &reader->input, settings, error);
+}
 
 static bool open_place(Reader *reader, const shotseg_video *place, const shotseg_options *options,
                        shotseg_error *error) {
     *reader = (Reader){.options = options ? *options : (shotseg_options)SHOTSEG_OPTIONS_INIT};
     if (!ss_input_open_place(&reader->input, place, options, error))
         return false;
-    const int threads = options && options->threads ? options->threads : ss_usable_cpus();
     reader->timeline = ss_input_timeline(&reader->input);
-    reader->skims = reader->input.stream->codecpar->format == AV_PIX_FMT_PAL8; /* a seek would miss palettes */
-    reader->packet = av_packet_alloc();
-    reader->frame = av_frame_alloc();
-    if (((reader->packet && reader->frame) || ss_out_of_memory(error)) &&
-        ss_decoder_open(&reader->decoder, &reader->input, (DecoderSettings){.threads = SS_MIN(threads, 16)}, error))
+    reader->cannot_jump = reader->input.stream->codecpar->format == AV_PIX_FMT_PAL8; /* a seek would miss palettes */
+    if (open_decoder(reader, error))
         return true;
     ss_name_file(error, place->path);
     ss_reader_close(reader);
@@ -129,14 +135,14 @@ static bool start_again(Reader *reader) {
     reader->first_pts = before.first_pts;
     reader->packets_before = before.packets_before + before.packets;
     reader->seekable = opened && before.seekable;
-    reader->skims = before.skims;
+    reader->cannot_jump = before.cannot_jump;
     reader->decoder.retimed = before.decoder.retimed;
     reader->ended = !opened;
     return opened;
 }
 
 /* Decoding starts afresh from the first keyframe at `earliest` or later, unless that is past `wanted`. */
-static bool land(Reader *reader, int64_t earliest, int64_t wanted) {
+static bool start_at_keyframe(Reader *reader, int64_t earliest, int64_t wanted) {
     const AVPacket *packet = reader->packet;
     while (read_packet(reader)) {
         const int64_t time = packet->pts != AV_NOPTS_VALUE ? packet->pts : packet->dts;
@@ -153,10 +159,13 @@ static bool land(Reader *reader, int64_t earliest, int64_t wanted) {
 }
 
 /* Where the container cannot seek, the packets on the way are read but not decoded. */
-static bool skim(Reader *reader, int64_t keyframe, int64_t wanted, bool behind) {
+static bool read_up_to(Reader *reader, int64_t keyframe, int64_t wanted, bool behind) {
     if (behind && !start_again(reader))
         return false;
-    return (reader->packets && reader->latest_pts >= keyframe) || land(reader, keyframe, wanted);
+    const bool has_keyframe = reader->packets && reader->latest_pts >= keyframe;
+    if (has_keyframe)
+        return true;
+    return start_at_keyframe(reader, keyframe, wanted);
 }
 
 /* Containers without an index land anywhere near, so each miss aims further back. */
@@ -164,14 +173,14 @@ static bool jump(Reader *reader, shotseg_position target, shotseg_position keyfr
     const shotseg_ratio tick = reader->input.video.time_base;
     const int64_t half_second = SS_MAX(tick.den / tick.num / 2, 1), wanted = reader->first_pts + target.pts;
     const int64_t from = reader->first_pts + keyframe.pts;
-    if (reader->skims)
-        return skim(reader, from, wanted, target.frame < reader->timeline.frames);
+    if (reader->cannot_jump)
+        return read_up_to(reader, from, wanted, target.frame < reader->timeline.frames);
     for (int64_t back = 0; back < keyframe.pts; back = 4 * back + half_second) {
-        reader->skims =
+        reader->cannot_jump =
             av_seek_frame(reader->input.format, reader->input.stream->index, from - back, AVSEEK_FLAG_BACKWARD) < 0;
-        if (reader->skims)
-            return skim(reader, from, wanted, true);
-        if (land(reader, INT64_MIN, wanted))
+        if (reader->cannot_jump)
+            return read_up_to(reader, from, wanted, true);
+        if (start_at_keyframe(reader, INT64_MIN, wanted))
             return true;
     }
     return start_again(reader);
@@ -188,7 +197,9 @@ static void resume_timeline(Reader *reader, const Stamp *stamp, shotseg_position
 static bool find_by_timestamp(Reader *reader, shotseg_position target) {
     const int64_t wanted = reader->first_pts + target.pts;
     Stamp stamp;
-    while (decode_frame(reader, wanted, &stamp) && reader->seekable) {
+    while (decode_frame(reader, wanted, &stamp)) {
+        if (!reader->seekable) /* which decoding has just shown */
+            return false;
         const int64_t time = stamp.pts != SHOTSEG_NO_PTS ? stamp.pts : stamp.dts;
         if (time == wanted)
             resume_timeline(reader, &stamp, target);
@@ -198,21 +209,28 @@ static bool find_by_timestamp(Reader *reader, shotseg_position target) {
     return false;
 }
 
+static bool seek_by_timestamp(Reader *reader, shotseg_position target, shotseg_position keyframe) {
+    const int64_t next = reader->timeline.frames;
+    const bool near = target.frame >= next && keyframe.frame <= next + FRAMES_NOT_WORTH_A_SEEK;
+    if (!near && !jump(reader, target, keyframe))
+        return false;
+    return find_by_timestamp(reader, target);
+}
+
 bool ss_reader_seek(Reader *reader, shotseg_position target, shotseg_position keyframe) {
     const int64_t next = reader->timeline.frames;
     if (!reader->frame)
         return false;
     if (target.frame == next - 1 && reader->frame->buf[0])
         return true;
-    bool lost = target.frame < next;
+    bool from_start = target.frame < next;
     if (reader->seekable && target.frame != next) {
-        const bool near = !lost && keyframe.frame <= next + FRAMES_NOT_WORTH_A_SEEK;
-        if ((near || jump(reader, target, keyframe)) && find_by_timestamp(reader, target))
+        if (seek_by_timestamp(reader, target, keyframe))
             return true;
         reader->seekable = false;
-        lost = true;
+        from_start = true;
     }
-    if (lost && !start_again(reader))
+    if (from_start && !start_again(reader))
         return false;
     while (ss_reader_next(reader))
         if (reader->position.frame == target.frame)

@@ -1,4 +1,8 @@
-/* Whole frames of a video or an image, one by one, numbered and timed as a result numbers and times them. */
+/* Whole frames of a video or an image, one by one, numbered and timed as a result numbers and times them. Stills, clips
+ * and the viewer read this way; detection reads through parallel/pipeline.h.
+ *
+ * To reach a frame, the reader tries the quickest way that the file allows: it asks the container to seek, or else it
+ * reads packets without decoding them, or else it decodes from the start and counts. */
 #pragma once
 
 #include "decode/decoder.h"
@@ -12,7 +16,7 @@ typedef struct {
     int64_t packets, packets_before; /* decoded since the file was last opened, and before that */
     bool ended;
     bool seekable;      /* the container's timestamps tell which frame is which */
-    bool skims;         /* the container has failed to seek */
+    bool cannot_jump;   /* the container cannot seek, so packets on the way are read */
     int64_t first_pts;  /* the container's timestamp of frame 0 */
     int64_t latest_pts; /* of the packets decoded */
 

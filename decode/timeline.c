@@ -39,6 +39,7 @@ static int64_t believed_timestamp(Timeline *timeline, const Stamp *stamp) {
     return known(stamp->pts) && pts_wins ? stamp->pts : stamp->dts;
 }
 
+/* When the frame after the last should come. */
 static int64_t expected_next(const Timeline *timeline) {
     if (fabs((double)timeline->last_duration - timeline->nominal_duration) > 1 && timeline->last_duration > 0)
         return timeline->last + timeline->last_duration;
@@ -46,11 +47,12 @@ static int64_t expected_next(const Timeline *timeline) {
     return SS_MAX(timeline->anchor + counted, timeline->last + 1);
 }
 
+/* Our time for a timestamp, which is made to rise. */
 static int64_t repaired(Timeline *timeline, int64_t timestamp, int64_t expected) {
     const int64_t pts = timestamp + timeline->offset;
     const double step = ss_position(0, pts - timeline->last, timeline->time_base).time;
     const bool back = pts <= timeline->last;
-    if (back && step > -0.5) /* a doubled or swapped time: the clock itself is sound */
+    if (back && step > -0.5) /* a doubled or swapped time: the clock itself has not jumped */
         return timeline->last + SS_MAX((int64_t)(timeline->nominal_duration / 2), 1);
     if (back || !known(pts) || (timeline->restarts && step > LONGEST_GAP_SECONDS)) {
         timeline->offset = expected - timestamp;
@@ -59,16 +61,17 @@ static int64_t repaired(Timeline *timeline, int64_t timestamp, int64_t expected)
     return pts;
 }
 
-bool ss_uneven_step(const Timeline *timeline, int64_t ticks) {
+/* Whether frames so far apart make the rate variable. */
+static bool is_uneven_step(const Timeline *timeline, int64_t ticks) {
     return fabs((double)ticks - timeline->nominal_duration) > 1 + timeline->nominal_duration / 5;
 }
 
-void ss_timeline_resume(Timeline *timeline, int64_t frames, int64_t first_pts, int64_t earlier) {
+void ss_timeline_resume(Timeline *timeline, int64_t frames, int64_t first_pts, int64_t pts) {
     timeline->frames = frames;
     timeline->first_pts = first_pts;
     timeline->offset = -first_pts;
-    timeline->last_pts = earlier;
-    timeline->last = timeline->anchor = earlier - first_pts;
+    timeline->last_pts = pts;
+    timeline->last = timeline->anchor = pts - first_pts;
     timeline->resumed = true;
 }
 
@@ -83,7 +86,7 @@ shotseg_position ss_timeline_place(Timeline *timeline, const Stamp *stamp) {
         timeline->offset = -timeline->first_pts;
     }
 
-    if (timeline->frames && !stamp->damaged && !timeline->resumed && ss_uneven_step(timeline, pts - timeline->last))
+    if (timeline->frames && !stamp->damaged && !timeline->resumed && is_uneven_step(timeline, pts - timeline->last))
         timeline->variable_rate = true;
     timeline->resumed = false;
     if (known(timestamp) || !timeline->frames) {

@@ -1,4 +1,11 @@
-/* Gives frames, in display order, timestamps that start at 0 and only rise, whatever the container holds. */
+/* The one place where a frame gets its number and its time.
+ *
+ * Every way of reading a video places each frame here, once, in display order. A frame's number is how many were placed
+ * before it. Its time starts at 0 and only rises, whatever the container holds: missing timestamps are counted on from
+ * the last one, and a clock that jumps is joined up.
+ *
+ * A frame that was not decoded, before a range or under --fast, is placed all the same, by its packet's stamp.
+ * packet_audit.h says for which packets that gives the numbers of a full decode. */
 #pragma once
 
 #include "shotseg.h"
@@ -19,11 +26,15 @@ typedef struct {
 
     int64_t stated_frames, stated_length; /* by an index that times every frame, or 0 */
 
-    int64_t frames, first_pts, offset;
-    int64_t last, last_duration;
+    int64_t frames;                      /* placed so far */
+    int64_t first_pts;                   /* the container's timestamp of frame 0 */
+    int64_t offset;                      /* from the container's timestamps to ours */
+    int64_t last, last_duration;         /* of the last frame, in our ticks */
     int64_t anchor, frames_since_anchor; /* the last frame that had a time; counting from it avoids drift */
-    int64_t last_pts, last_dts, pts_faults, dts_faults;
-    bool variable_rate, resumed;
+    int64_t last_pts, last_dts;          /* as the container gave them */
+    int64_t pts_faults, dts_faults;      /* how often each failed to rise */
+    bool variable_rate;
+    bool resumed; /* just now, by ss_timeline_resume */
 } Timeline;
 
 Timeline ss_timeline(shotseg_ratio time_base, shotseg_ratio frame_rate, bool restarts);
@@ -33,8 +44,7 @@ shotseg_position ss_timeline_place(Timeline *timeline, const Stamp *stamp);
 
 /* Where the last frame ends. */
 shotseg_position ss_timeline_end(const Timeline *timeline);
-/* Goes on after so many frames that were not placed. The two timestamps are the container's; `earlier` is before the
- * next frame's. */
-void ss_timeline_resume(Timeline *timeline, int64_t frames, int64_t first_pts, int64_t earlier);
-/* Whether frames so far apart make the rate variable. */
-bool ss_uneven_step(const Timeline *timeline, int64_t ticks);
+
+/* For a reader that has jumped to a frame whose number a result gives. `frames` counts that frame too, and `pts` is its
+ * timestamp. Both timestamps are the container's. */
+void ss_timeline_resume(Timeline *timeline, int64_t frames, int64_t first_pts, int64_t pts);

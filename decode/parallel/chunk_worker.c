@@ -5,114 +5,136 @@
 /* A keyframe that has not come out this many packets later never will. */
 enum { LONGEST_REORDERING = 48 };
 
+/* The decoding of one chunk. */
 typedef struct {
     Chunks *chunks;
     Chunk *chunk;
-    Reducer *reducer;
+    Shortcuts *decoder;
     bool helps;
     Chunk *successor;          /* whose first frames are being compared */
     Decoded held[SEAM_FRAMES]; /* our own copies of them */
     int held_count;
-    bool over; /* handed on, dropped or failed */
+    bool over; /* the chunk has met its successor, was dropped, or failed */
 } ChunkWork;
 
-static uint32_t checksum(ChunkWork *job, const Decoded *decoded) {
+static void fail(ChunkWork *work, const shotseg_error *error) {
+    ss_chunks_stop(work->chunks, error);
+    work->over = true;
+}
+
+static uint32_t checksum(ChunkWork *work, const Decoded *decoded) {
     uint32_t sum = 0;
-    if (!ss_reducer_checksum(job->reducer, decoded, &sum)) {
-        ss_chunks_stop(job->chunks, &(shotseg_error){SHOTSEG_ERROR_DEVICE, "the GPU failed"});
-        job->over = true;
-    }
+    if (!ss_reducer_checksum(work->decoder->reducer, decoded, &sum))
+        fail(work, &(shotseg_error){SHOTSEG_ERROR_DEVICE, "the GPU failed"});
     return sum;
 }
 
-static void run_through_successor(ChunkWork *job) {
-    ss_chunks_drop(job->chunks, job->successor, job->chunk);
-    for (int i = 0; i < job->held_count; i++)
-        ss_chunks_deliver(job->chunks, job->chunk, &job->held[i]);
-    job->held_count = 0;
-    job->successor = NULL;
+/* The successor is dropped, and its frames become ours. */
+static void run_through_successor(ChunkWork *work) {
+    ss_chunks_drop(work->chunks, work->successor, work->chunk);
+    for (int i = 0; i < work->held_count; i++)
+        ss_chunks_deliver(work->chunks, work->chunk, &work->held[i]);
+    work->held_count = 0;
+    work->successor = NULL;
 }
 
-static void compare_with_successor(ChunkWork *job, const Decoded *decoded) {
-    job->held[job->held_count++] = *decoded;
-    if (decoded->stamp.damaged ||
-        !ss_chunks_agree(job->chunks, job->successor, job->held_count - 1, checksum(job, decoded)))
-        run_through_successor(job);
-    else if (job->held_count == SEAM_FRAMES)
-        job->over = true;
+static void compare_with_successor(ChunkWork *work, const Decoded *decoded) {
+    const int index = work->held_count++;
+    work->held[index] = *decoded;
+    bool agrees = false;
+    if (!decoded->stamp.damaged)
+        agrees = ss_chunks_agree(work->chunks, work->successor, index, checksum(work, decoded));
+    if (!agrees)
+        run_through_successor(work);
+    else if (work->held_count == SEAM_FRAMES)
+        work->over = true;
 }
 
-static void accept(ChunkWork *job, const Decoded *decoded) {
-    Chunk *chunk = job->chunk;
+static void take_frame(ChunkWork *work, const Decoded *decoded) {
+    Chunk *chunk = work->chunk;
     if (chunk->start > 0 && chunk->seam_count == 0 && decoded->stamp.packet != chunk->start) {
-        ss_decoded_release(job->chunks->pool, *decoded); /* shown before our keyframe, so the earlier chunk's */
+        ss_decoded_release(work->chunks->pool, *decoded); /* shown before our keyframe, so the earlier chunk's */
         return;
     }
     if (chunk->seam_count < SEAM_FRAMES)
-        ss_chunks_note_seam(job->chunks, chunk, checksum(job, decoded));
-    if (!job->successor) {
-        Chunk *next = ss_chunks_successor(job->chunks, chunk);
-        job->successor = next && decoded->stamp.packet == next->start ? next : NULL;
+        ss_chunks_note_seam(work->chunks, chunk, checksum(work, decoded));
+    if (!work->successor) {
+        Chunk *next = ss_chunks_successor(work->chunks, chunk);
+        if (next && decoded->stamp.packet == next->start)
+            work->successor = next;
     }
-    if (job->successor)
-        compare_with_successor(job, decoded);
+    if (work->successor)
+        compare_with_successor(work, decoded);
     else
-        ss_chunks_deliver(job->chunks, chunk, decoded);
+        ss_chunks_deliver(work->chunks, chunk, decoded);
 }
 
-static void feed(ChunkWork *job, const PacketNode *node) {
-    ss_reducer_send(job->reducer, node ? node->packet : NULL, node ? node->number : 0);
-    while (!job->over) {
+/* Sends the chunk's current packet, or the end of the stream if it has none, and takes the frames that come out. */
+static void decode_packet(ChunkWork *work) {
+    const PacketNode *view[MOST_PACKETS_IN_VIEW] = {work->chunk->node};
+    int count = view[0] ? ss_shortcuts_view_wanted(work->decoder, view[0]) : 0;
+    if (count > 1)
+        count = ss_chunks_look_ahead(work->chunks, work->chunk, view, count);
+    shotseg_error error;
+    if (!ss_shortcuts_send(work->decoder, view, count, &error))
+        fail(work, &error);
+    while (!work->over) {
         Decoded decoded;
-        shotseg_error error;
-        if ((job->over = !ss_reducer_receive(job->reducer, &decoded, &error)))
-            ss_chunks_stop(job->chunks, &error);
+        if (!ss_shortcuts_receive(work->decoder, &decoded, &error))
+            fail(work, &error);
         else if (decoded.picture.pixels)
-            accept(job, &decoded);
+            take_frame(work, &decoded);
         else
             return;
     }
 }
 
-/* Drops the chunks, ours included, that should have begun by packet `number` and have not. */
-static void drop_overdue(ChunkWork *job, int64_t number) {
-    if (job->chunk->start > 0 && job->chunk->seam_count < SEAM_FRAMES && job->chunk->start < number) {
-        ss_chunks_drop(job->chunks, job->chunk, job->chunk);
-        job->over = true;
+/* Drops the chunks, ours included, whose keyframe lies before packet `number` and has still not come out. */
+static void drop_overdue(ChunkWork *work, int64_t number) {
+    Chunk *chunk = work->chunk;
+    if (chunk->start > 0 && chunk->seam_count < SEAM_FRAMES && chunk->start < number) {
+        ss_chunks_drop(work->chunks, chunk, chunk);
+        work->over = true;
+        return;
     }
-    Chunk *previous = NULL;
-    for (Chunk *next; !job->over && (next = ss_chunks_successor(job->chunks, job->chunk)) && next != previous &&
-                      next->start < number;
-         previous = next) {
-        job->successor = next;
-        run_through_successor(job);
+    for (const Chunk *previous = NULL;;) {
+        Chunk *next = ss_chunks_successor(work->chunks, chunk);
+        if (!next || next->start >= number)
+            return;
+        if (next == previous) /* we have been dropped ourselves, and so can drop no other */
+            return;
+        work->successor = next;
+        run_through_successor(work);
+        previous = next;
     }
 }
 
-static void decode_chunk(ChunkWork *job) {
-    Chunk *chunk = job->chunk;
-    ss_reducer_restart(job->reducer, chunk->node);
-    do {
-        if (job->helps)
-            ss_team_help(job->chunks->team);
-        feed(job, chunk->node);
-        if (!job->over)
-            drop_overdue(job, chunk->node->number - LONGEST_REORDERING);
-    } while (!job->over && ss_chunks_advance(job->chunks, chunk));
+static void decode_chunk(ChunkWork *work) {
+    Chunk *chunk = work->chunk;
+    ss_shortcuts_restart(work->decoder, chunk->node);
+    while (true) {
+        if (work->helps)
+            ss_team_help(work->chunks->team);
+        decode_packet(work);
+        if (!work->over)
+            drop_overdue(work, chunk->node->number - LONGEST_REORDERING);
+        if (work->over || !ss_chunks_advance(work->chunks, chunk))
+            break;
+    }
 
     if (!chunk->node)
-        feed(job, NULL);
-    const bool ends_file = !chunk->node && !job->over;
-    if (ends_file && job->successor)
-        run_through_successor(job);
+        decode_packet(work);
+    const bool ends_file = !chunk->node && !work->over;
+    if (ends_file && work->successor)
+        run_through_successor(work);
     if (ends_file)
-        drop_overdue(job, INT64_MAX);
-    for (int i = 0; i < job->held_count; i++)
-        ss_decoded_release(job->chunks->pool, job->held[i]);
-    ss_chunks_finish(job->chunks, chunk, ends_file && job->reducer->decoder.damaged);
+        drop_overdue(work, INT64_MAX);
+    for (int i = 0; i < work->held_count; i++)
+        ss_decoded_release(work->chunks->pool, work->held[i]);
+    ss_chunks_finish(work->chunks, chunk, ends_file && work->decoder->reducer->decoder.damaged);
 }
 
-void ss_work_on_chunks(Chunks *chunks, Reducer *reducer, int slower, bool helps) {
-    for (Chunk *chunk; (chunk = ss_chunks_claim(chunks, slower));)
-        decode_chunk(&(ChunkWork){chunks, chunk, reducer, helps});
+void ss_work_on_chunks(Chunks *chunks, Shortcuts *decoder, int slowness, bool helps) {
+    for (Chunk *chunk = ss_chunks_claim(chunks, slowness); chunk; chunk = ss_chunks_claim(chunks, slowness))
+        decode_chunk(&(ChunkWork){chunks, chunk, decoder, helps});
 }

@@ -3,7 +3,13 @@
 #include "base/error.h"
 #include "compute/backend.h"
 
-enum { SHORTEST_SPAN = 24, SPAN_BYTES = 16 << 20, MOST_WAITING = 3 * BATCH_FRAMES, TWO_H264_BUFFERS = 34 };
+enum {
+    SHORTEST_SPAN = 24,              /* packets in a chunk; with fewer, the seams would cost too much */
+    SPAN_BYTES = 16 << 20,           /* a chunk of large packets may end after so many bytes */
+    MOST_WAITING = 3 * BATCH_FRAMES, /* frames of the first chunk that the taker has yet to take */
+    TWO_H264_BUFFERS = 34,           /* twice the most frames that an H.264 decoder holds */
+    TAKER_PATIENCE_NANOSECONDS = 100000000,
+};
 
 void ss_chunks_init(Chunks *chunks) {
     pthread_condattr_t steady;
@@ -27,7 +33,8 @@ static void release_waiting(Chunks *chunks, Chunk *chunk) {
 static void remove_first(Chunks *chunks) {
     Chunk *chunk = chunks->first;
     release_waiting(chunks, chunk);
-    if (!(chunks->first = chunk->next))
+    chunks->first = chunk->next;
+    if (!chunks->first)
         chunks->last = NULL;
     free(chunk->frames.items);
     free(chunk);
@@ -90,11 +97,17 @@ static bool all_taken(const Chunks *chunks) {
     return !chunks->first && (chunks->started || !chunks->packets.first);
 }
 
-int ss_chunks_take(Chunks *chunks, Decoded *frames, int most) {
+static struct timespec taker_deadline(void) {
     struct timespec deadline;
     clock_gettime(CLOCK_MONOTONIC, &deadline);
-    deadline.tv_sec += (deadline.tv_nsec += 100000000) / 1000000000;
+    deadline.tv_nsec += TAKER_PATIENCE_NANOSECONDS;
+    deadline.tv_sec += deadline.tv_nsec / 1000000000;
     deadline.tv_nsec %= 1000000000;
+    return deadline;
+}
+
+int ss_chunks_take(Chunks *chunks, Decoded *frames, int most) {
+    const struct timespec deadline = taker_deadline();
     int count = 0;
     lock(chunks);
     for (bool late = false; !chunks->stopping;) {
@@ -146,20 +159,23 @@ static PacketNode *read_packet(Chunks *chunks) {
 }
 
 /* Chunks get shorter towards the end, so that the workers finish together. */
-static Chunk *start_chunk(Chunks *chunks, PacketNode *node, int slower) {
+static Chunk *start_chunk(Chunks *chunks, PacketNode *node, int slowness) {
     Chunk *chunk = calloc(1, sizeof *chunk);
     if (!chunk) {
         stop_for_memory(chunks);
         return NULL;
     }
     *chunk = (Chunk){.start = node->number, .node = node};
-    *(chunks->last ? &chunks->last->next : &chunks->first) = chunk;
+    if (chunks->last)
+        chunks->last->next = chunk;
+    else
+        chunks->first = chunk;
     chunks->last = chunk;
     chunks->started++;
     chunks->frontier = node;
     const int64_t expected = chunks->expected_end;
     const int64_t fair_share = expected ? (expected - node->number) * 3 / 5 / chunks->workers : INT64_MAX;
-    chunks->next_start = node->number + SS_MAX(SS_MIN(fair_share, chunks->longest_span) / slower, SHORTEST_SPAN);
+    chunks->next_start = node->number + SS_MAX(SS_MIN(fair_share, chunks->longest_span) / slowness, SHORTEST_SPAN);
     chunks->next_start_bytes = node->bytes_before + SPAN_BYTES;
     return chunk;
 }
@@ -170,48 +186,82 @@ static PacketNode *start_among_read(Chunks *chunks) {
     const int margin = chunks->packets.input->stream->codecpar->codec_id == AV_CODEC_ID_H264 ? TWO_H264_BUFFERS : 0;
     while (chunks->frontier->next && chunks->frontier->next->number + margin < chunks->packets.count) {
         PacketNode *node = chunks->frontier = chunks->frontier->next;
-        if (node->may_start && (node->number >= chunks->next_start || node->bytes_before >= chunks->next_start_bytes))
+        const bool far_enough = node->number >= chunks->next_start || node->bytes_before >= chunks->next_start_bytes;
+        if (far_enough && node->may_start && node->number % chunks->start_multiple == 0)
             return node;
     }
     return NULL;
 }
 
-static bool near_the_end(const Chunks *chunks, int slower) {
+static bool near_the_end(const Chunks *chunks, int slowness) {
     const int64_t expected = chunks->expected_end;
-    return slower > 1 && expected &&
+    return slowness > 1 && expected &&
            expected - chunks->next_start < (int64_t)chunks->workers * chunks->longest_span / 2;
 }
 
-Chunk *ss_chunks_claim(Chunks *chunks, int slower) {
+/* Reads ahead, or waits, until there is a packet at which a further chunk can start. NULL if there will be none. */
+static PacketNode *find_start(Chunks *chunks, int slowness) {
     PacketList *packets = &chunks->packets;
-    lock(chunks);
-    PacketNode *node = !chunks->started && slower == 1 ? packets->first : NULL;
-    while (!node && !chunks->stopping && !near_the_end(chunks, slower) && chunks->workers > 1 && packets->count) {
-        if (chunks->started && !too_many_pictures(chunks) && (node = start_among_read(chunks)))
-            break;
-        if (packets->ended && !too_many_pictures(chunks))
-            break;
-        if (!chunks->started || chunks->reading || too_many_pictures(chunks) ||
-            ss_packets_held_bytes(packets) > chunks->most_packet_bytes)
-            wait_for_change(chunks);
-        else
+    if (!chunks->started && slowness == 1)
+        return packets->first;
+    if (chunks->workers == 1 || !packets->count)
+        return NULL;
+    while (!chunks->stopping && !near_the_end(chunks, slowness)) {
+        const bool has_room = !too_many_pictures(chunks);
+        PacketNode *node = chunks->started && has_room ? start_among_read(chunks) : NULL;
+        if (node || (packets->ended && has_room))
+            return node;
+        const bool may_read = chunks->started && has_room && !chunks->reading;
+        if (may_read && ss_packets_held_bytes(packets) <= chunks->most_packet_bytes)
             read_packet(chunks);
+        else
+            wait_for_change(chunks);
     }
-    Chunk *chunk = node ? start_chunk(chunks, node, slower) : NULL;
+    return NULL;
+}
+
+Chunk *ss_chunks_claim(Chunks *chunks, int slowness) {
+    lock(chunks);
+    PacketNode *node = find_start(chunks, slowness);
+    Chunk *chunk = node ? start_chunk(chunks, node, slowness) : NULL;
     announce_and_unlock(chunks);
     return chunk;
 }
 
-bool ss_chunks_advance(Chunks *chunks, Chunk *chunk) {
-    lock(chunks);
-    while (!chunk->node->next && !chunks->packets.ended && !chunks->stopping && !chunk->dropped) {
-        if (chunks->reading ||
-            (chunk != chunks->first && ss_packets_held_bytes(&chunks->packets) > 2 * chunks->most_packet_bytes &&
-             chunk->seam_count == SEAM_FRAMES))
+/* The first chunk frees packets by advancing, and the one before a chunk may be waiting for its seam. So only other
+ * chunks wait for memory. */
+static bool must_wait_to_read(const Chunks *chunks, const Chunk *chunk) {
+    if (chunks->reading)
+        return true;
+    const bool too_many_bytes = ss_packets_held_bytes(&chunks->packets) > 2 * chunks->most_packet_bytes;
+    return too_many_bytes && chunk != chunks->first && chunk->seam_count == SEAM_FRAMES;
+}
+
+/* Returns once the packet after `node` is in the list, the file has ended, or the chunk is no longer wanted. */
+static void read_past(Chunks *chunks, const Chunk *chunk, const PacketNode *node) {
+    while (!node->next && !chunks->packets.ended && !chunks->stopping && !chunk->dropped) {
+        if (must_wait_to_read(chunks, chunk))
             wait_for_change(chunks);
         else
             read_packet(chunks);
     }
+}
+
+int ss_chunks_look_ahead(Chunks *chunks, const Chunk *chunk, const PacketNode **view, int most) {
+    lock(chunks);
+    int count = 0;
+    for (PacketNode *node = chunk->node; node && count < most; node = node->next) {
+        view[count++] = node;
+        if (count < most)
+            read_past(chunks, chunk, node);
+    }
+    unlock(chunks);
+    return count;
+}
+
+bool ss_chunks_advance(Chunks *chunks, Chunk *chunk) {
+    lock(chunks);
+    read_past(chunks, chunk, chunk->node);
     const bool wanted = !chunks->stopping && !chunk->dropped;
     if (wanted)
         chunk->node = chunk->node->next;
@@ -224,21 +274,23 @@ bool ss_chunks_advance(Chunks *chunks, Chunk *chunk) {
 }
 
 /* A chunk that has not shown its seam is never kept waiting, as the one before may be waiting for it. */
-static bool must_wait(const Chunks *chunks, const Chunk *chunk) {
-    return !chunks->stopping && !chunk->dropped && chunk->seam_count == SEAM_FRAMES &&
-           (chunk == chunks->first ? waiting_frames(chunk) >= MOST_WAITING : too_many_pictures(chunks));
+static bool must_wait_to_deliver(const Chunks *chunks, const Chunk *chunk) {
+    if (chunks->stopping || chunk->dropped || chunk->seam_count < SEAM_FRAMES)
+        return false;
+    return chunk == chunks->first ? waiting_frames(chunk) >= MOST_WAITING : too_many_pictures(chunks);
 }
 
 void ss_chunks_deliver(Chunks *chunks, Chunk *chunk, const Decoded *decoded) {
     lock(chunks);
-    while (must_wait(chunks, chunk))
+    while (must_wait_to_deliver(chunks, chunk))
         wait_for_change(chunks);
-    if (!chunk->dropped && SS_APPEND(chunk->frames, *decoded)) {
+    if (chunk->dropped) {
+        ss_decoded_release(chunks->pool, *decoded);
+    } else if (SS_APPEND(chunk->frames, *decoded)) {
         chunks->held_pictures++;
     } else {
         ss_decoded_release(chunks->pool, *decoded);
-        if (!chunk->dropped)
-            stop_for_memory(chunks);
+        stop_for_memory(chunks);
     }
     if (chunk == chunks->first && waiting_frames(chunk) == BATCH_FRAMES)
         pthread_cond_signal(&chunks->ready);

@@ -10,7 +10,7 @@
 #include "decode/parallel/reducer.h"
 #include "decode/source/packets.h"
 
-/* The keyframe, and one that depends on others. */
+/* A seam is where two chunks meet. So many frames are compared there: the keyframe, and one that is built on others. */
 enum { SEAM_FRAMES = 2 };
 
 typedef struct Chunk {
@@ -31,12 +31,13 @@ typedef struct {
     Team *team;           /* whose lock this takes, and whose tasks a waiting worker runs */
     int64_t expected_end; /* the number of the last packet that will be wanted, roughly; 0 if unknown */
     int workers;
-    int longest_span; /* in packets */
+    int longest_span;   /* in packets */
+    int start_multiple; /* chunks start only at packets whose number is a multiple of this */
     int64_t most_packet_bytes;
 
     pthread_cond_t ready; /* for the taker */
     Chunk *first, *last;
-    PacketNode *frontier;                 /* the latest packet that was decoded or weighed as a start */
+    PacketNode *frontier;                 /* the latest packet that was decoded or considered as a start */
     int64_t next_start, next_start_bytes; /* no chunk starts before one of these */
     int64_t held_pictures, started, dropped;
     bool reading, stopping, damaged_end;
@@ -47,7 +48,7 @@ typedef struct {
 void ss_chunks_init(Chunks *chunks);
 void ss_chunks_free(Chunks *chunks);
 
-/* For the taker. */
+/* For the taker, which is the thread that takes the frames in order. */
 
 /* The next frames in order: as many as come within a tenth of a second. -1 after the last, or a failure. */
 int ss_chunks_take(Chunks *chunks, Decoded *frames, int most);
@@ -57,12 +58,15 @@ void ss_chunks_stop(Chunks *chunks, const shotseg_error *error);
 
 /* For workers. */
 
-/* NULL when no work is left. A worker that is `slower` times slower than the others takes less, and none near the end.
- */
-Chunk *ss_chunks_claim(Chunks *chunks, int slower);
+/* NULL when no work is left. `slowness` says how many times slower this worker is than the fastest. A slow worker gets
+ * shorter chunks, and none near the end. */
+Chunk *ss_chunks_claim(Chunks *chunks, int slowness);
 
 /* Moves `node` on. False if the chunk should end: then `node` is NULL only if the file has. */
 bool ss_chunks_advance(Chunks *chunks, Chunk *chunk);
+
+/* Lists up to `most` packets from `node` on, which stay valid until the chunk advances. Returns how many there are. */
+int ss_chunks_look_ahead(Chunks *chunks, const Chunk *chunk, const PacketNode **view, int most);
 
 /* Takes over the frame, waiting while too many are held. */
 void ss_chunks_deliver(Chunks *chunks, Chunk *chunk, const Decoded *decoded);
@@ -74,7 +78,7 @@ Chunk *ss_chunks_successor(Chunks *chunks, const Chunk *chunk);
 /* Waits for a successor's frame `index`, and compares it. */
 bool ss_chunks_agree(Chunks *chunks, const Chunk *successor, int index, uint32_t checksum);
 
-/* `by` is the chunk that found it wanting, which may be itself. */
+/* `by` is the chunk whose worker found that it cannot be used, which may be the chunk itself. */
 void ss_chunks_drop(Chunks *chunks, Chunk *chunk, const Chunk *by);
 void ss_chunks_finish(Chunks *chunks, Chunk *chunk, bool damaged_end);
 /* Runs the team's tasks until the work is stopped. */

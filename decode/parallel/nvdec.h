@@ -1,3 +1,4 @@
+/* Letting FFmpeg's decoders use a GPU that shotseg has started. */
 #pragma once
 
 #include <libavutil/buffer.h>

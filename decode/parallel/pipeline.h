@@ -1,4 +1,9 @@
-/* A file's frames as reduced pictures, in order, from as many decoders as pay. */
+/* A file's frames as reduced pictures, in order, from as many decoders as are worth starting.
+ *
+ * This is the way into decode/parallel/. The pipeline goes to the start of the range (range_seek.h), reads a little
+ * ahead to plan its decoders (decoder_plan.h), and starts a thread for each. A thread has a reducer (reducer.h), behind
+ * the shortcuts of --fast (fast/shortcuts.h), and decodes one chunk of the file after another (chunk_worker.h).
+ * chunks.h puts their frames in order. */
 #pragma once
 
 #include "base/team.h"
@@ -10,7 +15,7 @@ typedef struct {
     int threads;
     size_t nvdec_bytes; /* device memory that NVDEC may take; 0 for software alone */
     bool gpu_measures;
-    bool keep_on_device; /* as for an engine */
+    bool keep_on_device; /* as for a reducer */
     Sampler sampler;     /* likewise */
     Team *team;          /* whose tasks the threads run too, until the decoding ends */
     /* What is wanted of the video. The frames that can be skipped before it go straight onto the timeline. */

@@ -1,5 +1,8 @@
-/* Going to a keyframe shortly before a range without decoding, while still numbering and timing frames as a decode from
- * the start would. That needs one frame to a packet, each with its time; where a file leaves doubt, less is skipped. */
+/* Going to a keyframe shortly before a range without decoding what lies before it.
+ *
+ * A range keeps the frame numbers and times of a whole run, so the frames on the way must still be counted. Their
+ * packets are read, and put on the timeline in their place. That is right only for countable packets (packet_audit.h),
+ * so skipping stops at the last keyframe before any other, and decoding starts from there. */
 #pragma once
 
 #include "decode/source/packets.h"

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "compute/gpu.h"
-#include "decode/parallel/idr.h"
+#include "decode/nal_units.h"
 #include "decode/parallel/nvdec.h"
 #include "omp/reduce.h"
 
@@ -14,39 +14,61 @@ void ss_decoded_release(PicturePool *pool, Decoded decoded) {
     av_buffer_unref(&decoded.sample);
 }
 
-bool ss_reducer_open(Reducer *reducer, const ReducerSettings *settings, shotseg_error *error) {
-    *reducer = (Reducer){*settings, .frame = av_frame_alloc(), .scratch = malloc(settings->pool->picture_bytes)};
-    if (!reducer->frame || !reducer->scratch)
-        return ss_out_of_memory(error);
-    DecoderSettings decoder = {
-        .threads = settings->threads, .skip_loop_filter = settings->fast, .repeatable_repair = true};
-    const int device = settings->options->device;
-    if (settings->nvdec &&
-        (!(reducer->queue = ss_gpu_queue_open(device)) || !(decoder.nvdec = ss_nvdec_open(device, reducer->queue))))
-        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "FFmpeg cannot use the GPU");
+static bool open_decoder(Reducer *reducer, shotseg_error *error) {
+    const ReducerSettings *settings = &reducer->settings;
+    DecoderSettings decoder = {.threads = settings->threads,
+                               .skip_loop_filter = settings->fast,
+                               .for_detection = true,
+                               .lowres = settings->lowres};
+    if (settings->nvdec) {
+        reducer->queue = ss_gpu_queue_open(settings->options->device);
+        if (reducer->queue)
+            decoder.nvdec = ss_nvdec_open(settings->options->device, reducer->queue);
+        if (!decoder.nvdec)
+            return ss_fail(error, SHOTSEG_ERROR_DEVICE, "FFmpeg cannot use the GPU");
+    }
     const bool opened = ss_decoder_open(&reducer->decoder, settings->input, decoder, error);
     av_buffer_unref(&decoder.nvdec);
-    if (opened && settings->fast && settings->threads == 1 && ss_can_skip(reducer->decoder.codec->codec_id))
-        return ss_skipper_attach(&reducer->skipper, &reducer->decoder) || ss_out_of_memory(error);
     return opened;
+}
+
+/* Without a sample, an observer reads the frames that it needs again afterwards, which a pipe does not allow. */
+static bool open_full_size_decoder(Reducer *reducer, shotseg_error *error) {
+    const ReducerSettings *settings = &reducer->settings;
+    const Input *input = settings->input;
+    if (!settings->lowres || !settings->sampler.take || !input->piped)
+        return true;
+    reducer->last_packet = av_packet_alloc();
+    if (!reducer->last_packet)
+        return ss_out_of_memory(error);
+    return ss_decoder_open(&reducer->full_size, input, (DecoderSettings){.threads = 1}, error);
+}
+
+bool ss_reducer_open(Reducer *reducer, const ReducerSettings *settings, shotseg_error *error) {
+    *reducer = (Reducer){*settings, .frame = av_frame_alloc(), .host_copy = malloc(settings->pool->picture_bytes)};
+    if (!reducer->frame || !reducer->host_copy)
+        return ss_out_of_memory(error);
+    if (!open_decoder(reducer, error))
+        return false;
+    return open_full_size_decoder(reducer, error);
 }
 
 void ss_reducer_close(Reducer *reducer) {
     av_frame_free(&reducer->frame);
-    av_buffer_unref(&reducer->waiting.sample);
+    av_packet_free(&reducer->last_packet);
     ss_decoder_close(&reducer->decoder);
-    ss_skipper_free(&reducer->skipper);
+    ss_decoder_close(&reducer->full_size);
     ss_converter_free(&reducer->converter);
     if (reducer->queue)
         ss_gpu_queue_close(reducer->queue);
-    free(reducer->scratch);
-    reducer->queue = reducer->scratch = NULL;
+    free(reducer->host_copy);
+    reducer->queue = reducer->host_copy = NULL;
 }
 
 bool ss_reducer_try_nvdec(Reducer *reducer, PacketList *packets) {
     Decoder *decoder = &reducer->decoder;
     for (const PacketNode *node = packets->first; node; node = node->next) {
-        ss_reducer_send(reducer, node->packet, node->number);
+        ss_reducer_send(reducer, node);
         if (decoder->codec->hw_frames_ctx) {
             reducer->has_first_packet = node == packets->first;
             break;
@@ -61,125 +83,155 @@ bool ss_reducer_try_nvdec(Reducer *reducer, PacketList *packets) {
     return decoder->codec->hw_frames_ctx && decoder->codec->pix_fmt == AV_PIX_FMT_CUDA;
 }
 
-void ss_reducer_restart(Reducer *reducer, const PacketNode *keyframe) {
-    if ((reducer->has_first_packet &= keyframe->number == reducer->decoder.last_sent))
-        return;
-    /* A reset makes FFmpeg build its H.264 NVDEC decoder anew, which stalls all the others. */
-    if (reducer->used && reducer->queue && !reducer->drained && keyframe->number > reducer->decoder.last_sent &&
-        ss_is_idr(reducer->decoder.codec, keyframe->packet))
-        for (Stamp stamp; ss_decoder_receive(&reducer->decoder, reducer->frame, &stamp);)
-            av_frame_unref(reducer->frame);
-    else if (reducer->used)
-        ss_decoder_reset(&reducer->decoder);
-    ss_skipper_reset(&reducer->skipper);
-    ss_decoded_release(reducer->settings.pool, reducer->waiting);
-    reducer->waiting = (Decoded){0};
-    reducer->used = reducer->has_shown = false;
+/* A reset makes FFmpeg build its H.264 NVDEC decoder anew, which stalls all the others. An IDR picture needs none. */
+static bool can_go_on_without_reset(const Reducer *reducer, const PacketNode *keyframe) {
+    return reducer->queue && !reducer->drained && keyframe->number > reducer->decoder.last_sent &&
+           ss_is_idr(reducer->settings.input->stream->codecpar, keyframe->packet);
 }
 
-void ss_reducer_send(Reducer *reducer, const AVPacket *packet, int64_t number) {
-    reducer->used = true;
-    reducer->drained = !packet;
-    if (reducer->has_first_packet)
+static void drop_ready_frames(Reducer *reducer) {
+    Stamp stamp;
+    while (ss_decoder_receive(&reducer->decoder, reducer->frame, &stamp))
+        av_frame_unref(reducer->frame);
+}
+
+void ss_reducer_restart(Reducer *reducer, const PacketNode *keyframe) {
+    if (keyframe->number != reducer->decoder.last_sent)
         reducer->has_first_packet = false;
-    else if (packet && reducer->skipper.painted)
-        ss_skipper_send(&reducer->skipper, &reducer->decoder, packet, number);
+    if (reducer->has_first_packet || !reducer->used)
+        return;
+    if (can_go_on_without_reset(reducer, keyframe))
+        drop_ready_frames(reducer);
     else
-        ss_decoder_send(&reducer->decoder, packet, number);
+        ss_decoder_reset(&reducer->decoder);
+    reducer->used = false;
+}
+
+void ss_reducer_send(Reducer *reducer, const PacketNode *node) {
+    reducer->used = true;
+    reducer->drained = !node;
+    if (reducer->has_first_packet) {
+        reducer->has_first_packet = false;
+        return;
+    }
+    if (node && reducer->last_packet) {
+        av_packet_unref(reducer->last_packet);
+        reducer->decoder.out_of_memory |= av_packet_ref(reducer->last_packet, node->packet) < 0;
+    }
+    ss_decoder_send(&reducer->decoder, node ? node->packet : NULL, node ? node->number : 0);
 }
 
 static bool reduce_on_device(Reducer *reducer, const Image *image, Picture *picture) {
     const ReducerSettings *settings = &reducer->settings;
-    const Picture reduced = *picture = ss_pool_take(settings->pool, true);
-    if (!reduced.pixels || !ss_gpu_reduce(reducer->queue, image, settings->size, reduced.pixels))
+    const Picture reduced = ss_pool_take(settings->pool, true);
+    *picture = reduced;
+    if (!reduced.pixels)
+        return false;
+    if (!ss_gpu_reduce(reducer->queue, image, settings->size, reduced.pixels))
         return false;
     if (settings->keep_on_device)
         return true;
     *picture = ss_pool_take(settings->pool, false);
-    const bool copied =
-        picture->pixels && ss_gpu_copy(reducer->queue, picture->pixels, reduced.pixels, settings->pool->picture_bytes);
+    bool copied = false;
+    if (picture->pixels)
+        copied = ss_gpu_copy(reducer->queue, picture->pixels, reduced.pixels, settings->pool->picture_bytes);
     ss_pool_give(settings->pool, reduced);
     return copied;
+}
+
+/* The user's crop and the video's size count whole pixels, so they shrink with the frame. */
+static bool view_frame(Reducer *reducer, Image *image, shotseg_error *error) {
+    const int lowres = reducer->settings.lowres;
+    shotseg_video video = reducer->settings.input->video;
+    video.width = AV_CEIL_RSHIFT(video.width, lowres);
+    video.height = AV_CEIL_RSHIFT(video.height, lowres);
+    const shotseg_rectangle whole = reducer->settings.options->crop;
+    const shotseg_rectangle crop = {whole.x >> lowres, whole.y >> lowres, whole.width >> lowres,
+                                    whole.height >> lowres};
+    return ss_frame_image(&reducer->converter, reducer->frame, crop, &video, image, error);
 }
 
 static bool reduce(Reducer *reducer, Picture *picture, shotseg_error *error) {
     const ReducerSettings *settings = &reducer->settings;
     Image image;
-    if (!ss_frame_image(&reducer->converter, reducer->frame, settings->options->crop, &settings->input->video, &image,
-                        error))
+    if (!view_frame(reducer, &image, error))
         return false;
     if (reducer->frame->hw_frames_ctx) {
         reducer->nvdec_frames++;
-        return reduce_on_device(reducer, &image, picture) ||
-               ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
+        if (!reduce_on_device(reducer, &image, picture))
+            return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
+        return true;
     }
     reducer->software_frames++;
-    if (!(*picture = ss_pool_take(settings->pool, false)).pixels)
+    *picture = ss_pool_take(settings->pool, false);
+    if (!picture->pixels)
         return ss_out_of_memory(error);
     ss_reduce(&image, settings->size, picture->pixels);
     return true;
 }
 
-static AVBufferRef *sample(const Reducer *reducer, const Stamp *stamp) {
+static bool copy_to_host(const AVFrame *on_device, AVFrame *copy) {
+    if (av_hwframe_transfer_data(copy, on_device, 0) < 0)
+        return false;
+    if (av_frame_copy_props(copy, on_device) < 0)
+        return false;
+    return av_frame_apply_cropping(copy, AV_FRAME_CROP_UNALIGNED) >= 0;
+}
+
+static bool decode_at_full_size(Reducer *reducer, AVFrame *frame) {
+    if (!reducer->last_packet)
+        return false;
+    Stamp stamp;
+    ss_decoder_send(&reducer->full_size, reducer->last_packet, 0);
+    return ss_decoder_receive(&reducer->full_size, frame, &stamp);
+}
+
+/* The sampler gets a frame at full size in host memory, or nothing. */
+static AVBufferRef *take_sample(Reducer *reducer, const Stamp *stamp) {
     const Sampler *sampler = &reducer->settings.sampler;
     if (!sampler->take || !sampler->wants(sampler->user, stamp))
         return NULL;
-    if (!reducer->frame->hw_frames_ctx)
+    const bool on_device = reducer->frame->hw_frames_ctx;
+    if (!on_device && !reducer->settings.lowres)
         return sampler->take(sampler->user, reducer->frame, stamp);
-    AVFrame *copy = av_frame_alloc();
-    const bool copied = copy && av_hwframe_transfer_data(copy, reducer->frame, 0) >= 0 &&
-                        av_frame_copy_props(copy, reducer->frame) >= 0 &&
-                        av_frame_apply_cropping(copy, AV_FRAME_CROP_UNALIGNED) >= 0;
-    AVBufferRef *taken = copied ? sampler->take(sampler->user, copy, stamp) : NULL;
-    av_frame_free(&copy);
-    return taken;
+    AVFrame *whole = av_frame_alloc();
+    if (!whole)
+        return NULL;
+    const bool made = on_device ? copy_to_host(reducer->frame, whole) : decode_at_full_size(reducer, whole);
+    AVBufferRef *sample = made ? sampler->take(sampler->user, whole, stamp) : NULL;
+    av_frame_free(&whole);
+    return sample;
 }
 
-static bool decode(Reducer *reducer, Decoded *decoded, shotseg_error *error) {
-    const bool got = ss_decoder_receive(&reducer->decoder, reducer->frame, &decoded->stamp);
+bool ss_reducer_receive(Reducer *reducer, Decoded *decoded, shotseg_error *error) {
+    *decoded = (Decoded){0};
+    const bool received = ss_decoder_receive(&reducer->decoder, reducer->frame, &decoded->stamp);
     if (reducer->decoder.too_large)
         return ss_fail(error, SHOTSEG_ERROR_LIMIT, "its pictures are past the limit of %d pixels", SHOTSEG_MAX_PIXELS);
     if (reducer->decoder.out_of_memory)
         return ss_out_of_memory(error);
-    const bool reduced = !got || reduce(reducer, &decoded->picture, error);
-    if (got && reduced)
-        decoded->sample = sample(reducer, &decoded->stamp);
+    if (!received)
+        return true;
+    const bool reduced = reduce(reducer, &decoded->picture, error);
+    if (reduced)
+        decoded->sample = take_sample(reducer, &decoded->stamp);
     av_frame_unref(reducer->frame);
     return reduced;
 }
 
-bool ss_reducer_receive(Reducer *reducer, Decoded *decoded, shotseg_error *error) {
-    const size_t bytes = reducer->settings.pool->picture_bytes;
-    Decoded *waiting = &reducer->waiting;
-    *decoded = (Decoded){0};
-    if (!waiting->picture.pixels && !decode(reducer, waiting, error))
-        return false;
-    if (!waiting->picture.pixels)
-        return true;
-    if (ss_skipper_take(&reducer->skipper, &waiting->stamp, &decoded->stamp)) {
-        if (!(decoded->picture = ss_pool_take(reducer->settings.pool, false)).pixels)
-            return ss_out_of_memory(error);
-        memcpy(decoded->picture.pixels, reducer->has_shown ? reducer->scratch : waiting->picture.pixels, bytes);
-        reducer->skipped_frames++;
-        return true;
-    }
-    *decoded = *waiting;
-    *waiting = (Decoded){0};
-    if ((reducer->has_shown = reducer->skipper.painted))
-        memcpy(reducer->scratch, decoded->picture.pixels, bytes);
-    return true;
-}
-
 bool ss_reducer_checksum(Reducer *reducer, const Decoded *decoded, uint32_t *checksum) {
     const size_t bytes = reducer->settings.pool->picture_bytes;
-    const Picture picture = decoded->picture;
-    if (picture.on_device && !ss_gpu_copy(reducer->queue, reducer->scratch, picture.pixels, bytes))
-        return false;
+    const uint8_t *pixels = decoded->picture.pixels;
+    if (decoded->picture.on_device) {
+        if (!ss_gpu_copy(reducer->queue, reducer->host_copy, pixels, bytes))
+            return false;
+        pixels = reducer->host_copy;
+    }
     /* Frames are timed by dts only where they lack a pts. */
     const Stamp *stamp = &decoded->stamp;
     const int64_t identity[] = {stamp->packet, stamp->pts == SHOTSEG_NO_PTS ? stamp->dts : 0, stamp->damaged};
     const AVCRC *table = av_crc_get_table(AV_CRC_32_IEEE_LE);
-    *checksum = av_crc(table, av_crc(table, 0, (const uint8_t *)identity, sizeof identity),
-                       picture.on_device ? reducer->scratch : picture.pixels, bytes);
+    const uint32_t of_identity = av_crc(table, 0, (const uint8_t *)identity, sizeof identity);
+    *checksum = av_crc(table, of_identity, pixels, bytes);
     return true;
 }

@@ -1,12 +1,14 @@
-/* A decoder on a CPU core or on NVDEC, which gives reduced pictures. For one thread. */
+/* A decoder, on a CPU core or on NVDEC, whose frames come out as the small pictures that detection measures. Each frame
+ * is reduced where it was decoded, so NVDEC's need not leave the device. A reducer serves one thread. */
 #pragma once
 
-#include "decode/parallel/pool.h"
-#include "decode/parallel/skipper.h"
+#include "decode/decoder.h"
+#include "decode/parallel/picture_pool.h"
 #include "decode/picture/image.h"
 #include "decode/sampler.h"
 #include "decode/source/packets.h"
 
+/* One frame on its way to be measured. */
 typedef struct {
     Picture picture; /* from the pool */
     Stamp stamp;
@@ -24,6 +26,7 @@ typedef struct {
     bool nvdec;
     bool keep_on_device; /* otherwise NVDEC's pictures are copied to the host */
     bool fast;
+    int lowres;      /* as for a decoder */
     Sampler sampler; /* may be zeroed */
 } ReducerSettings;
 
@@ -32,13 +35,14 @@ typedef struct {
     Decoder decoder;
     Converter converter;
     AVFrame *frame;
-    void *queue;
-    Skipper skipper;
-    Decoded waiting;  /* decoded, but skipped frames come first */
-    uint8_t *scratch; /* the picture that skipped frames repeat, or a copy of one from the device */
-    bool used, drained, has_shown;
+    void *queue;        /* the CUDA stream of an NVDEC decoder */
+    uint8_t *host_copy; /* room for a picture from the device */
+    /* With `lowres`, the sampler needs frames from a second decoder at full size, which gets this packet. */
+    Decoder full_size;
+    AVPacket *last_packet;
+    bool used, drained;
     bool has_first_packet; /* from trying NVDEC; sending it again would mean building the decoder again */
-    int64_t nvdec_frames, software_frames, skipped_frames;
+    int64_t nvdec_frames, software_frames;
 } Reducer;
 
 /* Close it whatever the outcome. Messages do not name the file. */
@@ -51,11 +55,11 @@ bool ss_reducer_try_nvdec(Reducer *reducer, PacketList *packets);
 /* Gets ready for a keyframe later in the file. Frames from before it may still come out first. */
 void ss_reducer_restart(Reducer *reducer, const PacketNode *keyframe);
 
-/* As ss_decoder_send. */
-void ss_reducer_send(Reducer *reducer, const AVPacket *packet, int64_t number);
+/* A NULL packet ends the stream. Receive all frames before sending more. */
+void ss_reducer_send(Reducer *reducer, const PacketNode *node);
 
 /* False on failure. The picture's pixels are NULL when another packet is needed. */
 bool ss_reducer_receive(Reducer *reducer, Decoded *decoded, shotseg_error *error);
 
-/* Equal for the same frame from any engine. False if the GPU failed. */
+/* Equal for the same frame from any decoder. False if the GPU failed. */
 bool ss_reducer_checksum(Reducer *reducer, const Decoded *decoded, uint32_t *checksum);

@@ -3,11 +3,13 @@
 
 #include <libswscale/swscale.h>
 
-enum { VECTOR_OVERRUN = 64 };
+enum { VECTOR_OVERRUN = 64 }; /* bytes that swscale may touch past the end */
 
 bool ss_bitmap_new(Bitmap *bitmap, int width, int height, int channels, shotseg_error *error) {
     *bitmap = (Bitmap){calloc((size_t)width * height * channels + VECTOR_OVERRUN, 1), width, height, channels};
-    return bitmap->pixels || ss_out_of_memory(error);
+    if (!bitmap->pixels)
+        return ss_out_of_memory(error);
+    return true;
 }
 
 void ss_bitmap_free(Bitmap *bitmap) {
@@ -20,11 +22,14 @@ bool ss_bitmap_resize(const Bitmap *from, int width, int height, Bitmap *to, sho
         return false;
     struct SwsContext *scaler = sws_getContext(from->width, from->height, ss_bitmap_format(from), width, height,
                                                ss_bitmap_format(to), SWS_AREA, NULL, NULL, NULL);
-    const bool done =
-        scaler && sws_scale(scaler, (const uint8_t *const[4]){from->pixels}, (int[4]){from->width * from->channels}, 0,
-                            from->height, (uint8_t *const[4]){to->pixels}, (int[4]){width * to->channels}) > 0;
+    const AVFrame source = ss_bitmap_frame(from), target = ss_bitmap_frame(to);
+    int rows = 0;
+    if (scaler)
+        rows = sws_scale(scaler, (const uint8_t *const *)source.data, source.linesize, 0, source.height, target.data,
+                         target.linesize);
     sws_freeContext(scaler);
-    if (!done)
-        ss_bitmap_free(to);
-    return done || ss_fail(error, SHOTSEG_ERROR_OUTPUT, "cannot scale a picture to %dx%d", width, height);
+    if (rows > 0)
+        return true;
+    ss_bitmap_free(to);
+    return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "cannot scale a picture to %dx%d", width, height);
 }

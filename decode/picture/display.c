@@ -41,8 +41,9 @@ static shotseg_video oriented(const AVFrame *frame, const shotseg_video *video) 
 /* Vector code is several times quicker and a level or two less exact, but leaves out the end of a row that is no whole
  * number of vectors. It is taken for previews: pictures whose size is limited. */
 static int scaler_flags(const Bitmap *to, bool preview) {
-    return SWS_BICUBIC |
-           (preview && to->channels == 3 && to->width % 16 == 0 ? 0 : SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT);
+    if (preview && to->channels == 3 && to->width % 16 == 0)
+        return SWS_BICUBIC;
+    return SWS_BICUBIC | SWS_ACCURATE_RND | SWS_FULL_CHR_H_INT;
 }
 
 /* Of an interlaced frame, only the earlier field is taken. */
@@ -58,10 +59,12 @@ static bool paint(Display *display, const AVFrame *frame, bool preview, const Bi
     if (!ss_needs_tone_map(frame))
         return scale(display, frame, AV_PIX_FMT_RGB24, preview, picture);
     Bitmap deep;
-    const bool done = ss_bitmap_new(&deep, picture->width, picture->height, 3 * sizeof(uint16_t), NULL) &&
-                      scale(display, frame, AV_PIX_FMT_RGB48, false, &deep) &&
-                      ss_tone_map(&display->tones, frame, (const uint16_t *)deep.pixels, picture->pixels,
-                                  (size_t)deep.width * deep.height);
+    if (!ss_bitmap_new(&deep, picture->width, picture->height, 3 * sizeof(uint16_t), NULL))
+        return false;
+    bool done = scale(display, frame, AV_PIX_FMT_RGB48, false, &deep);
+    if (done)
+        done = ss_tone_map(&display->tones, frame, (const uint16_t *)deep.pixels, picture->pixels,
+                           (size_t)deep.width * deep.height);
     ss_bitmap_free(&deep);
     return done;
 }
@@ -97,8 +100,10 @@ bool ss_display_frame(Display *display, const AVFrame *frame, const shotseg_vide
                               share_that_fits(height, sideways ? max_width : max_height));
     if (!ss_bitmap_new(picture, (int)fmax(1, round(width * share)), (int)fmax(1, round(height * share)), 3, error))
         return false;
-    if (paint(display, frame, max_width || max_height, picture) &&
-        (!(shown.rotation || shown.mirrored) || turn(picture, shown.rotation, shown.mirrored)))
+    bool done = paint(display, frame, max_width || max_height, picture);
+    if (done && (shown.rotation || shown.mirrored))
+        done = turn(picture, shown.rotation, shown.mirrored);
+    if (done)
         return true;
     ss_bitmap_free(picture);
     return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: cannot convert a %s picture of %dx%d", video->path,

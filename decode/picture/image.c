@@ -24,7 +24,8 @@ static const AVFrame *convert(Converter *converter, const AVFrame *frame) {
     AVFrame *converted = converter->converted;
     if (!converted || converted->width != frame->width || converted->height != frame->height) {
         av_frame_free(&converter->converted);
-        if (!(converted = converter->converted = av_frame_alloc()))
+        converted = converter->converted = av_frame_alloc();
+        if (!converted)
             return NULL;
         converted->format = AV_PIX_FMT_YUV444P;
         converted->width = frame->width;
@@ -33,11 +34,13 @@ static const AVFrame *convert(Converter *converter, const AVFrame *frame) {
     converter->scaler =
         sws_getCachedContext(converter->scaler, frame->width, frame->height, frame->format, frame->width, frame->height,
                              AV_PIX_FMT_YUV444P, SWS_POINT | SWS_BITEXACT | SWS_ACCURATE_RND, NULL, NULL, NULL);
-    if (!converter->scaler || (!converted->data[0] && av_frame_get_buffer(converted, 0) < 0) ||
-        sws_scale(converter->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0, frame->height,
-                  converted->data, converted->linesize) < 0)
+    if (!converter->scaler)
         return NULL;
-    return converted;
+    if (!converted->data[0] && av_frame_get_buffer(converted, 0) < 0)
+        return NULL;
+    const int rows = sws_scale(converter->scaler, (const uint8_t *const *)frame->data, frame->linesize, 0,
+                               frame->height, converted->data, converted->linesize);
+    return rows < 0 ? NULL : converted;
 }
 
 shotseg_rectangle ss_stored_part(shotseg_rectangle crop, const shotseg_video *video, int width, int height) {
@@ -88,7 +91,8 @@ bool ss_frame_image(Converter *converter, const AVFrame *frame, shotseg_rectangl
     const AVPixFmtDescriptor *format = av_pix_fmt_desc_get(
         frame->hw_frames_ctx ? ((const AVHWFramesContext *)frame->hw_frames_ctx->data)->sw_format : frame->format);
     if (!readable(format)) {
-        if (frame->hw_frames_ctx || !(frame = convert(converter, frame)))
+        frame = frame->hw_frames_ctx ? NULL : convert(converter, frame);
+        if (!frame)
             return ss_fail(error, SHOTSEG_ERROR_INPUT, "cannot convert its %s pixels", format->name);
         format = av_pix_fmt_desc_get(frame->format);
     }

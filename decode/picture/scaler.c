@@ -45,7 +45,8 @@ static int prepare(Scaler *scaler) {
                     {"dsth", to.height},          {"dst_format", to.format},
                     {"dst_range", to.full_range}, {"src_range", from.full_range},
                     {"sws_flags", scaler->flags}};
-    if (!(scaler->context = sws_alloc_context()))
+    scaler->context = sws_alloc_context();
+    if (!scaler->context)
         return AVERROR(ENOMEM);
     for (size_t i = 0; i < sizeof settings / sizeof *settings; i++)
         av_opt_set_int(scaler->context, settings[i].name, settings[i].value, 0);

@@ -49,7 +49,9 @@ static float light_of(float signal, enum AVColorTransferCharacteristic transfer)
 /* Renders are made to be seen as sRGB; video goes back through the curve that it came by. */
 static float signal_of(float light, enum AVColorTransferCharacteristic transfer) {
     const float curved = powf(light, 1 / SCREEN_GAMMA);
-    return transfer != AVCOL_TRC_LINEAR ? curved : light < 0.0031308f ? 12.92f * light : 1.055f * curved - 0.055f;
+    if (transfer != AVCOL_TRC_LINEAR)
+        return curved;
+    return light < 0.0031308f ? 12.92f * light : 1.055f * curved - 0.055f;
 }
 
 static void fill_tables(ToneMap *map, enum AVColorTransferCharacteristic transfer) {
@@ -94,7 +96,9 @@ bool ss_tone_map(ToneMap **map, const AVFrame *frame, const uint16_t *from, uint
     const bool wide =
         is_hdr(transfer) ? frame->color_primaries != AVCOL_PRI_BT709 : frame->color_primaries == AVCOL_PRI_BT2020;
     const bool stale = !*map || (*map)->transfer != transfer;
-    if (!*map && !(*map = malloc(sizeof **map)))
+    if (!*map)
+        *map = malloc(sizeof **map);
+    if (!*map)
         return false;
     if (stale)
         fill_tables(*map, transfer);

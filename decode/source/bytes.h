@@ -1,5 +1,5 @@
 /* The bytes of a video, wherever they are: in a file, in several, in a pipe, in memory or behind a caller's functions.
- */
+ * FFmpeg reads all of these through one AVIOContext, and so never opens a user's file by its name. */
 #pragma once
 
 #include "base/list.h"
@@ -16,9 +16,11 @@ typedef struct shotseg_opened_source {
     int64_t position; /* of its functions; negative if unknown */
 } OpenedSource;
 
-/* The path, parts and source of a video, which are all that opening it reads. `source` must outlive their use. */
+/* Turns a caller's source into a "place": a shotseg_video in which only the path, parts and source are set. That is all
+ * that opening a video needs. `source` must outlive the place. */
 bool ss_source_open(OpenedSource *source, const shotseg_source *given, shotseg_video *place, shotseg_error *error);
 
+/* One of the files whose bytes are read in a row. */
 typedef struct {
     int file;
     int64_t end;    /* within the whole */

@@ -1,4 +1,5 @@
-/* Opening a file, a pipe or numbered images with FFmpeg, such that their content can open nothing else. */
+/* Giving a video's bytes, or numbered images, to one of FFmpeg's demuxers. What a file contains must never make shotseg
+ * open another file or the network, so demuxers and protocols that could are not allowed. */
 #pragma once
 
 #include "decode/source/input.h"

@@ -13,6 +13,10 @@
 static const shotseg_ratio USUAL_FRAME_RATE = {25, 1};
 enum { LONG_PROBE_SECONDS = 120, LONG_PROBE_BYTES = 100 << 20 };
 
+bool ss_demuxed_by(const Input *input, const char *names) {
+    return av_match_list(input->format->iformat->name, names, ',');
+}
+
 static bool is_video(const AVStream *stream) {
     return stream->codecpar->codec_type == AVMEDIA_TYPE_VIDEO &&
            !(stream->disposition & (AV_DISPOSITION_ATTACHED_PIC | AV_DISPOSITION_TIMED_THUMBNAILS));
@@ -45,7 +49,9 @@ static bool probe(Input *input, shotseg_error *error) {
     for (unsigned i = 0; i < count; i++)
         av_dict_free(&settings[i]);
     av_free(settings);
-    return status == AVERROR(ENOMEM) ? ss_out_of_memory(error) : ss_input_intact(input, error);
+    if (status == AVERROR(ENOMEM))
+        return ss_out_of_memory(error);
+    return ss_input_intact(input, error);
 }
 
 /* 0 if unknown. Matroska counts no frames, but its muxers tag each track with a duration. */
@@ -70,7 +76,11 @@ static bool holds_stills(const AVFormatContext *format, const AVStream *stream) 
 /* Moving pictures beat stills, then those that can be decoded, then the larger picture wins. */
 static int64_t prominence(const AVFormatContext *format, const AVStream *stream) {
     const int64_t pixels = (int64_t)stream->codecpar->width * stream->codecpar->height;
-    return holds_stills(format, stream) ? 0 : !avcodec_find_decoder(stream->codecpar->codec_id) ? 1 : 2 + pixels;
+    if (holds_stills(format, stream))
+        return 0;
+    if (!avcodec_find_decoder(stream->codecpar->codec_id))
+        return 1;
+    return 2 + pixels;
 }
 
 static bool choose_stream(Input *input, int wanted, shotseg_error *error) {
@@ -81,8 +91,9 @@ static bool choose_stream(Input *input, int wanted, shotseg_error *error) {
         input->video.audio_tracks += stream->codecpar->codec_type == AVMEDIA_TYPE_AUDIO;
         if (!is_video(stream))
             continue;
-        if (wanted < 0 ? !input->stream || prominence(input->format, stream) > prominence(input->format, input->stream)
-                       : videos == wanted) {
+        const bool best_so_far =
+            !input->stream || prominence(input->format, stream) > prominence(input->format, input->stream);
+        if (input->stream_named ? videos == wanted : best_so_far) {
             input->stream = stream;
             input->video.stream = videos;
         }
@@ -104,16 +115,18 @@ static bool picture_size_known(const AVFormatContext *format) {
     return false;
 }
 
-/* In a capture, the first whole picture may come long after the sound begins. */
 static bool find_streams(Input *input, const shotseg_options *options, shotseg_error *error) {
-    if (!ss_container_open(input, options, error) || !probe(input, error))
+    if (!ss_container_open(input, options, error))
         return false;
-    const char *demuxer = input->format->iformat->name;
-    if (strcmp(demuxer, "image2") == 0 && !options->sequence && !ss_named_as_image(input->path))
+    if (!probe(input, error))
+        return false;
+    if (ss_demuxed_by(input, "image2") && !options->sequence && !ss_named_as_image(input->path))
         return ss_fail(error, SHOTSEG_ERROR_NOT_VIDEO, "not a video file"); /* known by its extension alone */
-    if (picture_size_known(input->format) || input->piped ||
-        !av_match_list(demuxer, "mpegts,mpeg,flv,matroska,wtv,h264,hevc", ','))
+    const bool may_be_capture = ss_demuxed_by(input, "mpegts,mpeg,flv,matroska,wtv,h264,hevc");
+    if (picture_size_known(input->format) || input->piped || !may_be_capture)
         return true;
+
+    /* In a capture, the first whole picture may come long after the sound begins, so probe again and further. */
     ss_container_close(input);
     if (!ss_container_open(input, options, error))
         return false;
@@ -148,7 +161,9 @@ static void read_container_crop(Input *input) {
         (int64_t)AV_RL32(sides + 8) + AV_RL32(sides + 12) >= input->video.width)
         return;
     for (int i = 0; i < 4; i++)
-        *(i < 2 ? &input->video.height : &input->video.width) -= input->crop[i] = (int)AV_RL32(sides + 4 * i);
+        input->crop[i] = (int)AV_RL32(sides + 4 * i);
+    input->video.height -= input->crop[0] + input->crop[1];
+    input->video.width -= input->crop[2] + input->crop[3];
 }
 
 static const char *tag(const Input *input, const char *name) {
@@ -192,28 +207,39 @@ static void describe(Input *input, const shotseg_options *options) {
     const bool stream_of_images = input->piped || av_match_ext(input->path, "mjpeg,mjpg");
     input->still = images && !options->sequence && !stream_of_images;
     /* Raw Dirac and VC-2 give picture numbers for timestamps, in units that do not suit them. */
-    const bool counted_off = options->frame_rate.num > 0 || strcmp(demuxer, "dirac") == 0;
+    const bool timed_by_rate = options->frame_rate.num > 0 || strcmp(demuxer, "dirac") == 0;
     if (options->frame_rate.num > 0)
         video->frame_rate = options->frame_rate;
-    if (counted_off)
+    if (timed_by_rate)
         video->time_base = (shotseg_ratio){video->frame_rate.den, video->frame_rate.num};
     /* An image's timestamp is its number, which keeps the time across one that cannot be decoded. */
-    input->retimed = counted_off && !options->sequence;
+    input->retimed = timed_by_rate && !options->sequence;
+}
+
+static bool open_input(Input *input, const shotseg_video *place, const shotseg_options *options, shotseg_error *error) {
+    input->path = strdup(place->path);
+    if (!input->path)
+        return ss_out_of_memory(error);
+    input->video = (shotseg_video){.path = input->path, .source = place->source};
+    if (place->parts) {
+        input->video.parts = ss_copy_strings(place->parts);
+        if (!input->video.parts)
+            return ss_out_of_memory(error);
+    }
+    if (!find_streams(input, options, error))
+        return false;
+    if (!choose_stream(input, options->stream, error))
+        return false;
+    describe(input, options);
+    return true;
 }
 
 bool ss_input_open_place(Input *input, const shotseg_video *place, const shotseg_options *options,
                          shotseg_error *error) {
     static const shotseg_options defaults = SHOTSEG_OPTIONS_INIT;
-    options = options ? options : &defaults;
-    *input = (Input){.path = strdup(place->path)};
-    input->video = (shotseg_video){
-        .path = input->path, .parts = place->parts ? ss_copy_strings(place->parts) : NULL, .source = place->source};
-    const bool copied = input->path && !input->video.parts == !place->parts;
-    if ((copied || ss_out_of_memory(error)) && find_streams(input, options, error) &&
-        choose_stream(input, options->stream, error)) {
-        describe(input, options);
+    *input = (Input){0};
+    if (open_input(input, place, options ? options : &defaults, error))
         return true;
-    }
     ss_name_file(error, place->path);
     ss_input_close(input);
     return false;
@@ -224,7 +250,18 @@ bool ss_input_open(Input *input, const char *path, const shotseg_options *option
 }
 
 bool ss_input_intact(const Input *input, shotseg_error *error) {
-    return !input->bytes || !input->bytes->fault || ss_fail(error, SHOTSEG_ERROR_INPUT, "%s", input->bytes->fault);
+    if (input->bytes && input->bytes->fault)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s", input->bytes->fault);
+    return true;
+}
+
+bool ss_joined_tracks_agree(const Input *input, shotseg_error *error) {
+    if (!input->part_with_other_tracks)
+        return true;
+    return ss_fail(error, SHOTSEG_ERROR_INPUT,
+                   "%s: its sound or subtitles differ from those of %s in codec, rate or channels, so they cannot be "
+                   "joined; add --no-audio, or split the parts one by one",
+                   input->part_with_other_tracks, input->path);
 }
 
 void ss_input_close(Input *input) {

@@ -1,4 +1,7 @@
-/* Opening a user's file with FFmpeg, such that its content can open nothing else. */
+/* A video that is open for reading packets, with its stream chosen and described.
+ *
+ * Opening has three steps: bytes.h reaches the bytes, container.h gives them to a demuxer, and this module probes the
+ * streams and picks the video. packets.h then reads from it. */
 #pragma once
 
 #include "decode/source/bytes.h"
@@ -15,10 +18,11 @@ typedef struct {
     bool retimed;      /* `video.frame_rate` replaces the file's timestamps */
     bool stream_named; /* by the user */
     char *path;
-    Bytes *bytes; /* NULL for a sequence */
-    struct Playlist *playlist;
-    int crop[4];                     /* what the container cuts from the top, bottom, left and right */
-    uint8_t palette[AVPALETTE_SIZE]; /* the last that came with a packet */
+    Bytes *bytes;                       /* NULL for a sequence */
+    struct Playlist *playlist;          /* for parts that are joined by one: see joining.h */
+    const char *part_with_other_tracks; /* the first part whose sound or subtitles are coded otherwise, or NULL */
+    int crop[4];                        /* what the container cuts from the top, bottom, left and right */
+    uint8_t palette[AVPALETTE_SIZE];    /* the last that came with a packet */
     bool has_palette;
 } Input;
 
@@ -29,7 +33,12 @@ bool ss_input_open_place(Input *input, const shotseg_video *place, const shotseg
                          shotseg_error *error);
 /* False if its bytes were overwritten or its source failed, which ends reading. The message does not name the file. */
 bool ss_input_intact(const Input *input, shotseg_error *error);
+/* False if a joined part's sound or subtitles would be decoded wrongly. Ask before reading those tracks. */
+bool ss_joined_tracks_agree(const Input *input, shotseg_error *error);
 void ss_input_close(Input *input);
+
+/* Whether FFmpeg's name for the container is in a list, such as "mov,avi". */
+bool ss_demuxed_by(const Input *input, const char *names);
 
 /* NULL if the stream has none of that type. */
 const void *ss_stream_side_data(const AVStream *stream, enum AVPacketSideDataType type);

@@ -1,8 +1,9 @@
 #include "decode/source/packets.h"
 
-#include <libavutil/avstring.h>
-
-enum { MOST_FAILURES_IN_A_ROW = 100 };
+enum {
+    MOST_FAILURES_IN_A_ROW = 100,
+    BOOKKEEPING_BYTES = 512, /* that a packet takes in memory besides its data */
+};
 
 static void free_node(PacketNode *node) {
     if (node)
@@ -10,10 +11,10 @@ static void free_node(PacketNode *node) {
     free(node);
 }
 
-/* These demuxers report the end of a sound file as an error. */
+/* These demuxers report the normal end of a file as an error. */
 static bool ends_with_error(const Input *input) {
     const AVIOContext *file = input->format->pb;
-    return av_match_list(input->format->iformat->name, "gxf,mpjpeg", ',') && file->eof_reached && !file->error;
+    return ss_demuxed_by(input, "gxf,mpjpeg") && file->eof_reached && !file->error;
 }
 
 /* A palette comes once, but a decoder may start at any keyframe. */
@@ -38,9 +39,12 @@ int ss_read_past_failures(Input *input, AVPacket *packet, int *failures) {
             return packet->stream_index == input->stream->index ? carry_palette(input, packet) : 0;
         if (ends_with_error(input))
             return AVERROR_EOF;
-        const bool bad_stretch = status == AVERROR_INVALIDDATA || status == AVERROR(EAGAIN); /* MPEG-TS lost its step */
-        if (!bad_stretch || (*failures)++ >= MOST_FAILURES_IN_A_ROW)
+        /* MPEG-TS says "try again" when it has lost its place. */
+        const bool bad_stretch = status == AVERROR_INVALIDDATA || status == AVERROR(EAGAIN);
+        if (!bad_stretch)
             return *failures ? AVERROR_INVALIDDATA : status;
+        if (++*failures > MOST_FAILURES_IN_A_ROW)
+            return AVERROR_INVALIDDATA;
     }
 }
 
@@ -50,13 +54,10 @@ static int read_video_packet(PacketList *list, AVPacket *packet) {
         const int status = ss_read_past_failures(input, packet, &failures);
         if (status < 0)
             return status;
-        if (ss_watch_packet(&list->watch, input, packet) && packet->stream_index == input->stream->index) {
-            /* MPEG-TS flags every break in its packet counter, as at a clean join; the decoder tells real loss. */
-            if (strcmp(input->format->iformat->name, "mpegts") == 0) {
-                list->lost_sync |= packet->flags & AV_PKT_FLAG_CORRUPT;
-                packet->flags &= ~AV_PKT_FLAG_CORRUPT;
-            }
-            packet->flags |= failures ? AV_PKT_FLAG_CORRUPT : 0;
+        const bool usable = ss_watch_packet(&list->watch, input, packet);
+        if (usable && packet->stream_index == input->stream->index) {
+            if (failures)
+                packet->flags |= AV_PKT_FLAG_CORRUPT;
             return 0;
         }
         av_packet_unref(packet);
@@ -65,8 +66,9 @@ static int read_video_packet(PacketList *list, AVPacket *packet) {
 
 PacketNode *ss_packets_read(PacketList *list) {
     PacketNode *node = calloc(1, sizeof *node);
-    const int status =
-        node && (node->packet = av_packet_alloc()) ? read_video_packet(list, node->packet) : AVERROR(ENOMEM);
+    if (node)
+        node->packet = av_packet_alloc();
+    const int status = node && node->packet ? read_video_packet(list, node->packet) : AVERROR(ENOMEM);
     if (status < 0) {
         list->failure = status == AVERROR_EOF ? 0 : status;
         list->loss = ss_silent_loss(&list->watch, list->input);
@@ -77,6 +79,9 @@ PacketNode *ss_packets_read(PacketList *list) {
     list->parameters_changed |= av_packet_get_side_data(node->packet, AV_PKT_DATA_NEW_EXTRADATA, NULL) != NULL;
     const int flags = node->packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_CORRUPT | AV_PKT_FLAG_DISCARD);
     node->may_start = flags == AV_PKT_FLAG_KEY && !list->parameters_changed;
+    if (list->audit)
+        node->countable =
+            ss_audit_packet(list->audit, node->packet, list->watch.near_break || list->parameters_changed);
     return node;
 }
 
@@ -87,15 +92,19 @@ void ss_packets_append(PacketList *list, PacketNode *node) {
     }
     node->number = list->count++;
     node->bytes_before = list->bytes;
-    list->bytes += node->packet->size + 512; /* with its bookkeeping */
-    *(list->last ? &list->last->next : &list->first) = node;
+    list->bytes += node->packet->size + BOOKKEEPING_BYTES;
+    if (list->last)
+        list->last->next = node;
+    else
+        list->first = node;
     list->last = node;
 }
 
 void ss_packets_drop_before(PacketList *list, int64_t number) {
     while (list->first && list->first->number < number) {
         PacketNode *node = list->first;
-        if (!(list->first = node->next))
+        list->first = node->next;
+        if (!list->first)
             list->last = NULL;
         free_node(node);
     }

@@ -1,27 +1,33 @@
-/* The video's packets in a list that several decoders walk. Not locked: chunks.c does that. */
+/* Reading packets. ss_read_past_failures() serves every reader. The rest is a list of the video's packets, numbered
+ * in the file's order, which several decoders walk at once. The list is not locked: chunks.c does that. */
 #pragma once
 
-#include "decode/source/truncation.h"
+#include "decode/packet_audit.h"
+#include "decode/source/loss_watch.h"
+
+/* As av_read_frame, but it goes on after a bad stretch, and adds to `failures`, until those are too many. */
+int ss_read_past_failures(Input *input, AVPacket *packet, int *failures);
 
 typedef struct PacketNode {
     struct PacketNode *next;
     AVPacket *packet;
     int64_t number, bytes_before;
     bool may_start; /* a decoder might start here */
+    bool countable; /* it may be counted without being decoded: see packet_audit.h */
 } PacketNode;
 
 typedef struct {
     Input *input;
+    PacketAudit *audit; /* NULL if no packet needs to be countable */
     PacketNode *first, *last;
     int64_t count, bytes; /* ever read */
     int64_t skipped;      /* of those, the ones before a range that are never decoded */
     bool ended;
 
     /* Touched only by ss_packets_read. */
-    PacketWatch watch;
+    LossWatch watch;
     bool parameters_changed;
     const char *loss; /* see ss_silent_loss */
-    bool lost_sync;   /* a transport stream has lost packets, or was joined from pieces */
     int failure;      /* an FFmpeg error that ended the reading */
 } PacketList;
 
@@ -36,6 +42,3 @@ void ss_packets_drop_before(PacketList *list, int64_t number);
 static inline int64_t ss_packets_held_bytes(const PacketList *list) {
     return list->first ? list->bytes - list->first->bytes_before : 0;
 }
-
-/* As av_read_frame, but it goes on after a bad stretch, and adds to `failures`, until those are too many. */
-int ss_read_past_failures(Input *input, AVPacket *packet, int *failures);

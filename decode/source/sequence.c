@@ -20,15 +20,15 @@ typedef struct {
     char before[NAME_MAX + 1], after[NAME_MAX + 1];
     long number;
     int digits;
-} Numbered;
+} NumberedName;
 
-static void cut_name(Numbered *parts, const char *name, const char *from, const char *to) {
+static void cut_name(NumberedName *parts, const char *name, const char *from, const char *to) {
     snprintf(parts->before, sizeof parts->before, "%.*s", (int)(from - name), name);
     snprintf(parts->after, sizeof parts->after, "%s", to);
 }
 
 /* The last digits before the extension, which may have its own, as .jp2 has. */
-static bool split_number(const char *name, Numbered *parts) {
+static bool split_number(const char *name, NumberedName *parts) {
     const char *to = strrchr(name, '.');
     if (!to)
         return false;
@@ -43,7 +43,7 @@ static bool split_number(const char *name, Numbered *parts) {
     return from < to;
 }
 
-static bool split_pattern(const char *name, Numbered *parts) {
+static bool split_pattern(const char *name, NumberedName *parts) {
     const char *from = strrchr(name, '%');
     const char *letter = from ? from + 1 + strspn(from + 1, "0123456789") : "";
     if (*letter != 'd')
@@ -61,15 +61,16 @@ static void append_literal(AVBPrint *pattern, const char *text) {
         av_bprint_chars(pattern, *text, *text == '%' ? 2 : 1);
 }
 
-/* `named` says that `wanted` is given; otherwise the folder's images must all share one name. */
-static bool scan(Sequence *sequence, const char *folder, Numbered *wanted, bool named, shotseg_error *error) {
+/* Finds the first and last number among a folder's images, and leaves the first image's name in `wanted`. If `named`,
+ * only images named like `wanted` count. Otherwise all the images must share one name. */
+static bool scan(Sequence *sequence, const char *folder, NumberedName *wanted, bool named, shotseg_error *error) {
     DIR *entries = opendir(folder);
     if (!entries)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s", strerror(errno));
     long last = 0;
     bool mixed = false;
     for (const struct dirent *entry; (entry = readdir(entries));) {
-        Numbered parts;
+        NumberedName parts;
         if (!is_image(entry->d_name) || !split_number(entry->d_name, &parts))
             continue;
         if ((named || sequence->count) &&
@@ -77,8 +78,9 @@ static bool scan(Sequence *sequence, const char *folder, Numbered *wanted, bool 
             mixed |= !named;
             continue;
         }
-        if (!sequence->count++ || parts.number < wanted->number)
+        if (!sequence->count || parts.number < wanted->number)
             *wanted = parts;
+        sequence->count++;
         last = SS_MAX(last, parts.number);
     }
     closedir(entries);
@@ -92,7 +94,8 @@ static bool scan(Sequence *sequence, const char *folder, Numbered *wanted, bool 
 }
 
 /* FFmpeg would take a missing or empty image for the end. */
-static bool check_images(const Sequence *sequence, const char *folder, const Numbered *parts, shotseg_error *error) {
+static bool check_images(const Sequence *sequence, const char *folder, const NumberedName *parts,
+                         shotseg_error *error) {
     for (long number = sequence->first; number <= sequence->last; number++) {
         char path[2 * PATH_MAX];
         snprintf(path, sizeof path, "%s%s%0*ld%s", folder, parts->before, parts->digits, number, parts->after);
@@ -105,29 +108,41 @@ static bool check_images(const Sequence *sequence, const char *folder, const Num
     return true;
 }
 
-bool ss_sequence_find(Sequence *sequence, const char *path, shotseg_error *error) {
-    *sequence = (Sequence){0};
-    struct stat status;
-    const bool exists = stat(path, &status) == 0, named = !exists || !S_ISDIR(status.st_mode);
-    const char *name = av_basename(path);
-    char folder[PATH_MAX];
-    Numbered parts = {0};
-    if (!named)
-        snprintf(folder, sizeof folder, "%s/", path);
-    else if (exists ? split_number(name, &parts) : split_pattern(name, &parts))
-        snprintf(folder, sizeof folder, "%.*s./", (int)(name - path), path);
-    else
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "not a numbered image, a folder or a pattern like scan_%%06d.dpx");
-    if (!scan(sequence, folder, &parts, named, error) || !check_images(sequence, folder, &parts, error))
-        return false;
-
+static char *ffmpeg_pattern(const char *folder, const NumberedName *parts) {
     AVBPrint pattern;
     av_bprint_init(&pattern, 0, AV_BPRINT_SIZE_UNLIMITED);
     append_literal(&pattern, folder);
-    append_literal(&pattern, parts.before);
-    av_bprintf(&pattern, "%%0%dd", parts.digits);
-    append_literal(&pattern, parts.after);
-    sequence->pattern = av_bprint_is_complete(&pattern) ? strdup(pattern.str) : NULL;
+    append_literal(&pattern, parts->before);
+    av_bprintf(&pattern, "%%0%dd", parts->digits);
+    append_literal(&pattern, parts->after);
+    char *text = av_bprint_is_complete(&pattern) ? strdup(pattern.str) : NULL;
     av_bprint_finalize(&pattern, NULL);
-    return sequence->pattern || ss_out_of_memory(error);
+    return text;
+}
+
+bool ss_sequence_find(Sequence *sequence, const char *path, shotseg_error *error) {
+    *sequence = (Sequence){0};
+    struct stat status;
+    const bool exists = stat(path, &status) == 0;
+    const bool is_folder = exists && S_ISDIR(status.st_mode);
+    char folder[PATH_MAX];
+    NumberedName parts = {0};
+    if (is_folder) {
+        snprintf(folder, sizeof folder, "%s/", path);
+    } else {
+        const char *name = av_basename(path);
+        const bool numbered = exists ? split_number(name, &parts) : split_pattern(name, &parts);
+        if (!numbered)
+            return ss_fail(error, SHOTSEG_ERROR_INPUT,
+                           "not a numbered image, a folder or a pattern like scan_%%06d.dpx");
+        snprintf(folder, sizeof folder, "%.*s./", (int)(name - path), path);
+    }
+    if (!scan(sequence, folder, &parts, !is_folder, error))
+        return false;
+    if (!check_images(sequence, folder, &parts, error))
+        return false;
+    sequence->pattern = ffmpeg_pattern(folder, &parts);
+    if (!sequence->pattern)
+        return ss_out_of_memory(error);
+    return true;
 }

@@ -2,7 +2,7 @@
 
 #include "base/values.h"
 #include "classifier/model.h"
-#include "decode/source/stated.h"
+#include "decode/source/stated_sizes.h"
 #include "export/lists/format.h"
 #include "result/load.h"
 #include "tools/batch/list.h"

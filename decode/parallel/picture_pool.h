@@ -6,12 +6,16 @@
 
 #include <pthread.h>
 
+/* The pictures in one kind of memory. */
+typedef struct {
+    SS_LIST(uint8_t *) slabs; /* each holds many pictures */
+    SS_LIST(uint8_t *) spare; /* the pictures that are not in use */
+} PictureStock;
+
 typedef struct {
     size_t picture_bytes;
     pthread_mutex_t lock;
-    struct {
-        SS_LIST(uint8_t *) slabs, spare;
-    } places[2]; /* host, device */
+    PictureStock host, device;
 } PicturePool;
 
 void ss_pool_init(PicturePool *pool, PictureSize size);

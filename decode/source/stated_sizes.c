@@ -1,4 +1,4 @@
-#include "decode/source/stated.h"
+#include "decode/source/stated_sizes.h"
 
 #include "base/list.h"
 
@@ -107,27 +107,43 @@ static uint64_t mp4_end(Bytes *file) {
 }
 
 static uint64_t stated_end(Bytes *file, const char *demuxer) {
+    if (av_match_name("mov", demuxer))
+        return mp4_end(file);
+    if (av_match_name("avi", demuxer))
+        return avi_end(file);
+    if (av_match_name("asf", demuxer))
+        return asf_end(file);
     uint8_t head[HEAD_BYTES];
     ss_bytes_peek(file, 0, head, sizeof head);
-    return av_match_name("mov", demuxer)        ? mp4_end(file)
-           : av_match_name("avi", demuxer)      ? avi_end(file)
-           : av_match_name("asf", demuxer)      ? asf_end(file)
-           : av_match_name("matroska", demuxer) ? matroska_end(head)
-           : av_match_name("mxf", demuxer)      ? mxf_end(head)
-           : av_match_name("flv", demuxer)      ? flv_end(head)
-                                                : 0;
+    if (av_match_name("matroska", demuxer))
+        return matroska_end(head);
+    if (av_match_name("mxf", demuxer))
+        return mxf_end(head);
+    if (av_match_name("flv", demuxer))
+        return flv_end(head);
+    return 0;
 }
 
 StatedLength ss_stated_length(Bytes *file, const char *demuxer) {
     const uint64_t end = stated_end(file, demuxer);
-    return !end ? LENGTH_UNSTATED : end > (uint64_t)file->size + SLOPPY_BYTES ? LENGTH_SHORT : LENGTH_KEPT;
+    if (!end)
+        return LENGTH_UNSTATED;
+    return end > (uint64_t)file->size + SLOPPY_BYTES ? LENGTH_SHORT : LENGTH_KEPT;
+}
+
+bool ss_ends_in_zeros(Bytes *file) {
+    static const uint8_t zeros[256];
+    uint8_t tail[sizeof zeros];
+    ss_bytes_peek(file, SS_MAX(file->size - (int64_t)sizeof tail, 0), tail, sizeof tail);
+    return memcmp(tail, zeros, sizeof tail) == 0;
 }
 
 /* An ftyp box opens a file. One that no index follows is only a stray header. */
 static int64_t appended_mp4(Bytes *file) {
     int64_t start = 0, opened = 0;
     for (Mp4Box box = {0}; next_box(file, &box, file->size); start = box.end) {
-        opened = strcmp(box.type, "ftyp") == 0 ? start : opened;
+        if (strcmp(box.type, "ftyp") == 0)
+            opened = start;
         if (opened && strcmp(box.type, "moov") == 0)
             return opened;
     }
@@ -145,55 +161,60 @@ int64_t ss_appended_file(Bytes *file, const char *demuxer) {
         ss_bytes_peek(file, (int64_t)end, next, sizeof next);
         if (memcmp(first, next, sizeof first) == 0)
             return (int64_t)end;
-        end = av_match_name("asf", demuxer) ? end + AV_RL32(next + 16) : 0;
+        if (!av_match_name("asf", demuxer))
+            break;
+        end += AV_RL32(next + 16); /* past an index that follows the data */
     }
     return 0;
 }
 
+/* A walk through an MP4's boxes that adds up the frames of its video tracks. */
 typedef struct {
     Bytes *file;
     int boxes_left;
     bool video; /* the track being read */
     uint32_t track_id, video_id;
     int64_t listed, in_fragments;
-} Census;
+} FrameCount;
 
-static uint32_t word(const Census *census, int64_t at) {
+static uint32_t read_u32(const FrameCount *count, int64_t at) {
     uint8_t bytes[4];
-    ss_bytes_peek(census->file, at, bytes, sizeof bytes);
+    ss_bytes_peek(count->file, at, bytes, sizeof bytes);
     return AV_RB32(bytes);
 }
 
-static void note_box(Census *census, const Mp4Box *box) {
+static void note_box(FrameCount *count, const Mp4Box *box) {
     if (strcmp(box->type, "trak") == 0) {
-        census->video = false;
+        count->video = false;
     } else if (strcmp(box->type, "tkhd") == 0) {
-        census->track_id = word(census, box->body + (word(census, box->body) >> 24 ? 20 : 12));
-    } else if (strcmp(box->type, "hdlr") == 0 && word(census, box->body + 8) == AV_RB32("vide")) {
-        census->video = true;
-        census->video_id = census->track_id;
+        count->track_id = read_u32(count, box->body + (read_u32(count, box->body) >> 24 ? 20 : 12));
+    } else if (strcmp(box->type, "hdlr") == 0 && read_u32(count, box->body + 8) == AV_RB32("vide")) {
+        count->video = true;
+        count->video_id = count->track_id;
     } else if (strcmp(box->type, "tfhd") == 0) {
-        census->video = word(census, box->body + 4) == census->video_id;
-    } else if (census->video && av_match_name(box->type, "stsz,stz2")) {
-        const int64_t frames = word(census, box->body + 8);
-        census->listed = SS_MAX(census->listed, frames);
-    } else if (census->video && strcmp(box->type, "trun") == 0) {
-        census->in_fragments += word(census, box->body + 4);
+        count->video = read_u32(count, box->body + 4) == count->video_id;
+    } else if (count->video && av_match_name(box->type, "stsz,stz2")) {
+        const int64_t frames = read_u32(count, box->body + 8);
+        count->listed = SS_MAX(count->listed, frames);
+    } else if (count->video && strcmp(box->type, "trun") == 0) {
+        count->in_fragments += read_u32(count, box->body + 4);
     }
 }
 
-static void count_frames(Census *census, int64_t start, int64_t end, int depth) {
-    for (Mp4Box box = {.end = start}; census->boxes_left-- > 0 && next_box(census->file, &box, end);) {
-        note_box(census, &box);
+static void count_frames(FrameCount *count, int64_t start, int64_t end, int depth) {
+    Mp4Box box = {.end = start};
+    while (count->boxes_left > 0 && next_box(count->file, &box, end)) {
+        count->boxes_left--;
+        note_box(count, &box);
         if (depth < 5 && av_match_name(box.type, "moov,trak,mdia,minf,stbl,moof,traf"))
-            count_frames(census, box.body, SS_MIN(box.end, end), depth + 1);
+            count_frames(count, box.body, SS_MIN(box.end, end), depth + 1);
     }
 }
 
 int64_t ss_stated_frames(Bytes *file) {
-    Census census = {file, MOST_BOXES};
-    count_frames(&census, 0, file->size, 0);
-    return census.listed + census.in_fragments;
+    FrameCount count = {file, MOST_BOXES};
+    count_frames(&count, 0, file->size, 0);
+    return count.listed + count.in_fragments;
 }
 
 StatedSize ss_stated_image_size(Bytes *file) {

@@ -1,46 +1,24 @@
-#include "decode/parallel/skipper.h"
+#include "decode/fast/b_frames.h"
 
 #include <libavutil/pixdesc.h>
 
 enum { GLIMPSE_PIXELS = GLIMPSE_WIDTH * GLIMPSE_HEIGHT, PATCH_WIDTH = 8 };
 /* Two frames are alike if they differ by less than this share of their contrast. */
 static const double ALIKE = 0.2;
-/* Steady motion may change a picture up to this share, and by so many times as much as just before, over so many
- * frames. */
+/* Motion is steady if it changes the picture by at most STEADY of its contrast, and by at most STEADY_RISE times as
+ * much as just before, between two frames that are at most STEADY_FRAMES apart. */
 static const double STEADY = 0.8, STEADY_RISE = 1.35, STEADY_FRAMES = 4.5;
 
-bool ss_can_skip(enum AVCodecID codec) {
+bool ss_has_b_frames_to_skip(enum AVCodecID codec) {
     return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_MPEG1VIDEO ||
            codec == AV_CODEC_ID_MPEG2VIDEO;
-}
-
-/* The decoder holds a frame back until its turn to be shown, but paints it at once, into the buffer taken here. */
-static int take_buffer(AVCodecContext *codec, AVFrame *frame, int flags) {
-    Skipper *skipper = codec->opaque;
-    const int status = avcodec_default_get_buffer2(codec, frame, flags);
-    av_frame_unref(skipper->painted);
-    return status < 0 ? status : av_frame_ref(skipper->painted, frame);
-}
-
-bool ss_skipper_attach(Skipper *skipper, Decoder *decoder) {
-    *skipper = (Skipper){.painted = av_frame_alloc()};
-    decoder->codec->opaque = skipper;
-    decoder->codec->get_buffer2 = take_buffer;
-    return skipper->painted;
-}
-
-void ss_skipper_reset(Skipper *skipper) {
-    skipper->glimpse_count = skipper->skipped_count = 0;
-}
-
-void ss_skipper_free(Skipper *skipper) {
-    av_frame_free(&skipper->painted);
 }
 
 typedef struct {
     int difference, contrast;
 } PictureChange;
 
+/* Contrast is measured between samples three rows and three columns apart. */
 static PictureChange change(const Glimpse *a, const Glimpse *b) {
     PictureChange sums = {0};
     for (int i = 3 * GLIMPSE_WIDTH + 3; i < GLIMPSE_PIXELS; i++) {
@@ -54,7 +32,7 @@ static bool alike(PictureChange sums) {
     return sums.difference <= ALIKE * sums.contrast;
 }
 
-static void note_anchor(Skipper *skipper, const Glimpse *glimpse, const AVPacket *packet) {
+static void note_anchor(BFrameSkipper *skipper, const Glimpse *glimpse, const AVPacket *packet) {
     const bool first = skipper->glimpse_count == 1;
     if (!first && glimpse->pts < skipper->anchor.pts)
         return;
@@ -68,8 +46,9 @@ static void note_anchor(Skipper *skipper, const Glimpse *glimpse, const AVPacket
     skipper->anchor = *glimpse;
 }
 
-static void glimpse(Skipper *skipper, const AVCodecContext *codec, const AVPacket *packet) {
-    const AVFrame *frame = skipper->painted;
+static void take_glimpse(BFrameSkipper *skipper, const Decoder *decoder, const AVPacket *packet) {
+    const AVCodecContext *codec = decoder->codec;
+    const AVFrame *frame = decoder->painted;
     const int depth = av_pix_fmt_desc_get(frame->format)->comp[0].depth;
     const int width = FFMIN(codec->width, frame->width), height = FFMIN(codec->height, frame->height);
     if (width < PATCH_WIDTH)
@@ -88,7 +67,7 @@ static void glimpse(Skipper *skipper, const AVCodecContext *codec, const AVPacke
     note_anchor(skipper, kept, packet);
 }
 
-static bool between_alike_frames(const Skipper *skipper, int64_t pts) {
+static bool between_alike_frames(const BFrameSkipper *skipper, int64_t pts) {
     const Glimpse *before = NULL, *after = NULL;
     for (int i = 0; i < FFMIN(skipper->glimpse_count, KEPT_GLIMPSES); i++) {
         const Glimpse *kept = &skipper->glimpses[i];
@@ -100,28 +79,40 @@ static bool between_alike_frames(const Skipper *skipper, int64_t pts) {
     return before && after && alike(change(before, after));
 }
 
-void ss_skipper_send(Skipper *skipper, Decoder *decoder, const AVPacket *packet, int64_t number) {
-    const bool timed = packet->pts != AV_NOPTS_VALUE && !decoder->retimed;
-    if (!timed) /* the order of frames is then unknown */
-        skipper->glimpse_count = 0;
-    const bool plain = timed && packet->size && !packet->flags && skipper->skipped_count < MOST_SKIPPED;
-    const bool calm =
-        plain && skipper->glimpse_count && packet->pts > skipper->calm_from && packet->pts < skipper->anchor.pts;
-    const bool dispensable = calm || (plain && between_alike_frames(skipper, packet->pts));
-    decoder->codec->skip_frame = dispensable ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
-    ss_decoder_send(decoder, packet, number);
-    if (skipper->painted->data[0] && timed && !decoder->damaged)
-        glimpse(skipper, decoder->codec, packet);
-    else if (dispensable && !decoder->damaged)
-        skipper->skipped[skipper->skipped_count++] = (Stamp){packet->pts, SHOTSEG_NO_PTS, packet->duration, number};
-    av_frame_unref(skipper->painted);
+static bool may_leave_out(const BFrameSkipper *skipper, const PacketNode *node) {
+    const AVPacket *packet = node->packet;
+    if (!node->countable || packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_DISCARD))
+        return false;
+    if (!skipper->glimpse_count || skipper->skipped_count == MOST_SKIPPED)
+        return false;
+    if (packet->pts > skipper->calm_from && packet->pts < skipper->anchor.pts)
+        return true;
+    return between_alike_frames(skipper, packet->pts);
 }
 
-bool ss_skipper_take(Skipper *skipper, const Stamp *decoded, Stamp *skipped) {
+/* The decoder knows whether other frames are built on this one, and has left it out if it painted nothing. */
+void ss_b_frames_send(BFrameSkipper *skipper, Reducer *reducer, const PacketNode *node) {
+    Decoder *decoder = &reducer->decoder;
+    const bool timed = node->packet->pts != AV_NOPTS_VALUE && !decoder->retimed;
+    if (!timed) /* the order of frames is then unknown */
+        skipper->glimpse_count = 0;
+    const bool dispensable = may_leave_out(skipper, node);
+    decoder->codec->skip_frame = dispensable ? AVDISCARD_NONREF : AVDISCARD_DEFAULT;
+    ss_reducer_send(reducer, node);
+    if (decoder->damaged || !timed)
+        return;
+    if (decoder->painted->data[0])
+        take_glimpse(skipper, decoder, node->packet);
+    else if (dispensable)
+        skipper->skipped[skipper->skipped_count++] = ss_decoder_stamp(decoder, node->packet, node->number);
+}
+
+bool ss_b_frames_take(BFrameSkipper *skipper, int64_t pts, Stamp *skipped) {
     Stamp *earliest = skipper->skipped;
     for (int i = 1; i < skipper->skipped_count; i++)
-        earliest = skipper->skipped[i].pts < earliest->pts ? &skipper->skipped[i] : earliest;
-    if (!skipper->skipped_count || earliest->pts >= decoded->pts)
+        if (skipper->skipped[i].pts < earliest->pts)
+            earliest = &skipper->skipped[i];
+    if (!skipper->skipped_count || earliest->pts >= pts)
         return false;
     *skipped = *earliest;
     *earliest = skipper->skipped[--skipper->skipped_count];

@@ -1,12 +1,20 @@
-/* What a container states about its own size, which FFmpeg does not pass on. */
+/* What a file's headers state about its length, frames and picture size, read straight from its bytes. FFmpeg either
+ * does not pass these on, or has already spent the memory by the time it does. */
 #pragma once
 
 #include "decode/source/bytes.h"
 
-typedef enum { LENGTH_UNSTATED, LENGTH_KEPT, LENGTH_SHORT } StatedLength;
+typedef enum {
+    LENGTH_UNSTATED,
+    LENGTH_KEPT,  /* the file is at least as long as it says */
+    LENGTH_SHORT, /* it is shorter */
+} StatedLength;
 
 /* `file` is no pipe, and `demuxer` is FFmpeg's name for its format. */
 StatedLength ss_stated_length(Bytes *file, const char *demuxer);
+
+/* As a file does whose room was taken before a copy or download that did not finish. */
+bool ss_ends_in_zeros(Bytes *file);
 
 /* Where a second file of the same format begins, as after `cat`; 0 if none does. */
 int64_t ss_appended_file(Bytes *file, const char *demuxer);
