@@ -12,6 +12,7 @@
 #include "tools/training/labels.h"
 
 #include <glib.h>
+#include <libavutil/common.h>
 #include <libavutil/crc.h>
 #include <libavutil/intreadwrite.h>
 
@@ -64,18 +65,24 @@ static void fuzz_labels(const uint8_t *bytes, size_t size) {
 static void fuzz_value(const uint8_t *bytes, size_t size) {
     g_autofree char *text = g_strndup(size ? (const char *)bytes : "", size);
     double number;
+    if (ss_parse_seconds(text, &number))
+        g_assert(number >= 0 && number <= 1e9);
+    if (ss_parse_number(text, 0, 1, &number))
+        g_assert(number >= 0 && number <= 1);
     int64_t integer;
+    if (ss_parse_integer(text, -5, 5, &integer))
+        g_assert(integer >= -5 && integer <= 5);
     shotseg_ratio rate;
+    if (ss_parse_rate(text, &rate))
+        g_assert(rate.num > 0 && rate.den > 0);
     Shard shard;
-    g_assert(!ss_parse_seconds(text, &number) || (number >= 0 && number <= 1e9));
-    g_assert(!ss_parse_number(text, 0, 1, &number) || (number >= 0 && number <= 1));
-    g_assert(!ss_parse_integer(text, -5, 5, &integer) || (integer >= -5 && integer <= 5));
-    g_assert(!ss_parse_rate(text, &rate) || (rate.num > 0 && rate.den > 0));
-    g_assert(!ss_shard_parse(text, &shard) || (shard.index >= 0 && shard.index < shard.count));
+    if (ss_shard_parse(text, &shard))
+        g_assert(shard.index >= 0 && shard.index < shard.count);
 }
 
 static bool check_name(void *user, const char *path, shotseg_error *error) {
-    (void)user, (void)error;
+    (void)user;
+    (void)error;
     g_autofree char *name = ss_name_of(path);
     g_autofree char *output = g_strconcat("/out/", name, RESULT_SUFFIX, NULL);
     g_autofree char *resolved = g_canonicalize_filename(output, NULL);
@@ -85,7 +92,9 @@ static bool check_name(void *user, const char *path, shotseg_error *error) {
 }
 
 static void fuzz_list(const uint8_t *bytes, size_t size) {
-    FILE *stream = size ? fmemopen((void *)bytes, size, "r") : NULL;
+    if (!size)
+        return;
+    FILE *stream = fmemopen((void *)bytes, size, "r");
     if (!stream)
         return;
     ss_list_read(stream, "list", check_name, NULL, NULL);
@@ -115,16 +124,52 @@ static void fuzz_model(const uint8_t *bytes, size_t size) {
     ss_model_free(&model);
 }
 
-static void fuzz_stated(const uint8_t *bytes, size_t size) {
-    static const char *const demuxers[] = {"mov", "avi", "asf", "matroska", "mxf", "flv"};
+static StatedLength stated_length_of(const uint8_t *bytes, size_t size, const char *demuxer) {
     OpenedSource source;
     shotseg_video place;
-    g_assert(ss_source_open(&source, &(shotseg_source){.bytes = size ? (const void *)bytes : "", .length = size},
-                            &place, NULL));
+    g_assert(ss_source_open(&source, &(shotseg_source){.bytes = bytes, .length = size}, &place, NULL));
     Bytes *file = ss_bytes_open(&place, NULL);
-    for (size_t i = 0; i < SS_COUNT(demuxers); i++)
-        g_assert(ss_stated_length(file, demuxers[i]) <= LENGTH_SHORT &&
-                 ss_appended_file(file, demuxers[i]) <= file->size);
+    const StatedLength stated = ss_stated_length(file, demuxer);
+    ss_bytes_close(file);
+    return stated;
+}
+
+/* Whatever an MP4's media data holds, the file is whole if all of that is there, and short if the end is missing. */
+static void check_as_media_data(const uint8_t *bytes, size_t size) {
+    enum { HEADER = 8, MISSING = 100 };
+    const size_t length = HEADER + size + MISSING;
+    g_autofree uint8_t *box = g_malloc0(length);
+    AV_WB32(box, length);
+    AV_WL32(box + 4, MKTAG('m', 'd', 'a', 't'));
+    memcpy(box + HEADER, bytes, size);
+    g_assert(stated_length_of(box, length, "mov") == LENGTH_KEPT);
+    g_assert(stated_length_of(box, length - MISSING, "mov") == LENGTH_SHORT);
+}
+
+/* Zeros after a file may make up its stated length, but they never change what it states. */
+static void check_with_padding(const uint8_t *bytes, size_t size, const char *demuxer) {
+    enum { PADDING = 64 };
+    g_autofree uint8_t *padded = g_malloc0(size + PADDING);
+    memcpy(padded, bytes, size);
+    const StatedLength before = stated_length_of(bytes, size, demuxer);
+    const StatedLength after = stated_length_of(padded, size + PADDING, demuxer);
+    g_assert(after == before || (before == LENGTH_SHORT && after == LENGTH_KEPT));
+}
+
+static void fuzz_stated(const uint8_t *bytes, size_t size) {
+    static const char *const demuxers[] = {"mov", "avi", "asf", "matroska", "mxf", "flv"};
+    if (!size)
+        bytes = (const uint8_t *)"";
+    check_as_media_data(bytes, size);
+    OpenedSource source;
+    shotseg_video place;
+    g_assert(ss_source_open(&source, &(shotseg_source){.bytes = bytes, .length = size}, &place, NULL));
+    Bytes *file = ss_bytes_open(&place, NULL);
+    for (size_t i = 0; i < SS_COUNT(demuxers); i++) {
+        check_with_padding(bytes, size, demuxers[i]);
+        const int64_t second_file = ss_appended_file(file, demuxers[i]);
+        g_assert(second_file >= 0 && second_file <= file->size);
+    }
     const StatedSize picture = ss_stated_image_size(file);
     g_assert(ss_stated_frames(file) >= 0 && picture.width >= 0 && picture.height >= 0);
     ss_bytes_close(file);

@@ -29,7 +29,7 @@ static void replay_corpus(void **state) {
         g_autofree char *folder = g_build_filename(g_getenv("SHOTSEG_SOURCE"), "tests/fuzz/corpus", target->name, NULL);
         g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
         require(files);
-        for (const char *name; (name = g_dir_read_name(files));) {
+        for (const char *name = g_dir_read_name(files); name; name = g_dir_read_name(files)) {
             g_autofree char *path = g_build_filename(folder, name, NULL);
             print_message("%s/%s\n", target->name, name);
             replay_file(target, path);
