@@ -1,9 +1,16 @@
 #include "classifier/candidates.h"
 
+#include <string.h>
+
 /* Below these scores nothing is going on. */
 static const float LEAST_CUT = 0.02f, LEAST_PEAK = 0.08f, LEAST_GRADUAL = 0.15f, LEAST_FADE_BESIDE_CUT = 0.1f;
 /* No transition lasts this long, and a stretch must end so that memory and delay stay bounded. */
 enum { LONGEST_STRETCH = 1200 };
+
+void ss_drop_first_candidate(CandidateList *list) {
+    list->count--;
+    memmove(list->items, list->items + 1, list->count * sizeof *list->items);
+}
 
 static float calibrated(Calibration calibration, float score) {
     return ss_logistic(calibration.slope * ss_logit(score) + calibration.offset);

@@ -12,6 +12,8 @@ typedef struct {
 
 typedef SS_LIST(Candidate) CandidateList;
 
+void ss_drop_first_candidate(CandidateList *list);
+
 /* Zeroed but for the first two members. Release `stretch.items`. */
 typedef struct {
     const Model *model;

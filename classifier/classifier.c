@@ -1,5 +1,6 @@
 #include "classifier/classifier.h"
 
+#include "classifier/blanks.h"
 #include "classifier/network.h"
 #include "classifier/paper.h"
 #include "classifier/shots.h"
@@ -7,114 +8,194 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* In milliseconds. A frame that stays this long is no blend between two shots. */
 enum { SHORTEST_SHOWING = 150 };
+/* The cut score of a turned slide, unless the networks give it more. */
+static const float PAGE_TURN_SCORE = 0.75f;
+enum { BLACK_LEVEL = 16, LUMA_RANGE = 219 };
 
 struct Classifier {
     const Scorer *scorer;
     void *scorer_state;
-    int64_t scored;
-    double last_time;
-    CandidateSearch search;
-    CandidateList found;
-    ShotList shots;
-    bool keyframes[KEPT_ROWS];
     Rows rows;
+    bool context[KEPT_ROWS]; /* for each of the rows */
+    int64_t scored_rows, scored_steps;
+    double last_time;
+
+    /* The frames whose scores have not come, from index `reported` on. */
+    SS_LIST(FrameFacts) frames;
+    size_t reported;
+
+    Track track;
+    CandidateSearch search;
+    CandidateList candidates;
+    SecondLook look;
+    Grammar grammar;
+    BoundaryList boundaries;
+    ShotList shots;
 };
 
 Classifier *ss_classifier_open(const Model *model, const shotseg_options *options, shotseg_result *result) {
     Classifier *classifier = calloc(1, sizeof *classifier);
     if (!classifier)
         return NULL;
+    const float least_confidence = (float)SS_CLAMP(1 - options->sensitivity, 0.02, 0.98);
     classifier->scorer = model->profile == SHOTSEG_PROFILE_PAPER ? &PAPER_SCORER : &NETWORK_SCORER;
-    classifier->search = (CandidateSearch){model, (float)SS_CLAMP(1 - options->sensitivity, 0.02, 0.98)};
-    classifier->shots = (ShotList){options, result};
     classifier->rows.profile = ss_model_profile(model);
-    if ((classifier->scorer_state = classifier->scorer->open(model)))
-        return classifier;
-    free(classifier);
-    return NULL;
+    classifier->track.time_base = result->video.time_base;
+    classifier->search = (CandidateSearch){model, least_confidence};
+    classifier->grammar = (Grammar){&classifier->track, least_confidence};
+    classifier->shots = (ShotList){options, result, &classifier->track};
+    classifier->scorer_state = classifier->scorer->open(model);
+    if (!classifier->scorer_state) {
+        free(classifier);
+        return NULL;
+    }
+    return classifier;
 }
 
-static void report_frame(const Classifier *classifier, int64_t frame, const Scores *scores) {
-    const ShotList *shots = &classifier->shots;
+/* A step's comparisons and its cut score go to its first frame, where its change lies. */
+static shotseg_frame_stats frame_stats(const Classifier *classifier, const FrameFacts *frame, bool first_of_step,
+                                       const Scores *scores) {
     const Rows *rows = &classifier->rows;
-    const Likeness likeness = ss_likeness(rows, frame, 0);
-    const Luminance luminance = ss_luminance(rows, frame);
-    const shotseg_frame_stats stats = {
-        .position =
-            ss_position(shots->first_frame + frame, shots->frames.items[frame].pts, shots->result->video.time_base),
+    const PictureSize size = rows->profile->size;
+    const Likeness likeness = first_of_step ? ss_likeness(rows, classifier->scored_rows, 0) : (Likeness){1, 1};
+    return (shotseg_frame_stats){
+        .position = frame->position,
         .cbm = likeness.cbm,
         .lbm = likeness.lbm,
-        .brightness = SS_CLAMP((luminance.mean - 16) / 219, 0, 1),
-        .contrast = luminance.deviation / 219,
-        .sharpness = (double)ss_row(rows, frame)->frame.points / rows->profile->size.width / rows->profile->size.height,
-        .cut_score = scores->cut,
+        .brightness = SS_CLAMP((frame->luminance.mean - BLACK_LEVEL) / LUMA_RANGE, 0, 1),
+        .contrast = frame->luminance.deviation / LUMA_RANGE,
+        .sharpness = (double)ss_row(rows, classifier->scored_rows)->frame.points / size.width / size.height,
+        .cut_score = first_of_step ? scores->cut : 0,
         .gradual_score = scores->gradual,
-        .keyframe = classifier->keyframes[frame % KEPT_ROWS],
-        .motion = rows->profile->thumbnails ? ss_row(rows, frame)->pairs[0].luma / (219.0 * THUMB_WIDTH * THUMB_HEIGHT)
-                                            : NAN};
-    shots->options->on_frame(shots->options->user, &stats);
+        .keyframe = frame->keyframe,
+        .motion = rows->profile->thumbnails ? frame->change / ((double)LUMA_RANGE * THUMB_WIDTH * THUMB_HEIGHT) : NAN};
 }
 
+static void report_frames(Classifier *classifier, const Scores *scores) {
+    const shotseg_options *options = classifier->shots.options;
+    const int64_t step = classifier->scored_steps;
+    const int64_t count = ss_step_start(&classifier->track, step + 1) - ss_step_start(&classifier->track, step);
+    for (int64_t i = 0; i < count; i++) {
+        const FrameFacts *frame = &classifier->frames.items[classifier->reported++];
+        if (!options->on_frame || frame->side != WITHIN_RANGE)
+            continue;
+        const shotseg_frame_stats stats = frame_stats(classifier, frame, i == 0, scores);
+        options->on_frame(options->user, &stats);
+    }
+    if (2 * classifier->reported > classifier->frames.count) {
+        classifier->frames.count -= classifier->reported;
+        memmove(classifier->frames.items, classifier->frames.items + classifier->reported,
+                classifier->frames.count * sizeof(FrameFacts));
+        classifier->reported = 0;
+    }
+}
+
+/* Takes the next step's scores, or NULL at the end, as far towards shots as they can go. */
 static bool pass_on(Classifier *classifier, const Scores *scores) {
-    classifier->found.count = 0;
-    if (!ss_candidates_add(&classifier->search, scores, &classifier->found))
+    Grammar *grammar = &classifier->grammar;
+    classifier->candidates.count = 0;
+    if (!ss_candidates_add(&classifier->search, scores, &classifier->candidates))
         return false;
-    for (size_t i = 0; i < classifier->found.count; i++)
-        if (!ss_shots_add(&classifier->shots, classifier->found.items[i]))
+    for (size_t i = 0; i < classifier->candidates.count; i++) {
+        const Candidate *candidate = &classifier->candidates.items[i];
+        if (ss_shows_one_picture(&classifier->look, candidate))
+            continue;
+        if (!SS_APPEND(grammar->candidates, *candidate))
             return false;
-    return !scores || ss_shots_settle(&classifier->shots, classifier->search.first);
+    }
+    const int64_t settled = classifier->search.first;
+    classifier->boundaries.count = 0;
+    if (!ss_grammar_read(grammar, settled, &classifier->boundaries))
+        return false;
+    for (size_t i = 0; i < classifier->boundaries.count; i++)
+        if (!ss_shots_add(&classifier->shots, classifier->boundaries.items[i]))
+            return false;
+    return ss_shots_settle(&classifier->shots, ss_grammar_settled(grammar, settled));
 }
 
 static bool score_what_is_ready(Classifier *classifier) {
-    for (Scores scores; classifier->scorer->next(classifier->scorer_state, &classifier->rows, &scores);) {
-        const ShotList *shots = &classifier->shots;
-        if (shots->options->on_frame && classifier->scored >= shots->from &&
-            (!shots->to || classifier->scored < shots->to))
-            report_frame(classifier, classifier->scored, &scores);
-        scores.lasting = ss_row(&classifier->rows, classifier->scored + 1)->frame.milliseconds >= SHORTEST_SHOWING;
-        /* The networks count frames, but how long a blank may last within a fade is a matter of seconds. */
-        if (ss_in_long_blank(&classifier->shots, classifier->scored++))
+    Scores scores;
+    for (; classifier->scorer->next(classifier->scorer_state, &classifier->rows, &scores); classifier->scored_rows++) {
+        if (classifier->context[classifier->scored_rows % KEPT_ROWS])
+            continue;
+        report_frames(classifier, &scores);
+        scores.lasting = ss_row(&classifier->rows, classifier->scored_rows + 1)->frame.milliseconds >= SHORTEST_SHOWING;
+        /* The networks count steps, but how long a blank may last within a fade is a matter of seconds. */
+        if (ss_in_long_blank(&classifier->track, classifier->scored_steps))
             scores.gradual = 0;
+        if (ss_turns_page(&classifier->look, &classifier->track, classifier->scored_steps))
+            scores.cut = fmaxf(scores.cut, PAGE_TURN_SCORE);
+        classifier->scored_steps++;
         if (!pass_on(classifier, &scores))
             return false;
     }
     return true;
 }
 
+bool ss_classifier_add_frame(Classifier *classifier, const FrameFacts *frame) {
+    const int64_t index = (int64_t)classifier->track.pts.count;
+    if (index == 0)
+        classifier->track.first_frame = frame->position.frame;
+    if (frame->side == BEFORE_RANGE)
+        classifier->shots.from = index + 1;
+    if (frame->side == AFTER_RANGE && !classifier->shots.to)
+        classifier->shots.to = index;
+    if (!SS_APPEND(classifier->frames, *frame))
+        return false;
+    return ss_track_add_frame(&classifier->track, frame->position.pts);
+}
+
+bool ss_classifier_add_step(Classifier *classifier, const Row *row, const StepFacts *step) {
+    Track *track = &classifier->track;
+    const bool after_context = classifier->context[(classifier->rows.count + KEPT_ROWS - 1) % KEPT_ROWS];
+    classifier->context[classifier->rows.count % KEPT_ROWS] = step->context;
+    ss_rows_add(&classifier->rows, row)->frame.milliseconds = step->milliseconds;
+    if (step->context)
+        return score_what_is_ready(classifier);
+    if (step->thumbnail)
+        ss_second_look_add(&classifier->look, step->thumbnail, after_context);
+    if (!ss_track_add_step(track, step->first_frame - track->first_frame, step->shade, step->margins))
+        return false;
+    return score_what_is_ready(classifier);
+}
+
 bool ss_classifier_add(Classifier *classifier, const Row *row, shotseg_position position, bool keyframe,
                        RangeSide side) {
-    const int64_t frame = classifier->rows.count;
-    if (frame == 0)
-        classifier->shots.first_frame = position.frame;
-    if (side == BEFORE_RANGE)
-        classifier->shots.from = frame + 1;
-    if (side == AFTER_RANGE && !classifier->shots.to)
-        classifier->shots.to = frame;
-    classifier->keyframes[frame % KEPT_ROWS] = keyframe;
-    ss_rows_add(&classifier->rows, row)->frame.milliseconds =
-        frame ? ss_milliseconds(position.time - classifier->last_time) : 0;
+    const Luminance luminance = ss_frame_luminance(&row->frame, classifier->rows.profile->size);
+    const uint32_t milliseconds = classifier->rows.count ? ss_milliseconds(position.time - classifier->last_time) : 0;
     classifier->last_time = position.time;
-    return SS_APPEND(classifier->shots.frames, ss_frame_shade(position.pts, ss_luminance(&classifier->rows, frame))) &&
-           score_what_is_ready(classifier);
+    if (!ss_classifier_add_frame(classifier, &(FrameFacts){position, side, keyframe, luminance, row->pairs[0].luma}))
+        return false;
+    const StepFacts step = {position.frame, milliseconds, .shade = ss_shade(luminance)};
+    return ss_classifier_add_step(classifier, row, &step);
 }
 
 bool ss_classifier_finish(Classifier *classifier, shotseg_position end) {
-    classifier->rows.ended = classifier->shots.ended = true;
+    classifier->rows.ended = true;
     if (!classifier->shots.to)
-        classifier->shots.to = classifier->rows.count;
-    return SS_APPEND(classifier->shots.frames, (FrameShade){.pts = end.pts}) && score_what_is_ready(classifier) &&
-           pass_on(classifier, NULL) && ss_shots_finish(&classifier->shots);
+        classifier->shots.to = (int64_t)classifier->track.pts.count;
+    if (!ss_track_end(&classifier->track, end.pts))
+        return false;
+    if (!score_what_is_ready(classifier))
+        return false;
+    if (!pass_on(classifier, NULL))
+        return false;
+    return ss_shots_finish(&classifier->shots);
 }
 
 void ss_classifier_close(Classifier *classifier) {
     if (!classifier)
         return;
     classifier->scorer->close(classifier->scorer_state);
+    ss_track_free(&classifier->track);
+    free(classifier->frames.items);
     free(classifier->search.stretch.items);
-    free(classifier->found.items);
-    free(classifier->shots.frames.items);
+    free(classifier->candidates.items);
+    free(classifier->grammar.candidates.items);
+    free(classifier->boundaries.items);
     free(classifier);
 }

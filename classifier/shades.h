@@ -1,28 +1,28 @@
-/* How light and how flat frames are, and the fades through black or white that show in that alone. */
+/* A shade is how light and how flat a picture is. That is enough to tell a blank from a picture, and to follow the ramp
+ * of a fade. */
 #pragma once
 
 #include "classifier/rows.h"
 
+enum { GRAY_LEVEL = 100 }; /* shades are in hundredths of a gray level */
+
 typedef struct {
-    int64_t pts;
-    uint16_t level, contrast; /* the mean and the deviation, in hundredths of a gray level */
+    uint16_t level, contrast; /* the mean and the deviation of luminance */
     uint8_t blank;            /* a shotseg_blank */
-    bool dim;                 /* blank, or so nearly that it may lie within a fade */
-} FrameShade;
+    bool dim;                 /* blank, or so nearly blank that it may be the bottom of a fade */
+} Shade;
 
-FrameShade ss_frame_shade(int64_t pts, Luminance luminance);
+Shade ss_shade(Luminance luminance);
 
-/* Whether a frame is nearly black or white, with a deviation under `contrast` gray levels. */
-bool ss_washed_out(FrameShade shade, int contrast);
+/* Whether a picture is nearly black or white, with a deviation under `contrast` gray levels. */
+bool ss_washed_out(Shade shade, int contrast);
 
-/* A stay at black or white, with the mixed frames that lead into it and out of it. */
-typedef struct {
-    int64_t start, blank_start, blank_end, end;
-} Dip;
+/* Whether two shades are within a gray level of each other. */
+bool ss_same_shade(Shade a, Shade b);
 
-/* Frames on either side of a transition. The default network looks further ahead, so they are there in any run. */
-enum { DIP_REACH = 90 };
+/* Whether a picture differs from a blank by so much that going from one to the other is surely a cut. */
+bool ss_stands_out(Shade picture, Shade blank);
 
-/* The dip that the mixed frames from `start` to `end` touch, or a cut there. It keeps within `from` and `to`.
- * False if there is none, if its blank has no picture on both sides, or if cuts lead both in and out. */
-bool ss_dip_at(const FrameShade *frames, int64_t from, int64_t to, int64_t start, int64_t end, Dip *dip);
+/* How many pictures beside a blank are a ramp: each lies further from `blank` than the one before. They are counted
+ * from `first`, which is next to the blank, towards `last`, which may lie on either side of it. */
+int64_t ss_ramp_length(const Shade *shades, Shade blank, int64_t first, int64_t last);

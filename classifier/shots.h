@@ -1,28 +1,23 @@
-/* Turns candidates into transitions and shots: joins the halves of a fade, applies the shortest shot, marks blanks. */
+/* Turns boundaries into the result's transitions and shots. It keeps to the range and to the shortest shot that the
+ * options ask for, and notes each shot's content and the frames that are blank. */
 #pragma once
 
-#include "classifier/candidates.h"
-#include "classifier/shades.h"
-#include "result/result.h"
+#include "classifier/grammar.h"
 
-/* Zeroed but for the first three members. Release `frames.items`. */
+/* Start it zeroed but for the first three members. */
 typedef struct {
     const shotseg_options *options;
-    shotseg_result *result; /* gets the transitions and shots; its time base must be set */
-    int64_t first_frame;    /* the video's number of the first frame analysed */
-    SS_LIST(FrameShade) frames;
-    int64_t from, to;     /* the range that the shots tile, among `frames`; `to` is 0 until it is known */
-    bool ended;           /* the last of `frames` stands for the end of the video */
-    Candidate open, held; /* may yet be joined to the next; may yet lose to the next. None if confidence is 0 */
+    shotseg_result *result;
+    const Track *track;
+    int64_t from, to; /* the frames that the shots tile; `to` is 0 until it is known */
+    Boundary held;    /* in frames; it may yet lose to a surer one close behind. None if its confidence is 0 */
 } ShotList;
 
-/* Whether a frame lies in a blank too long for a fade, as far as `frames` tells. */
-bool ss_in_long_blank(const ShotList *list, int64_t frame);
+/* All three are false if memory ran out. Boundaries come in order. */
+bool ss_shots_add(ShotList *list, Boundary boundary);
 
-/* All are false if memory ran out. Candidates come in order and end within `frames`, which the caller appends to.
- * After ss_shots_settle, none starts before `settled`. */
-bool ss_shots_add(ShotList *list, Candidate candidate);
+/* Says that no further boundary has its meeting before step `settled`. */
 bool ss_shots_settle(ShotList *list, int64_t settled);
 
-/* Needs `ended` and `to`. */
+/* Needs `to`, and a track that has ended. */
 bool ss_shots_finish(ShotList *list);

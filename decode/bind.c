@@ -19,6 +19,11 @@ static bool is_same_file(const shotseg_video *video, const char *path) {
 
 typedef shotseg_position (*Move)(shotseg_position old, const void *context);
 
+static void move_spans(Spans *spans, Move move, const void *context) {
+    for (size_t i = 0; i < spans->count; i++)
+        spans->items[i] = (shotseg_span){move(spans->items[i].start, context), move(spans->items[i].end, context)};
+}
+
 static void move_positions(shotseg_result *result, Move move, const void *context) {
     for (size_t i = 0; i < result->shots.count; i++) {
         shotseg_shot *shot = &result->shots.items[i];
@@ -30,14 +35,9 @@ static void move_positions(shotseg_result *result, Move move, const void *contex
         transition->start = move(transition->start, context);
         transition->end = move(transition->end, context);
     }
-    for (size_t i = 0; i < result->damage.count; i++) {
-        shotseg_span *span = &result->damage.items[i];
-        *span = (shotseg_span){move(span->start, context), move(span->end, context)};
-    }
-    for (size_t i = 0; i < result->dismissed.count; i++) {
-        shotseg_span *span = &result->dismissed.items[i];
-        *span = (shotseg_span){move(span->start, context), move(span->end, context)};
-    }
+    move_spans(&result->blanks, move, context);
+    move_spans(&result->damage, move, context);
+    move_spans(&result->dismissed, move, context);
     for (size_t i = 0; i < result->segments.count; i++) {
         shotseg_segment *segment = &result->segments.items[i];
         segment->start = move(segment->start, context);

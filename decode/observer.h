@@ -3,7 +3,6 @@
 
 #include "base/progress.h"
 #include "compute/picture.h"
-#include "compute/row.h"
 #include "decode/sampler.h"
 #include "result/result.h"
 
@@ -24,10 +23,10 @@ typedef struct {
     AVBufferRef *(*take)(void *state, const AVFrame *frame);
     /* For every frame. It may keep a reference of its own to `taken`, which is NULL if nothing was. */
     bool (*deliver)(void *state, shotseg_position position, const AVBufferRef *taken, shotseg_error *error);
-    /* Each frame's sums and reduced picture, which is in host memory. */
-    bool (*row)(void *state, shotseg_position position, const Row *row, const uint8_t *picture, PictureSize size,
-                shotseg_error *error);
-    /* Its scores, which come about a hundred frames later. */
+    /* Each frame's reduced picture, which is in host memory. */
+    bool (*picture)(void *state, shotseg_position position, const uint8_t *picture, PictureSize size,
+                    shotseg_error *error);
+    /* Its scores, which come over a hundred frames later. */
     bool (*frame)(void *state, const shotseg_frame_stats *stats, shotseg_error *error);
     /* The result's shot of this index is certain, and so is the transition after it, if there is one. */
     bool (*shot)(void *state, size_t index, shotseg_error *error);

@@ -147,6 +147,7 @@ typedef struct shotseg_shot {
     bool omitted;                            /**< a stretch that an imported list left out; it is in no output */
     int64_t fade_in_frames, fade_out_frames; /**< that belong to a fade at the start or the end of the video */
     const char *title, *note;                /**< typed by a person, or NULL */
+    const shotseg_box *content; /**< the picture without its bars or still surround; NULL if that is not known */
 
     /* Each of these is NULL or 0 unless it was asked for. */
     const shotseg_motion *motion;
@@ -229,6 +230,8 @@ SHOTSEG_API const shotseg_transition *shotseg_result_transition(const shotseg_re
 /** False if the video is damaged or truncated: the result then covers what could be read. */
 SHOTSEG_API bool shotseg_result_complete(const shotseg_result *result);
 SHOTSEG_API const shotseg_span *shotseg_result_damage(const shotseg_result *result, size_t index);
+/** The stretches of frames that show nothing but black or white, in order. */
+SHOTSEG_API const shotseg_span *shotseg_result_blank(const shotseg_result *result, size_t index);
 SHOTSEG_API const char *shotseg_result_warning(const shotseg_result *result, size_t index);
 /** Whether a person has corrected it. */
 SHOTSEG_API bool shotseg_result_edited(const shotseg_result *result);

@@ -5,18 +5,9 @@
 #include "classifier/classifier.h"
 #include "decode/parallel/reducer.h"
 #include "job/context.h"
+#include "job/measurer.h"
 #include "job/observers.h"
 #include "result/result.h"
-
-/* Frames on their way to the classifier. */
-typedef struct {
-    int count;
-    Picture pictures[BATCH_FRAMES];
-    shotseg_position positions[BATCH_FRAMES];
-    RangeSide sides[BATCH_FRAMES];
-    bool keyframes[BATCH_FRAMES];
-    Row rows[BATCH_FRAMES];
-} FrameBatch;
 
 typedef struct {
     shotseg_context *context;
@@ -26,9 +17,9 @@ typedef struct {
     Observers *observers;
     shotseg_result *result;
     Timeline timeline;
-    Team *team;
-    FrameBatch *batches, *newer, *older; /* with a team, one is measured while the other is classified */
-    int64_t measured, within, after;     /* frames: all, those in the range, and those after it */
+    Measurer *measurer;
+    RangeLead lead;
+    int64_t within, after; /* frames in the range, and after it */
     int64_t expected_frames, damaged_frames;
     shotseg_position end; /* of the last frame, or of the range */
     double started;
@@ -38,8 +29,11 @@ typedef struct {
 bool ss_analysis_open(Analysis *analysis, shotseg_context *context, const shotseg_video *video, Timeline timeline,
                       shotseg_error *error);
 /* Before the first frame. With 0 `cpu_threads` it takes the context's CUDA backend, which must be open. `team` may be
- * NULL, and must otherwise outlive the calls that add frames. */
+ * NULL, and must otherwise last until the analysis has finished. */
 bool ss_analysis_choose_backend(Analysis *analysis, int cpu_threads, Team *team, shotseg_error *error);
+
+/* Otherwise pictures that were reduced on the GPU may stay there. */
+bool ss_analysis_needs_host_pictures(const Analysis *analysis);
 
 /* The earliest frame and time that the range needs, and the number of the frame after the last; 0 if that is unknown.
  */
@@ -51,7 +45,7 @@ Reach ss_range_reach(const shotseg_options *options, shotseg_ratio frame_rate, i
 
 /* Whether later frames are of no interest. */
 static inline bool ss_analysis_past_range(const Analysis *analysis) {
-    return analysis->after >= (analysis->within ? LEAD_OUT_FRAMES : 1);
+    return analysis->after >= (analysis->within ? analysis->lead.after : 1);
 }
 
 /* At most BATCH_FRAMES, perhaps none. Reports progress. */

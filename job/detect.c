@@ -49,7 +49,7 @@ static Pipeline *start_decoding(DetectionAttempt *attempt, shotseg_error *error)
         .threads = context->options.threads,
         .nvdec_bytes = placement->nvdec_bytes,
         .gpu_measures = placement->gpu_measures,
-        .keep_on_device = placement->gpu_measures && !ss_observers_want_pictures(analysis->observers),
+        .keep_on_device = placement->gpu_measures && !ss_analysis_needs_host_pictures(analysis),
         .sampler = ss_observers_sampler(analysis->observers),
         .team = &attempt->team,
         .first_frame = attempt->may_skip ? reach.first_frame : 0,

@@ -182,7 +182,7 @@ Sampler ss_observers_sampler(Observers *observers) {
 
 bool ss_observers_want_pictures(const Observers *observers) {
     for (size_t i = 0; i < COUNT; i++)
-        if (HAS(observers, i, row))
+        if (HAS(observers, i, picture))
             return true;
     return false;
 }
@@ -191,9 +191,8 @@ void ss_observers_deliver(Observers *observers, shotseg_position position, const
     TELL(observers, deliver, position, sample ? ((const FrameSamples *)sample->data)->taken[i] : NULL);
 }
 
-void ss_observers_row(Observers *observers, shotseg_position position, const Row *row, Picture picture,
-                      PictureSize size) {
-    TELL(observers, row, position, row, picture.pixels, size);
+void ss_observers_picture(Observers *observers, shotseg_position position, Picture picture, PictureSize size) {
+    TELL(observers, picture, position, picture.pixels, size);
 }
 
 bool ss_observers_ok(const Observers *observers, shotseg_error *error) {

@@ -19,8 +19,7 @@ Sampler ss_observers_sampler(Observers *observers);
 bool ss_observers_want_pictures(const Observers *observers);
 
 void ss_observers_deliver(Observers *observers, shotseg_position position, const AVBufferRef *sample);
-void ss_observers_row(Observers *observers, shotseg_position position, const Row *row, Picture picture,
-                      PictureSize size);
+void ss_observers_picture(Observers *observers, shotseg_position position, Picture picture, PictureSize size);
 /* False once one has failed in any of the calls above. */
 bool ss_observers_ok(const Observers *observers, shotseg_error *error);
 /* Once the result is whole. */

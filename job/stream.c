@@ -160,7 +160,7 @@ static bool reduce_on_device(shotseg_stream *stream, Picture *picture, shotseg_e
     bool done = rgb ? reduce_rgb_on_device(stream, reduced.pixels, picture, error)
                     : ss_frame_image(&stream->converter, stream->wrapper, context->options.crop, NULL, &image, error) &&
                           (ss_gpu_reduce(NULL, &image, context->profile->size, reduced.pixels) || gpu_fault(error));
-    if (done && !rgb && !ss_observers_want_pictures(stream->analysis.observers)) {
+    if (done && !rgb && !ss_analysis_needs_host_pictures(&stream->analysis)) {
         *picture = reduced;
         return true;
     }

@@ -98,6 +98,10 @@ static json_t *damage_json(const shotseg_result *result, size_t index) {
     return span_json(result->damage.items[index]);
 }
 
+static json_t *blank_json(const shotseg_result *result, size_t index) {
+    return span_json(result->blanks.items[index]);
+}
+
 static json_t *dismissed_json(const shotseg_result *result, size_t index) {
     return span_json(result->dismissed.items[index]);
 }
@@ -156,6 +160,8 @@ json_t *ss_result_json(const shotseg_result *result) {
         whole &= !json_object_set_new(root, "segments", list_json(result, result->segments.count, segment_json));
         whole &= !json_object_set_new(root, "programme", programme_json(result));
     }
+    if (result->blanks.count)
+        whole &= !json_object_set_new(root, "blanks", list_json(result, result->blanks.count, blank_json));
     if (result->dismissed.count)
         whole &= !json_object_set_new(root, "dismissed", list_json(result, result->dismissed.count, dismissed_json));
     whole &= ss_save_extra(root, result->extra);

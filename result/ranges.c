@@ -11,6 +11,7 @@ typedef struct {
     const FrameLog *log; /* NULL unless it covers the result */
     const RangeLimits *limits;
     size_t shot;
+    size_t blank; /* the first of the result's blanks that may lie in the shot */
 } RangePlanner;
 
 static bool is_shorter(shotseg_span span, Length length) {
@@ -103,16 +104,16 @@ static bool add_range(Ranges *ranges, const RangePlanner *planner, shotseg_span 
 }
 
 /* As few parts as possible, and equal ones unless those would be too short. */
-static bool divide(Ranges *ranges, const RangePlanner *planner, shotseg_span whole) {
+static bool divide(Ranges *ranges, const RangePlanner *planner, shotseg_span whole, shotseg_span span) {
     int64_t parts = 0;
-    for (shotseg_position at = whole.start; at.frame < whole.end.frame; parts++)
-        at = part_end(planner, whole, at, INT64_MAX);
-    const int64_t share = (whole.end.frame - whole.start.frame) / SS_MAX(parts, 1);
-    const bool even = !is_shorter((shotseg_span){whole.start, position_of(planner, whole, whole.start.frame + share)},
+    for (shotseg_position at = span.start; at.frame < span.end.frame; parts++)
+        at = part_end(planner, span, at, INT64_MAX);
+    const int64_t share = (span.end.frame - span.start.frame) / SS_MAX(parts, 1);
+    const bool even = !is_shorter((shotseg_span){span.start, position_of(planner, span, span.start.frame + share)},
                                   planner->limits->min_length);
-    for (shotseg_position at = whole.start; at.frame < whole.end.frame; parts--) {
-        const int64_t most = even && parts > 1 ? (whole.end.frame - at.frame + parts - 1) / parts : INT64_MAX;
-        const shotseg_span part = {at, part_end(planner, whole, at, most)};
+    for (shotseg_position at = span.start; at.frame < span.end.frame; parts--) {
+        const int64_t most = even && parts > 1 ? (span.end.frame - at.frame + parts - 1) / parts : INT64_MAX;
+        const shotseg_span part = {at, part_end(planner, span, at, most)};
         if (!add_range(ranges, planner, whole, part))
             return false;
         at = part.end;
@@ -120,11 +121,30 @@ static bool divide(Ranges *ranges, const RangePlanner *planner, shotseg_span who
     return true;
 }
 
-static bool add_shot(Ranges *ranges, const RangePlanner *planner) {
-    const shotseg_span span = usable_span(planner);
+static bool add_span(Ranges *ranges, const RangePlanner *planner, shotseg_span whole, shotseg_span span) {
     if (is_longer(span, planner->limits->max_length))
-        return divide(ranges, planner, span);
-    return add_range(ranges, planner, span, span);
+        return divide(ranges, planner, whole, span);
+    return add_range(ranges, planner, whole, span);
+}
+
+/* Blank frames may lie within a shot: a dropout, a flash, or a blank shorter than the shortest shot. */
+static bool add_shot(Ranges *ranges, RangePlanner *planner) {
+    const shotseg_span whole = usable_span(planner);
+    const Spans *blanks = &planner->result->blanks;
+    shotseg_span rest = whole;
+    for (; planner->limits->clean && planner->blank < blanks->count; planner->blank++) {
+        const shotseg_span blank = blanks->items[planner->blank];
+        if (blank.start.frame >= whole.end.frame)
+            break;
+        if (blank.start.frame > rest.start.frame &&
+            !add_span(ranges, planner, whole, (shotseg_span){rest.start, blank.start}))
+            return false;
+        if (blank.end.frame >= whole.end.frame)
+            return true; /* it may reach into the next shot too */
+        if (blank.end.frame > rest.start.frame)
+            rest.start = blank.end;
+    }
+    return add_span(ranges, planner, whole, rest);
 }
 
 bool ss_plan_ranges(Ranges *ranges, const shotseg_result *result, const FrameLog *log, const RangeLimits *limits) {

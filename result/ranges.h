@@ -6,7 +6,7 @@
 
 typedef struct {
     bool trim_transitions;
-    bool clean;            /* leave out those, blank shots, and fades at the video's ends */
+    bool clean;            /* leave out those, blank frames, and fades at the video's ends */
     int64_t margin_frames; /* and this many more at each end of a shot */
     Length min_length;     /* shorter ranges are left out */
     Length max_length;     /* longer ones are divided evenly */

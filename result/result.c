@@ -41,6 +41,7 @@ shotseg_result *ss_result_clone(const shotseg_result *result) {
     bool copied = clone->arena != NULL;
     copied &= SS_UNSHARE(clone->shots);
     copied &= SS_UNSHARE(clone->transitions);
+    copied &= SS_UNSHARE(clone->blanks);
     copied &= SS_UNSHARE(clone->damage);
     copied &= SS_UNSHARE(clone->warnings);
     copied &= SS_UNSHARE(clone->segments);
@@ -107,6 +108,7 @@ void shotseg_result_free(shotseg_result *result) {
     free(result->warnings.items);
     free(result->shots.items);
     free(result->transitions.items);
+    free(result->blanks.items);
     free(result->damage.items);
     free(result->segments.items);
     free(result->dismissed.items);
@@ -142,6 +144,10 @@ bool shotseg_result_complete(const shotseg_result *result) {
 
 const shotseg_span *shotseg_result_damage(const shotseg_result *result, size_t index) {
     return index < result->damage.count ? &result->damage.items[index] : NULL;
+}
+
+const shotseg_span *shotseg_result_blank(const shotseg_result *result, size_t index) {
+    return index < result->blanks.count ? &result->blanks.items[index] : NULL;
 }
 
 const char *shotseg_result_warning(const shotseg_result *result, size_t index) {

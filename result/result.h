@@ -46,6 +46,7 @@ struct shotseg_result {
     bool edited; /* corrected by a person */
     SS_LIST(shotseg_shot) shots;
     SS_LIST(shotseg_transition) transitions; /* transition i divides shots i and i + 1 */
+    Spans blanks;                            /* of black or white frames, in order and without overlap */
     Spans damage;
     SS_LIST(const char *) warnings;
     bool segments_sought;

@@ -55,7 +55,7 @@ static bool inherit_views(shotseg_shot *shot, OldShots old_shots, Arena *arena) 
 static shotseg_shot successor(const shotseg_shot *old, shotseg_position start, shotseg_position end) {
     const int64_t common = SS_MIN(end.frame, old->end.frame) - SS_MAX(start.frame, old->start.frame);
     const int64_t longer = SS_MAX(end.frame - start.frame, old->end.frame - old->start.frame);
-    shotseg_shot shot = {.omitted = old->omitted, .extra = old->extra};
+    shotseg_shot shot = {.omitted = old->omitted, .content = old->content, .extra = old->extra};
     if ((double)common >= MUCH_THE_SAME * (double)longer)
         shot = *old;
     shot.start = start;

@@ -240,6 +240,7 @@ static bool read_root(shotseg_result *result, json_t *root, shotseg_error *error
     json_auto_t *damage = ss_take_container(reader, root, "damage", JSON_ARRAY);
     json_auto_t *warnings = ss_take_container(reader, root, "warnings", JSON_ARRAY);
     json_auto_t *segments = ss_take_container(reader, root, "segments", JSON_ARRAY);
+    json_auto_t *blanks = ss_take_container(reader, root, "blanks", JSON_ARRAY);
     json_auto_t *dismissed = ss_take_container(reader, root, "dismissed", JSON_ARRAY);
     json_object_del(root, "programme"); /* it follows from the segments */
     read_how_it_was_made(reader, root, result);
@@ -253,6 +254,7 @@ static bool read_root(shotseg_result *result, json_t *root, shotseg_error *error
     read_spans(&reading, "damage", damage, &result->damage);
     read_warnings(&reading, warnings);
     read_segments(&reading, segments);
+    read_spans(&reading, "blanks", blanks, &result->blanks);
     read_spans(&reading, "dismissed", dismissed, &result->dismissed);
     if (*reading.misfit)
         ss_check_stored(reader, ss_result_warn(result, "%s: its times do not match its frames; the frames are used",

@@ -1,6 +1,8 @@
 /* From scores to shots. */
 #include "base/random.h"
+#include "classifier/blanks.h"
 #include "classifier/shots.h"
+#include "result/ranges.h"
 #include "tests/support/test.h"
 
 #include <stdlib.h>
@@ -16,28 +18,47 @@ typedef struct {
 
 static const Model UNCALIBRATED = {.calibrations = {{1}, {1}, {1}}};
 
-static shotseg_result *segment(const Video *video) {
+/* The shades run `lead` frames ahead of the scores, as they do while the networks look ahead. */
+static shotseg_result *segment_with_lead(const Video *video, int lead) {
     shotseg_result *result = ss_result_new();
     require(result);
-    result->video.time_base = (shotseg_ratio){1, 25};
-    ShotList shots = {&video->options, result, .to = FRAMES, .ended = true};
+    Track track = {.time_base = {1, 25}};
     CandidateSearch search = {video->model ? video->model : &UNCALIBRATED, 0.5f};
-    CandidateList found = {0};
+    Grammar grammar = {&track, 0.5f};
+    ShotList shots = {&video->options, result, &track};
+    BoundaryList found = {0};
+    for (int frame = 0; frame < FRAMES; frame++)
+        require(ss_track_add_frame(&track, frame));
     for (int frame = 0; frame <= FRAMES; frame++) {
-        const double light = frame < FRAMES ? 1 - video->darkness[frame] : 1;
-        require(SS_APPEND(shots.frames, ss_frame_shade(frame, (Luminance){16 + 104 * light, 40 * light})));
-    }
-    for (int frame = 0; frame <= FRAMES; frame++) {
+        for (int64_t step = ss_step_count(&track); step < SS_MIN(frame + lead, FRAMES); step++) {
+            const double light = 1 - video->darkness[step];
+            require(ss_track_add_step(&track, step, ss_shade((Luminance){16 + 104 * light, 40 * light}), (Margins){0}));
+        }
+        if (frame + lead > FRAMES && !track.ended) {
+            require(ss_track_end(&track, FRAMES));
+            shots.to = FRAMES;
+        }
+        Scores scores = frame < FRAMES ? video->scores[frame] : (Scores){0};
+        if (frame < FRAMES && ss_in_long_blank(&track, frame))
+            scores.gradual = 0;
+        require(ss_candidates_add(&search, frame < FRAMES ? &scores : NULL, &grammar.candidates));
         found.count = 0;
-        require(ss_candidates_add(&search, frame < FRAMES ? &video->scores[frame] : NULL, &found));
+        require(ss_grammar_read(&grammar, search.first, &found));
         for (size_t i = 0; i < found.count; i++)
             require(ss_shots_add(&shots, found.items[i]));
-        require(frame == FRAMES ? ss_shots_finish(&shots) : ss_shots_settle(&shots, search.first));
+        require(ss_shots_settle(&shots, ss_grammar_settled(&grammar, search.first)));
     }
-    free(shots.frames.items);
+    assert_int_equal(grammar.candidates.count, 0);
+    require(ss_shots_finish(&shots));
+    ss_track_free(&track);
     free(search.stretch.items);
+    free(grammar.candidates.items);
     free(found.items);
     return result;
+}
+
+static shotseg_result *segment(const Video *video) {
+    return segment_with_lead(video, 100);
 }
 
 static void mix(Video *video, int from, int to, shotseg_transition_type type, float score) {
@@ -205,9 +226,108 @@ static void camera_motion_is_no_transition(void **state) {
     shotseg_result_free(result);
 }
 
+static void a_cut_to_black_near_the_end_divides(void **state) {
+    (void)state;
+    Video video = {0};
+    video.scores[FRAMES - 28].cut = 1;
+    blacken(&video, FRAMES - 28, FRAMES - 3);
+    ramp(&video, FRAMES - 3, FRAMES + 3, false);
+    mix(&video, FRAMES - 3, FRAMES, SHOTSEG_FADE, 1);
+    AUTO_RESULT *result = segment(&video);
+    assert_int_equal(result->transitions.count, 1);
+    expect(result, 0, SHOTSEG_CUT, FRAMES - 28, FRAMES - 28);
+}
+
+static void an_unseen_blank_is_a_shot_unless_it_is_a_flash(void **state) {
+    (void)state;
+    Video video = {0};
+    blacken(&video, 100, 107);
+    blacken(&video, 200, 202);
+    AUTO_RESULT *result = segment(&video);
+    assert_int_equal(result->transitions.count, 2);
+    expect(result, 0, SHOTSEG_CUT, 100, 100);
+    expect(result, 1, SHOTSEG_CUT, 107, 107);
+    assert_int_equal(result->shots.items[1].blank, SHOTSEG_BLACK);
+}
+
+/* Writes one edge of a blank, which the networks may miss. A length of 0 is a cut. Returns its end. */
+static int write_edge(Video *video, Random *random, int at, int length, bool out) {
+    ramp(video, at, at + length, out);
+    if (ss_chance(random, 0.3f))
+        return at + length;
+    mix(video, at, at + length, SHOTSEG_FADE, 0.9f);
+    video->scores[at].cut = length ? 0 : 0.9f;
+    return at + length;
+}
+
+typedef struct {
+    int count;
+    Candidate transitions[FRAMES];
+} Script;
+
+static void note(Script *script, int start, int end, shotseg_transition_type type) {
+    script->transitions[script->count++] = (Candidate){start, end, start == end ? SHOTSEG_CUT : type};
+}
+
+/* Writes a random boundary of the grammar, and notes what it means. Returns its end. */
+static int write_boundary(Video *video, Script *script, Random *random, int start) {
+    const int out = ss_chance(random, 0.5f) ? ss_between(random, 4, 10) : 0;
+    if (ss_chance(random, 0.3f)) {
+        mix(video, start, start + out, SHOTSEG_DISSOLVE, 0.9f);
+        video->scores[start].cut = out ? 0 : 0.9f;
+        note(script, start, start + out, SHOTSEG_DISSOLVE);
+        return start + out;
+    }
+    const int in = ss_chance(random, 0.5f) ? ss_between(random, 4, 10) : 0, blank = ss_between(random, 6, 45);
+    const int blank_start = write_edge(video, random, start, out, true);
+    blacken(video, blank_start, blank_start + blank);
+    const int end = write_edge(video, random, blank_start + blank, in, false);
+    if (blank <= 27 && (out || in)) {
+        note(script, start, end, SHOTSEG_FADE);
+    } else {
+        note(script, start, blank_start, SHOTSEG_FADE);
+        note(script, end - in, end, SHOTSEG_FADE);
+    }
+    return end;
+}
+
+static void generated_edits_are_read_as_they_were_written(void **state) {
+    (void)state;
+    for (uint64_t seed = 0; seed < 1500; seed++) {
+        Random random = {seed};
+        Video video = {0};
+        Script script = {0};
+        for (int at = ss_between(&random, 10, 30); at < FRAMES - 80; at += ss_between(&random, 10, 30))
+            at = write_boundary(&video, &script, &random, at);
+        AUTO_RESULT *result = segment(&video);
+        assert_int_equal(result->transitions.count, script.count);
+        for (int i = 0; i < script.count; i++)
+            expect(result, i, script.transitions[i].type, (int)script.transitions[i].start,
+                   (int)script.transitions[i].end);
+    }
+}
+
+static void expect_no_blank_in_clean_ranges(const Video *video, const shotseg_result *result) {
+    Ranges ranges = {0};
+    require(ss_plan_ranges(&ranges, result, &result->log, &(RangeLimits){.clean = true}));
+    for (size_t i = 0; i < ranges.count; i++)
+        for (int64_t frame = ranges.items[i].start.frame; frame < ranges.items[i].end.frame; frame++)
+            assert_true(video->darkness[frame] < 1);
+    free(ranges.items);
+}
+
+static void expect_the_same_with_any_lead(const Video *video, const shotseg_result *result) {
+    AUTO_RESULT *other = segment_with_lead(video, 58);
+    assert_int_equal(other->transitions.count, result->transitions.count);
+    for (size_t i = 0; i < result->transitions.count; i++) {
+        const shotseg_transition *wanted = &result->transitions.items[i];
+        expect(other, i, wanted->type, (int)wanted->start.frame, (int)wanted->end.frame);
+    }
+}
+
 static void any_scores_give_shots_that_tile(void **state) {
     (void)state;
-    for (uint64_t seed = 0; seed < 4000; seed++) {
+    for (uint64_t seed = 0; seed < 2000; seed++) {
         Random random = {seed};
         Video video = {.options.min_shot_frames = seed % 2 ? ss_between(&random, 1, 40) : 0};
         for (int event = ss_between(&random, 0, 25); event > 0; event--) {
@@ -240,6 +360,8 @@ static void any_scores_give_shots_that_tile(void **state) {
             assert_true(!next || (next->type == SHOTSEG_CUT) == (next->start.frame == next->end.frame));
             assert_true(!next || i == 0 || next[-1].end.frame <= next->start.frame);
         }
+        expect_no_blank_in_clean_ranges(&video, result);
+        expect_the_same_with_any_lead(&video, result);
         shotseg_result_free(result);
     }
 }
@@ -255,6 +377,9 @@ int main(void) {
                                        cmocka_unit_test(a_blank_between_cuts_stays_a_shot_though_one_is_blended),
                                        cmocka_unit_test(slow_and_abrupt_transitions_have_their_own_confidences),
                                        cmocka_unit_test(camera_motion_is_no_transition),
+                                       cmocka_unit_test(a_cut_to_black_near_the_end_divides),
+                                       cmocka_unit_test(an_unseen_blank_is_a_shot_unless_it_is_a_flash),
+                                       cmocka_unit_test(generated_edits_are_read_as_they_were_written),
                                        cmocka_unit_test(any_scores_give_shots_that_tile)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

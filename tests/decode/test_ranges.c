@@ -73,7 +73,7 @@ static void check(const char *path, bool skips) {
         detect(&part, path, options);
         compare(&whole, &part, first, end);
         const int64_t first_packet = part.result->run.first_packet;
-        if (skips && first_packet < first - 250)
+        if (skips && first_packet < first - 380)
             fail_msg("%s: decoded from packet %d for frame %d", path, (int)first_packet, first);
         shotseg_result_free(part.result);
     }

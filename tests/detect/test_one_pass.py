@@ -20,7 +20,7 @@ def files_in(folder):
 
 def long_stream():
     """Its last shot is longer than the number of frames that the describers hold."""
-    filters = "trim=start_frame=40:end_frame=150,setpts=N/25/TB,scale=64:36,tpad=stop=800:stop_mode=clone,fps=25"
+    filters = "trim=start_frame=40:end_frame=150,setpts=N/25/TB,scale=64:36,tpad=stop=3300:stop_mode=clone,fps=25"
     ffmpeg(["-i", SAMPLE, "-vf", filters, "-preset", "ultrafast", "long.ts"])
     return open("long.ts", "rb")
 

@@ -85,7 +85,7 @@ static void cuts_come_soon_with_their_times(void **state) {
     assert_true(shotseg_result_video(result)->variable_rate);
     assert_int_equal(listener.announced, 2);
     assert_int_equal(listener.frames_seen, FRAMES);
-    assert_in_range(listener.longest_delay, 1, 125);
+    assert_in_range(listener.longest_delay, 1, 160);
     shotseg_result_free(result);
 }
 

@@ -2,9 +2,13 @@
 
 #include "classifier/shades.h"
 
-enum { NEAR = 2 }; /* frames beside a cut, of which one must be dim */
+/* In frames. */
+enum {
+    NEAR = 2,  /* beside a cut, of which one must be dim */
+    REACH = 90 /* on either side of a cut, within which its fade must lie */
+};
 
-static FrameShade shade_of(const Footage *footage, PictureSize size, int64_t frame) {
+static Shade shade_of(const Footage *footage, PictureSize size, int64_t frame) {
     const uint8_t *luma = ss_cached_picture(footage->analysed, footage->frames, (int)frame);
     const int pixels = size.width * size.height;
     FrameSums sums = {0};
@@ -12,30 +16,52 @@ static FrameShade shade_of(const Footage *footage, PictureSize size, int64_t fra
         sums.luma_sum += luma[i];
         sums.luma_squares += (uint32_t)(luma[i] * luma[i]);
     }
-    return ss_frame_shade(frame, ss_frame_luminance(&sums, size));
+    return ss_shade(ss_frame_luminance(&sums, size));
 }
 
-static bool beside_dim_frame(const Footage *footage, PictureSize size, const Label *cut) {
-    for (int64_t frame = MAX(cut->first - NEAR, 0); frame < MIN(cut->first + NEAR, footage->frames); frame++)
-        if (shade_of(footage, size, frame).dim)
-            return true;
-    return false;
+/* The flattest dim frame beside a cut, or -1. */
+static int64_t dim_frame_beside(const Footage *footage, PictureSize size, const Label *cut) {
+    int64_t flattest = -1;
+    int least = INT_MAX;
+    for (int64_t frame = MAX(cut->first - NEAR, 0); frame < MIN(cut->first + NEAR, footage->frames); frame++) {
+        const Shade shade = shade_of(footage, size, frame);
+        if (shade.dim && shade.contrast < least) {
+            least = shade.contrast;
+            flattest = frame;
+        }
+    }
+    return flattest;
+}
+
+/* If a ramp leads into the blank around frame `dim`, or out of it, the cut there is one side of a fade. */
+static void ignore_if_fade(Label *cut, const Shade *shades, int64_t dim, int64_t from, int64_t to) {
+    int64_t before = dim, after = dim;
+    while (before >= from && ss_same_shade(shades[before], shades[dim]))
+        before--;
+    while (after < to && ss_same_shade(shades[after], shades[dim]))
+        after++;
+    if (before < from || after == to)
+        return;
+    const int64_t out = ss_ramp_length(shades, shades[dim], before, from);
+    const int64_t in = ss_ramp_length(shades, shades[dim], after, to - 1);
+    if (out + in > 1) /* one blended frame is still a cut */
+        *cut = (Label){MIN(cut->last, before - out), MAX(cut->first, after + in), LABEL_IGNORE};
 }
 
 void ss_ignore_suspect_labels(Footage *footage, PictureSize size) {
     const GArray *labels = footage->labels;
-    g_autofree FrameShade *shades = g_new0(FrameShade, footage->frames);
+    g_autofree Shade *shades = g_new0(Shade, footage->frames);
     for (size_t i = 0; i < labels->len; i++) {
         Label *label = ss_label(labels, i);
-        if (label->kind != SHOTSEG_CUT || !beside_dim_frame(footage, size, label))
+        const int64_t dim = label->kind == SHOTSEG_CUT ? dim_frame_beside(footage, size, label) : -1;
+        const int64_t previous = i ? label[-1].last : 0;
+        const int64_t next = i + 1 < labels->len ? label[1].last + 2 : footage->frames;
+        const int64_t from = MAX(MAX(previous, label->first - REACH), 0);
+        const int64_t to = MIN(MIN(next, footage->frames), label->first + REACH);
+        if (dim < from || dim >= to)
             continue;
-        const int64_t from = MAX(i ? label[-1].first : 0, label->first - DIP_REACH),
-                      next = i + 1 < labels->len ? label[1].last + 2 : footage->frames,
-                      to = MIN(MIN(next, footage->frames), label->first + DIP_REACH);
-        for (int64_t frame = MAX(from, 0); frame < to; frame++)
+        for (int64_t frame = from; frame < to; frame++)
             shades[frame] = shade_of(footage, size, frame);
-        Dip dip;
-        if (ss_dip_at(shades, from, to, label->first, label->first, &dip))
-            *label = (Label){MIN(label->last, dip.start - 1), MAX(label->first, dip.end), LABEL_IGNORE};
+        ignore_if_fade(label, shades, dim, from, to);
     }
 }

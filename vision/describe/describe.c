@@ -11,7 +11,8 @@
 #include <glib.h>
 #include <stdatomic.h>
 
-/* Frames that wait for their shot to be certain: a few more than the classifier's longest delay, and the limit. */
+/* Frames that wait for their shot to be certain: a few more than the classifier's longest delay, and the limit.
+ * Above 60 frames a second that delay grows with the rate. */
 enum { USUAL_HOLD = 768, LONGEST_HOLD = 4096 };
 
 /* Time between measured frames: long enough for a slow move to show, and short enough to follow a fast one. */
@@ -251,7 +252,7 @@ static bool open_run(void *state, const void *settings, const Observation *job, 
     run->settings = settings;
     run->job = job;
     run->gap = SS_MAX(llround(SAMPLE_SECONDS * rate), 1);
-    run->hold_limit = (int64_t)fmin(USUAL_HOLD + 2 * shortest, LONGEST_HOLD);
+    run->hold_limit = (int64_t)fmin(USUAL_HOLD * fmax(rate / 60, 1) + 2 * shortest, LONGEST_HOLD);
     run->displays = g_async_queue_new_full(free_display);
     shotseg_options serial = *job->options;
     serial.threads = 1; /* the pictures are small, and the decoders have the cores */

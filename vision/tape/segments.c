@@ -22,9 +22,9 @@ static bool open_finder(void *state, const void *settings, const Observation *jo
     return true;
 }
 
-static bool add_row(void *state, shotseg_position position, const Row *row, const uint8_t *picture, PictureSize size,
-                    shotseg_error *error) {
-    (void)row, (void)size;
+static bool add_picture(void *state, shotseg_position position, const uint8_t *picture, PictureSize size,
+                        shotseg_error *error) {
+    (void)size;
     return ss_tape_add(&((Finder *)state)->tape, position, (const TapePicture *)picture) || ss_out_of_memory(error);
 }
 
@@ -107,6 +107,7 @@ static bool divide_again(shotseg_result *result, const Divisions *divisions) {
         while (old[held].end.frame <= middle)
             held++;
         shot.blank = is_one_shot(ss_segment_at(result, middle)) ? SHOTSEG_NOT_BLANK : old[held].blank;
+        shot.content = old[held].content;
         made = SS_APPEND(result->shots, shot);
         if (made && i < divisions->count)
             made = SS_APPEND(result->transitions, divisions->items[i].transition);
@@ -133,4 +134,5 @@ static void close_finder(void *state) {
     ss_tape_free(&((Finder *)state)->tape);
 }
 
-const Observer SEGMENTS_OBSERVER = {sizeof(Finder), open_finder, .row = add_row, .finish = finish, close_finder};
+const Observer SEGMENTS_OBSERVER = {sizeof(Finder), open_finder, .picture = add_picture, .finish = finish,
+                                    close_finder};
