@@ -182,8 +182,10 @@ static bool press_in_queue(Viewer *viewer, int key) {
 }
 
 static bool run_command(Viewer *viewer, int key, bool shift) {
-    if (key == SDLK_q || key == SDLK_ESCAPE)
+    if (key == SDLK_q)
         viewer->closing = true;
+    else if (key == SDLK_ESCAPE) /* it leaves the queue and prompts, so a second press must not close the window */
+        viewer_say(viewer, false, "Press Q to save and close");
     else if (key == SDLK_s)
         viewer_save_now(viewer);
     else if (key == SDLK_v)

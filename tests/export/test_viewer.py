@@ -228,6 +228,13 @@ class Window(unittest.TestCase):
         self.assertEqual(transitions(), [("cut", 10, 10), ("cut", 25, 25)])
         self.assertEqual([span["start_frame"] for span in saved["dismissed"]], [40])
 
+    def test_escape_leaves_the_queue_and_prompts_but_never_closes_the_window(self):
+        self.open("--shots", "shots.json")
+        self.press("u Escape Escape n Escape Escape Home Right", 1)
+        self.assertIsNone(self.viewer.poll())
+        self.press("q")
+        self.closed()
+
     def test_no_display_is_a_clear_error(self):
         bare = {
             name: value
