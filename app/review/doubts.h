@@ -14,5 +14,10 @@ typedef struct {
  * the log. The most doubtful comes first. For g_array_unref(). */
 GArray *ss_doubts(const Review *review, int64_t measured);
 
+/* The chance that a transition is at the doubt's place, which is what the window calls confidence everywhere. */
+static inline double ss_doubt_confidence(const Doubt *doubt) {
+    return doubt->missed ? doubt->chance : doubt->mark.confidence;
+}
+
 /* The order of the queue, as for qsort(). */
 int ss_doubt_order(const void *first, const void *second);

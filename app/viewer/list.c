@@ -34,7 +34,7 @@ static void draw_shot(cairo_t *canvas, const Viewer *viewer, int shot, int y) {
 
 static void draw_doubt(cairo_t *canvas, const Viewer *viewer, int place, int y) {
     const Doubt *doubt = &g_array_index(viewer->doubts, Doubt, place);
-    g_autofree char *text = g_strdup_printf("%.0f%% %s", 100 * doubt->chance,
+    g_autofree char *text = g_strdup_printf("%d%% %s", confidence_percent(ss_doubt_confidence(doubt)),
                                             doubt->missed ? "near miss" : shotseg_transition_name(doubt->mark.type));
     draw_row(canvas, viewer, place, y, &doubt->mark, doubt->mark.boundary,
              (TextStyle){12, doubt->missed ? DOUBT_COLOUR : PALE_INK}, text);
@@ -50,7 +50,10 @@ void draw_list(cairo_t *canvas, Viewer *viewer) {
     ss_fill_box(canvas, PANEL, box.x, box.y, box.width, box.height);
     ss_draw_text(canvas, (TextStyle){TEXT_SIZE, INK, true}, box.x + PAD, box.y + 4, "%s: %d",
                  viewer->in_queue ? "In doubt" : "Shots", count);
-    if (!viewer->in_queue && viewer->doubts->len)
+    if (viewer->in_queue)
+        ss_draw_text(canvas, (TextStyle){12, PALE_INK, .alignment = ALIGN_RIGHT}, box.x + box.width - PAD, box.y + 5,
+                     "%% is confidence");
+    else if (viewer->doubts->len)
         ss_draw_text(canvas, (TextStyle){12, DOUBT_COLOUR, .alignment = ALIGN_RIGHT}, box.x + box.width - PAD,
                      box.y + 5, "%u in doubt", viewer->doubts->len);
     for (int row = viewer->first_row; row < SS_MIN(viewer->first_row + shown, count); row++) {

@@ -55,10 +55,10 @@ static void draw_chosen(cairo_t *canvas, Viewer *viewer) {
     }
     draw_heading(canvas, viewer, box, mark, "");
     if (mark->type == SHOTSEG_CUT)
-        ss_draw_text(canvas, plain, box.x, box.y + LINE + 4, "%.0f%% certain", floor(100 * mark->confidence));
+        ss_draw_text(canvas, plain, box.x, box.y + LINE + 4, "Confidence %d%%", confidence_percent(mark->confidence));
     else
-        ss_draw_text(canvas, plain, box.x, box.y + LINE + 4, "%.0f%% certain · %" PRId64 " frames",
-                     floor(100 * mark->confidence), mark->end - mark->start);
+        ss_draw_text(canvas, plain, box.x, box.y + LINE + 4, "Confidence %d%% · %" PRId64 " frames",
+                     confidence_percent(mark->confidence), mark->end - mark->start);
     draw_side(canvas, viewer, viewer->layout.before, &viewer->before, "Before: frame ", mark->start - 1);
     draw_side(canvas, viewer, viewer->layout.after, &viewer->after, "After: frame ", mark->end);
 }
@@ -71,8 +71,9 @@ static void draw_question(cairo_t *canvas, Viewer *viewer) {
     const Mark *mark = &viewer->doubt.mark;
     const double taken = draw_heading(canvas, viewer, box, mark, "?") + MARGIN;
     ss_draw_text(canvas, (TextStyle){TEXT_SIZE, DOUBT_COLOUR, .max_width = fmax(box.width - taken, 1)}, box.x + taken,
-                 box.y + 3, "%s Enter: yes. Delete: no.",
-                 viewer->doubt.missed ? "Nearly found." : "Found, but unsure.");
+                 box.y + 3, "%s, confidence %d%%. Enter: yes. Delete: no.",
+                 viewer->doubt.missed ? "Nearly found" : "Found",
+                 confidence_percent(ss_doubt_confidence(&viewer->doubt)));
     const int step = (box.width + GAP) / STRIP_FRAMES, height = SS_MIN((step - GAP) * 9 / 16, box.height / 4);
     const int64_t reach = SS_MAX(mark->end - mark->start + 1, STRIP_FRAMES - 1);
     const int64_t first = (mark->start + mark->end - reach) / 2;

@@ -77,6 +77,11 @@ static inline ClockTime viewer_timecode(const Viewer *viewer, int64_t frame) {
     return ss_timecode(&viewer->clock, ss_clock_count(&viewer->clock, viewer_position(viewer, frame)));
 }
 
+/* Rounded down, so that only what is certain shows as 100%. The margin keeps 0.29 from showing as 28%. */
+static inline int confidence_percent(double confidence) {
+    return (int)(100 * confidence + 1e-6);
+}
+
 static inline bool area_holds(Area area, int x, int y) {
     return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
 }

@@ -134,6 +134,22 @@ static void what_is_settled_leaves_the_queue_for_good(void **state) {
     shotseg_result_free(original);
 }
 
+static void the_queue_gives_the_confidence_of_each_transition_and_near_miss(void **state) {
+    (void)state;
+    FrameLog log = {0};
+    shotseg_result *original = described_result(&log);
+    Review review = ss_review(original, &log);
+    g_autoptr(GArray) doubts = ss_doubts(&review, FRAMES);
+    const Doubt *miss = &g_array_index(doubts, Doubt, 0), *found = &g_array_index(doubts, Doubt, 1);
+    assert_true(miss->missed && !found->missed);
+    const Mark *mark = ss_review_mark(&review, ss_review_nearest(&review, found->mark.boundary));
+    assert_true(mark->confidence > 0.5 && ss_doubt_confidence(found) == mark->confidence);
+    assert_true(ss_doubt_confidence(miss) > 0 && ss_doubt_confidence(miss) < 0.5);
+    ss_review_free(&review);
+    ss_log_free(&log);
+    shotseg_result_free(original);
+}
+
 static void corrected_shots_keep_what_still_holds(void **state) {
     (void)state;
     FrameLog log = {0};
@@ -155,9 +171,10 @@ static void corrected_shots_keep_what_still_holds(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(random_edits_stay_valid),
-                                       cmocka_unit_test(a_type_keeps_its_extent_even_by_way_of_a_cut),
-                                       cmocka_unit_test(what_is_settled_leaves_the_queue_for_good),
-                                       cmocka_unit_test(corrected_shots_keep_what_still_holds)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(random_edits_stay_valid), cmocka_unit_test(a_type_keeps_its_extent_even_by_way_of_a_cut),
+        cmocka_unit_test(what_is_settled_leaves_the_queue_for_good),
+        cmocka_unit_test(the_queue_gives_the_confidence_of_each_transition_and_near_miss),
+        cmocka_unit_test(corrected_shots_keep_what_still_holds)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
