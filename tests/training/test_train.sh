@@ -6,6 +6,8 @@ three_shots ours/a.mp4 -s 160x90 -preset ultrafast
 ff -i ours/a.mp4 -vf vflip,negate -preset ultrafast ours/b.mp4
 printf '49 50 cut\n99 100 cut\n' >ours/a.txt
 "$SHOTSEG" detect ours/b.mp4 -o ours/b.mp4.json
+# Exports lie beside the videos under their names, and are neither videos nor labels.
+for name in a.edl a.mp4.vtt b.txt b.mp4.otio; do "$SHOTSEG" detect "ours/${name%%.*}.mp4" -o "ours/$name"; done
 train() { "$SHOTSEG" train --cache cache --edits 4 "$@"; }
 result_of() { "$SHOTSEG" detect ours/a.mp4 -f json "${@:2}" | jq -c "$1"; }
 

@@ -3,6 +3,8 @@
 #include "base/error.h"
 #include "decode/frame_reader.h"
 #include "decode/picture/image.h"
+#include "decode/source/file_kind.h"
+#include "export/lists/format.h"
 #include "omp/reduce.h"
 #include "tools/training/cache.h"
 #include "tools/training/suspect_labels.h"
@@ -33,29 +35,51 @@ static void add(GPtrArray *all, Footage footage) {
 static bool add_film(GPtrArray *all, const char *path, const char *labels_path, const char *group,
                      shotseg_error *error) {
     GArray *labels = ss_labels_read(labels_path, error);
+    if (!labels)
+        return false;
     g_autofree char *name = g_path_get_basename(path);
-    if (labels)
-        add(all, (Footage){g_strdup(path), group ? g_strdup(group) : g_strndup(name, strcspn(name, "_.")), 1, labels});
-    return labels;
+    add(all, (Footage){g_strdup(path), group ? g_strdup(group) : g_strndup(name, strcspn(name, "_.")), 1, labels});
+    return true;
 }
 
 static int by_name(gconstpointer a, gconstpointer b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-/* The videos of a subfolder are one group. */
-static bool add_films(GPtrArray *all, const char *folder, const char *group, shotseg_error *error) {
+/* Shot lists, stills, subtitles and sound often lie beside a video under its name, and so beside its labels too. */
+static bool may_be_video(const char *name) {
+    if (ss_named_as_video(name))
+        return true;
+    if (ss_format_of_path(name) || ss_named_as_image(name))
+        return false;
+    return !g_regex_match_simple("\\.(txt|tsv|md|html|pdf|model|srt|ass|wav|flac|mp3|m4a)$", name,
+                                 G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+/* The names in a folder that are not hidden, in order. */
+static GPtrArray *names_in(const char *folder) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
-    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; entries && (name = g_dir_read_name(entries));)
-        if (!g_regex_match_simple("^\\.|\\.(txt|json|csv|tsv)$", name, G_REGEX_RAW, 0))
-            g_ptr_array_add(paths, g_build_filename(folder, name, NULL));
-    g_ptr_array_sort(paths, by_name);
-    for (size_t i = 0; i < paths->len; i++) {
-        const char *path = paths->pdata[i];
-        g_autofree char *labels = ss_labels_beside(path), *name = g_path_get_basename(path);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR) ? !group && !add_films(all, path, name, error)
-                                                  : labels && !add_film(all, path, labels, group, error))
+        if (name[0] != '.')
+            g_ptr_array_add(names, g_strdup(name));
+    g_ptr_array_sort(names, by_name);
+    return names;
+}
+
+/* The videos of a subfolder are one group. Folders below that are passed over. */
+static bool add_films(GPtrArray *all, const char *folder, const char *group, shotseg_error *error) {
+    g_autoptr(GPtrArray) names = names_in(folder);
+    for (size_t i = 0; i < names->len; i++) {
+        const char *name = names->pdata[i];
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
+            if (!group && !add_films(all, path, name, error))
+                return false;
+            continue;
+        }
+        g_autofree char *labels = may_be_video(name) ? ss_labels_beside(path) : NULL;
+        if (labels && !add_film(all, path, labels, group, error))
             return false;
     }
     return true;
@@ -88,20 +112,24 @@ bool ss_footage_add(GPtrArray *all, const char *path, shotseg_error *error) {
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: %s", path, strerror(ENOENT));
     if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
         g_autofree char *labels = ss_labels_beside(path);
-        return labels
-                   ? add_film(all, path, labels, NULL, error)
-                   : ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: no labels beside it (.txt, .scenes.txt or .json)", path);
+        if (!labels)
+            return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: no labels beside it (.txt, .scenes.txt or .json)", path);
+        return add_film(all, path, labels, NULL, error);
     }
     g_autofree char *table_path = g_build_filename(path, "takes.tsv", NULL), *table = NULL;
     g_autofree char *films = g_build_filename(path, "films", NULL);
     const size_t before = all->len;
     const bool corpus = g_file_get_contents(table_path, &table, NULL, NULL);
-    if ((corpus && !add_takes(all, path, table, error)) || !add_films(all, corpus ? films : path, NULL, error))
+    if (corpus && !add_takes(all, path, table, error))
         return false;
-    return all->len > before || ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: holds no video with labels beside it", path);
+    if (!add_films(all, corpus ? films : path, NULL, error))
+        return false;
+    if (all->len == before)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: holds no video with labels beside it", path);
+    return true;
 }
 
-/* Larger than the default analysis size, so that our camera can move in. */
+/* Larger than the default analysis size, so that a synthetic zoom has detail to show. */
 PictureSize ss_stored_size(shotseg_profile profile) {
     const PictureSize size = ss_profile(profile)->size;
     return profile == SHOTSEG_PROFILE_PAPER ? (PictureSize){size.width, size.height, 32, 18}
@@ -118,40 +146,59 @@ typedef struct {
     OutputFile files[ENTRIES];
 } Entries;
 
+static bool write_frame(Entries *entries, const Reader *reader, Converter *converter, uint8_t *picture,
+                        shotseg_error *error) {
+    Image image;
+    if (!ss_frame_image(converter, reader->frame, (shotseg_rectangle){0}, NULL, &image, error))
+        return false;
+    fwrite(&reader->position.time, sizeof(double), 1, entries->files[TIMES].stream);
+    for (int i = STORED; i < entries->count; i++) {
+        ss_reduce(&image, entries->sizes[i], picture);
+        fwrite(picture, ss_picture_bytes(entries->sizes[i]), 1, entries->files[i].stream);
+    }
+    return true;
+}
+
+/* A failure to write shows when the files are committed. */
 static bool write_frames(Entries *entries, Reader *reader, shotseg_error *error) {
     g_autofree uint8_t *picture = g_malloc(ss_picture_bytes(entries->sizes[STORED]));
     Converter converter = {0};
-    bool kept = true;
-    for (Image image; kept && !ferror(entries->files[STORED].stream) && ss_reader_next(reader);) {
-        kept = ss_frame_image(&converter, reader->frame, (shotseg_rectangle){0}, NULL, &image, error);
-        fwrite(&reader->position.time, sizeof(double), 1, entries->files[TIMES].stream);
-        for (int i = STORED; kept && i < entries->count; i++) {
-            ss_reduce(&image, entries->sizes[i], picture);
-            fwrite(picture, ss_picture_bytes(entries->sizes[i]), 1, entries->files[i].stream);
-        }
-    }
+    bool written = true;
+    while (written && !ferror(entries->files[STORED].stream) && ss_reader_next(reader))
+        written = write_frame(entries, reader, &converter, picture, error);
     ss_converter_free(&converter);
-    if (kept && ss_input_intact(&reader->input, error) &&
-        (reader->timeline.frames || ss_fail(error, SHOTSEG_ERROR_INPUT, "no frame could be decoded")))
-        return true;
-    ss_name_file(error, reader->input.path);
-    return false;
+    if (!written || !ss_input_intact(&reader->input, error))
+        return false;
+    if (!reader->timeline.frames)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "no frame could be decoded");
+    return true;
+}
+
+static bool write_entries(Entries *entries, Reader *reader, const char *cache, shotseg_error *error) {
+    for (int i = 0; i < entries->count; i++)
+        if (!ss_cache_create(&entries->files[i], cache, entries->names[i], error))
+            return false;
+    if (!write_frames(entries, reader, error)) {
+        ss_name_file(error, reader->input.path);
+        return false;
+    }
+    for (int i = 0; i < entries->count; i++)
+        if (!ss_file_commit(&entries->files[i], error))
+            return false;
+    return true;
 }
 
 static bool decode(Entries *entries, const char *path, const char *cache, shotseg_error *error) {
     shotseg_options options = SHOTSEG_OPTIONS_INIT;
     options.threads = 1;
     Reader reader;
-    bool going = ss_reader_open(&reader, path, &options, error);
-    for (int i = 0; going && i < entries->count; i++)
-        going = ss_cache_create(&entries->files[i], cache, entries->names[i], error);
-    going = going && write_frames(entries, &reader, error);
-    for (int i = 0; i < entries->count; i++) {
-        going = going && ss_file_commit(&entries->files[i], error);
+    bool decoded = ss_reader_open(&reader, path, &options, error);
+    if (decoded)
+        decoded = write_entries(entries, &reader, cache, error);
+    for (int i = 0; i < entries->count; i++)
         ss_file_discard(&entries->files[i]);
-    }
     ss_reader_close(&reader);
-    return going;
+    return decoded;
 }
 
 static bool map_entries(Footage *footage, const Entries *entries, const char *cache) {
@@ -159,7 +206,8 @@ static bool map_entries(Footage *footage, const Entries *entries, const char *ca
     for (int i = 0; i < ENTRIES; i++) {
         const int entry = MIN(i, entries->count - 1);
         g_clear_pointer(maps[i], g_mapped_file_unref);
-        if (!(*maps[i] = ss_cache_find(cache, entries->names[entry])))
+        *maps[i] = ss_cache_find(cache, entries->names[entry]);
+        if (!*maps[i])
             return false;
         footage->frames = (int)(g_mapped_file_get_length(footage->times) / sizeof(double));
         if (i && g_mapped_file_get_length(*maps[i]) != footage->frames * ss_picture_bytes(entries->sizes[entry]))
@@ -178,10 +226,12 @@ static bool prepare(const Recipe *recipe, void *all, int index, shotseg_error *e
     for (int i = STORED; i < entries.count; i++)
         snprintf(entries.names[i], sizeof *entries.names, "%s.%dx%d", footage->fingerprint, entries.sizes[i].width,
                  entries.sizes[i].height);
-    if (!map_entries(footage, &entries, recipe->cache) &&
-        !(decode(&entries, footage->path, recipe->cache, error) &&
-          (map_entries(footage, &entries, recipe->cache) || ss_out_of_memory(error))))
-        return false;
+    if (!map_entries(footage, &entries, recipe->cache)) {
+        if (!decode(&entries, footage->path, recipe->cache, error))
+            return false;
+        if (!map_entries(footage, &entries, recipe->cache))
+            return ss_out_of_memory(error);
+    }
     const GArray *labels = footage->labels;
     if (!labels || !labels->len)
         return true;

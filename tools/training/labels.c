@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "result/load.h"
 
+#include <stdio.h>
 #include <sys/stat.h>
 
 enum { LARGEST_FILE = 64 << 20, MOST_WORDS = 3 };
@@ -19,12 +20,16 @@ const char *ss_label_name(int kind) {
 
 static bool kind_named(const char *word, int *kind) {
     g_autofree char *name = g_ascii_strdown(word, -1);
-    shotseg_transition_type type = SHOTSEG_CUT;
-    *kind = strcmp(name, "ignore") == 0             ? LABEL_IGNORE
-            : strcmp(name, "gradual") == 0          ? LABEL_UNTYPED
-            : ss_transition_type_named(name, &type) ? (int)type
-                                                    : -1;
-    return *kind >= 0;
+    shotseg_transition_type type;
+    if (strcmp(name, "ignore") == 0)
+        *kind = LABEL_IGNORE;
+    else if (strcmp(name, "gradual") == 0)
+        *kind = LABEL_UNTYPED;
+    else if (ss_transition_type_named(name, &type))
+        *kind = (int)type;
+    else
+        return false;
+    return true;
 }
 
 /* Returns how many words the line has, or -1 if they are not two rising frame numbers and perhaps a kind. */
@@ -36,12 +41,17 @@ static int parse_line(char *line, Label *label) {
         count++;
     if (count == 0)
         return 0;
-    const bool sound =
-        count >= 2 && count <= MOST_WORDS &&
-        g_ascii_string_to_signed(words[0], 10, -1, SHOTSEG_MAX_FRAMES, &label->last, NULL) &&
-        g_ascii_string_to_signed(words[1], 10, 0, SHOTSEG_MAX_FRAMES, &label->first, NULL) &&
-        (count == 2 ? label->last <= label->first : label->last < label->first && kind_named(words[2], &label->kind));
-    return sound ? count : -1;
+    if (count < 2 || count > MOST_WORDS)
+        return -1;
+    if (!g_ascii_string_to_signed(words[0], 10, -1, SHOTSEG_MAX_FRAMES, &label->last, NULL))
+        return -1;
+    if (!g_ascii_string_to_signed(words[1], 10, 0, SHOTSEG_MAX_FRAMES, &label->first, NULL))
+        return -1;
+    if (count == 2) /* a scene's first and last frame, which may be the same */
+        return label->last <= label->first ? count : -1;
+    if (label->last >= label->first)
+        return -1;
+    return kind_named(words[2], &label->kind) ? count : -1;
 }
 
 static bool scenes_to_transitions(GArray *scenes, shotseg_error *error) {
@@ -79,7 +89,9 @@ GArray *ss_labels_parse(const char *text, size_t size, shotseg_error *error) {
         }
     }
     g_array_sort(labels, by_position);
-    return columns != 2 || scenes_to_transitions(labels, error) ? g_steal_pointer(&labels) : NULL;
+    if (columns == 2 && !scenes_to_transitions(labels, error))
+        return NULL;
+    return g_steal_pointer(&labels);
 }
 
 GArray *ss_labels_of_result(const shotseg_result *result) {
@@ -115,13 +127,25 @@ GArray *ss_labels_read(const char *path, shotseg_error *error) {
     return labels;
 }
 
+/* `detect -o NAME.txt` writes a table for a person to read, which holds no labels. */
+static bool is_table(const char *path) {
+    static const char HEADING[] = " shot  start";
+    char start[sizeof HEADING] = "";
+    FILE *file = fopen(path, "rbe");
+    if (!file)
+        return false;
+    const size_t size = fread(start, 1, sizeof HEADING - 1, file);
+    fclose(file);
+    return size == sizeof HEADING - 1 && strcmp(start, HEADING) == 0;
+}
+
 char *ss_labels_beside(const char *video) {
     static const char *const endings[] = {".txt", ".scenes.txt", ".json"};
     const char *dot = strrchr(video, '.');
     const int lengths[] = {(int)strlen(video), dot && !strchr(dot, '/') ? (int)(dot - video) : (int)strlen(video)};
     for (size_t i = 0; i < 2 * G_N_ELEMENTS(endings); i++) {
         g_autofree char *path = g_strdup_printf("%.*s%s", lengths[i % 2], video, endings[i / 2]);
-        if (strcmp(path, video) != 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        if (strcmp(path, video) != 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR) && !is_table(path))
             return g_steal_pointer(&path);
     }
     return NULL;
