@@ -39,12 +39,16 @@ static bool smeared(const CandidateSearch *search, int first) {
 /* A cut with a blended frame shares its score between two frames, and with the reading as a very short dissolve. */
 static float cut_confidence(const CandidateSearch *search, int index) {
     const Scores *scores = search->stretch.items;
-    const float own = scores[index].cut, before = index && scores[index - 1].lasting ? 0 : cut_score(search, index - 1),
-                after = scores[index].lasting ? 0 : cut_score(search, index + 1);
-    if (own <= before || own < after || own < LEAST_PEAK || search->first + index == 0)
+    const bool follows_lasting = index > 0 && scores[index - 1].lasting, lasting = scores[index].lasting;
+    const float own = scores[index].cut;
+    const float before = follows_lasting ? 0 : cut_score(search, index - 1);
+    const float after = lasting ? 0 : cut_score(search, index + 1);
+    const bool peak = own > before && own >= after && own >= LEAST_PEAK;
+    if (!peak || search->first + index == 0)
         return 0;
-    if (!scores[index].lasting && ((own <= cut_score(search, index - 2) && smeared(search, index - 2)) ||
-                                   (own < cut_score(search, index + 2) && smeared(search, index))))
+    const bool echoes_earlier = own <= cut_score(search, index - 2) && smeared(search, index - 2);
+    const bool echoes_later = own < cut_score(search, index + 2) && smeared(search, index);
+    if (!lasting && (echoes_earlier || echoes_later))
         return 0;
     return calibrated(search->model->calibrations[CUT_FAMILY],
                       own + fmaxf(before, after) + brief_gradual_score(search, index));
@@ -81,7 +85,8 @@ static Candidate gradual_between(const CandidateSearch *search, int from, int to
     const shotseg_transition_type type = SHOTSEG_DISSOLVE + best;
     const float confidence =
         calibrated(search->model->calibrations[ss_family(type, to - from)], (peak + total / (float)(to - from)) / 2);
-    return (Candidate){search->first + from, search->first + to, type, 3 * moving > to - from ? 0 : confidence};
+    const bool camera_move = 3 * moving > to - from;
+    return (Candidate){search->first + from, search->first + to, type, camera_move ? 0 : confidence};
 }
 
 /* A cut within a gradual transition, or at its edge, is part of it, unless the cut is the surer reading of a short one.
@@ -107,6 +112,7 @@ static void borrow_from_cut(const CandidateSearch *search, Candidate *fade) {
         fade->confidence = fmaxf(fade->confidence, cut_confidence(search, i));
 }
 
+/* Turns the stretch into candidates: each run of mixed frames that is sure enough, and the cuts between those. */
 static bool resolve(const CandidateSearch *search, CandidateList *found) {
     const int count = (int)search->stretch.count;
     int settled = 0;
@@ -119,7 +125,9 @@ static bool resolve(const CandidateSearch *search, CandidateList *found) {
         borrow_from_cut(search, &gradual);
         if (gradual.confidence < search->least_confidence || outweighed_by_cut(search, &gradual))
             continue;
-        if (!add_cuts(search, settled, (int)(gradual.start - search->first), found) || !SS_APPEND(*found, gradual))
+        if (!add_cuts(search, settled, (int)(gradual.start - search->first), found))
+            return false;
+        if (!SS_APPEND(*found, gradual))
             return false;
         settled = (int)(gradual.end - search->first) + 1;
     }

@@ -1,9 +1,12 @@
-/* Turns per-frame scores into cuts and stretches of mixed frames, each with a confidence. */
+/* Turns the networks' scores into candidates: cuts, and runs of mixed frames, each with a confidence.
+ *
+ * Scores are collected while anything is going on, and that stretch is resolved once they are low again. A "frame" here
+ * is a step of the track (track.h), which at high frame rates stands for several. */
 #pragma once
 
 #include "classifier/scores.h"
 
-/* Frames count from the first one analysed. */
+/* The mixed frames are from `start` to `end`. A cut has none, and both are its first new frame. */
 typedef struct {
     int64_t start, end;
     shotseg_transition_type type;

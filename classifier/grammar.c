@@ -15,8 +15,9 @@ static bool emit(Grammar *grammar, Boundary boundary, BoundaryList *found) {
         return true;
     grammar->last_end = boundary.end;
     grammar->searched = SS_MAX(grammar->searched, boundary.end); /* a mix may run on through another blank */
-    const bool at_an_end = boundary.start == 0 || boundary.end == ss_step_count(grammar->track);
-    return at_an_end ? true : SS_APPEND(*found, boundary);
+    if (boundary.start == 0 || boundary.end == ss_step_count(grammar->track))
+        return true; /* there is no shot on its other side */
+    return SS_APPEND(*found, boundary);
 }
 
 /* Boundaries with a blank */

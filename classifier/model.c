@@ -16,7 +16,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char MAGIC[] = "shotseg-model/2\n";
 enum { MAGIC_SIZE = sizeof MAGIC - 1, VERSION_AT = MAGIC_SIZE - 2, WORD = 4, LARGEST_FILE = 16 << 20 };
@@ -47,7 +46,8 @@ static uint32_t checksum(const uint8_t *bytes, size_t size) {
 Layer *ss_model_add_layer(Model *model, int inputs, int outputs, int spacing) {
     Layer *layer = &model->layers[model->layer_count];
     *layer = (Layer){inputs, outputs, spacing};
-    if (!(layer->weights = calloc(ss_layer_size(layer), sizeof(float))))
+    layer->weights = calloc(ss_layer_size(layer), sizeof(float));
+    if (!layer->weights)
         return NULL;
     model->layer_count++;
     return layer;
@@ -69,7 +69,8 @@ static bool read_model(Model *model, Words words, shotseg_error *error) {
         const int inputs = (int)read_word(&words, 3 * MAX_LAYER_WIDTH),
                   outputs = (int)read_word(&words, MAX_LAYER_WIDTH);
         const int spacing = (int)read_word(&words, MAX_SPACING);
-        if ((words.broken |= !inputs || !outputs))
+        words.broken |= !inputs || !outputs;
+        if (words.broken)
             break;
         Layer *layer = ss_model_add_layer(model, inputs, outputs, spacing);
         if (!layer)
@@ -100,18 +101,26 @@ bool ss_model_parse(Model *model, const uint8_t *bytes, size_t size, shotseg_err
     return false;
 }
 
+static bool parse_stream(Model *model, FILE *file, uint8_t *buffer, shotseg_error *error) {
+    const size_t size = fread(buffer, 1, LARGEST_FILE, file);
+    if (ferror(file))
+        return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s", strerror(errno));
+    if (size == LARGEST_FILE)
+        return ss_fail(error, SHOTSEG_ERROR_MODEL, "a model must be under %d MiB", LARGEST_FILE >> 20);
+    return ss_model_parse(model, buffer, size, error);
+}
+
 static bool parse_file(Model *model, const char *path, shotseg_error *error) {
     FILE *file = fopen(path, "rbe");
     if (!file)
         return ss_fail(error, SHOTSEG_ERROR_MODEL, "%s", strerror(errno));
-    uint8_t *bytes = malloc(LARGEST_FILE);
-    const size_t size = bytes ? fread(bytes, 1, LARGEST_FILE, file) : 0;
-    const bool parsed = !bytes         ? ss_out_of_memory(error)
-                        : ferror(file) ? ss_fail(error, SHOTSEG_ERROR_MODEL, "%s", strerror(errno))
-                        : size == LARGEST_FILE
-                            ? ss_fail(error, SHOTSEG_ERROR_MODEL, "a model must be under %d MiB", LARGEST_FILE >> 20)
-                            : ss_model_parse(model, bytes, size, error);
-    free(bytes);
+    uint8_t *buffer = malloc(LARGEST_FILE);
+    if (!buffer) {
+        fclose(file);
+        return ss_out_of_memory(error);
+    }
+    const bool parsed = parse_stream(model, file, buffer, error);
+    free(buffer);
     fclose(file);
     return parsed;
 }
@@ -120,21 +129,25 @@ bool ss_is_builtin_model(const char *path) {
     return !path || strcmp(path, "default") == 0 || strcmp(path, "open") == 0;
 }
 
+static bool parse_named(Model *model, const char *path, shotseg_profile profile, shotseg_error *error) {
+    if (!ss_is_builtin_model(path))
+        return parse_file(model, path, error);
+    size_t size;
+    const uint8_t *bytes = ss_builtin_model(profile, path && strcmp(path, "open") == 0, &size);
+    return ss_model_parse(model, bytes, size, error);
+}
+
 bool ss_model_load(Model *model, const char *path, shotseg_profile profile, shotseg_error *error) {
     *model = (Model){0};
-    size_t size;
-    const bool open = path && strcmp(path, "open") == 0;
-    if (ss_is_builtin_model(path))
-        path = NULL;
-    const uint8_t *builtin = ss_builtin_model(profile, open, &size);
-    if (path ? parse_file(model, path, error) : ss_model_parse(model, builtin, size, error)) {
-        if (model->profile == profile)
-            return true;
-        ss_set_error(error, SHOTSEG_ERROR_MODEL, "the model is for the %s profile, not the %s one",
-                     ss_profile(model->profile)->name, ss_profile(profile)->name);
-        ss_model_free(model);
-    }
-    ss_name_file(error, path ? path : "built-in model");
+    if (!parse_named(model, path, profile, error))
+        goto failed;
+    if (model->profile == profile)
+        return true;
+    ss_set_error(error, SHOTSEG_ERROR_MODEL, "the model is for the %s profile, not the %s one",
+                 ss_profile(model->profile)->name, ss_profile(profile)->name);
+    ss_model_free(model);
+failed:
+    ss_name_file(error, ss_is_builtin_model(path) ? "built-in model" : path);
     return false;
 }
 

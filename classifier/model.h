@@ -20,9 +20,10 @@ typedef struct {
 typedef enum { CUT_FAMILY, SLOW_FAMILY, ABRUPT_FAMILY, FAMILIES } Family;
 
 static inline Family ss_family(shotseg_transition_type type, int64_t mixed_frames) {
-    return type == SHOTSEG_CUT                                                  ? CUT_FAMILY
-           : type == SHOTSEG_FADE || type == SHOTSEG_OTHER || mixed_frames <= 3 ? ABRUPT_FAMILY
-                                                                                : SLOW_FAMILY;
+    if (type == SHOTSEG_CUT)
+        return CUT_FAMILY;
+    const bool abrupt = type == SHOTSEG_FADE || type == SHOTSEG_OTHER || mixed_frames <= 3;
+    return abrupt ? ABRUPT_FAMILY : SLOW_FAMILY;
 }
 
 /* Paper profile: the two layers of the cut network, then the two of the gradual one.

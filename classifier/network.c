@@ -26,7 +26,7 @@ typedef struct {
     Network members[];
 } Committee;
 
-/* A head is the first layer to read one frame's state. */
+/* A member ends at its head: the first layer after the stem and the blocks, which has no spacing. */
 static int member_layers(const Model *model) {
     int head = 1;
     while (head < model->layer_count - 1 && model->layers[head].spacing)
@@ -94,8 +94,12 @@ static void copy_weights(const Model *model, float *packed, bool packing) {
         for (int input = 0; input <= layer->inputs; input++) {
             const int row = input < layer->inputs ? input / width * padded(width) + input % width : dense->rows;
             float *tiled = packed + dense->at + row * dense->columns, *own = layer->weights + input;
-            for (int output = 0; output < layer->outputs; output++, tiled++, own += layer->inputs + 1)
-                *(packing ? tiled : own) = *(packing ? own : tiled);
+            for (int output = 0; output < layer->outputs; output++, tiled++, own += layer->inputs + 1) {
+                if (packing)
+                    *tiled = *own;
+                else
+                    *own = *tiled;
+            }
         }
     }
 }
@@ -122,8 +126,11 @@ static bool open_network(Network *network, const Model *member) {
     *network = (Network){ss_network_shape(member), padded(member->layers[0].outputs), member->layer_count / 2};
     const size_t states = (size_t)network->step_count * KEPT_STATES * network->width;
     const size_t floats = network->shape.size + states;
-    if (!(network->weights = aligned_alloc(CACHE_LINE, (floats + 5 * TILE) * sizeof(float))) ||
-        !(network->head = ss_perceptron(&member->layers[member->layer_count - 1], 1)))
+    network->weights = aligned_alloc(CACHE_LINE, (floats + 5 * TILE) * sizeof(float));
+    if (!network->weights)
+        return false;
+    network->head = ss_perceptron(&member->layers[member->layer_count - 1], 1);
+    if (!network->head)
         return false;
     ss_network_pack(member, memset(network->weights, 0, floats * sizeof(float)));
     network->states = network->weights + network->shape.size;

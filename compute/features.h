@@ -62,7 +62,7 @@ typedef struct {
     Thumbnail thumbnail;
 } Features;
 
-/* The steps on the way to a features. The arrays have an entry for each pixel. */
+/* The steps on the way to Features. The arrays have an entry for each pixel. */
 typedef struct {
     uint16_t *smooth;    /* in sixteenths of a gray level */
     uint32_t *magnitude; /* the gradient's, squared */

@@ -65,9 +65,10 @@ struct Cuda {
             settings.stage_seconds[marked[i]] += milliseconds / 1e3;
         }
         mark_count = 0;
-        return status == cudaSuccess ||
-               ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU %s: %s",
-                       status == cudaErrorMemoryAllocation ? "is full" : "failed", cudaGetErrorString(status));
+        if (status != cudaSuccess)
+            return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU %s: %s",
+                           status == cudaErrorMemoryAllocation ? "is full" : "failed", cudaGetErrorString(status));
+        return true;
     }
 };
 

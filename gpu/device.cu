@@ -8,6 +8,16 @@ int ss_gpu_count(void) {
     return cudaGetDeviceCount(&count) == cudaSuccess ? count : 0;
 }
 
+static cudaError_t describe(int device, GpuInfo *info) {
+    cudaDeviceProp properties;
+    const cudaError_t status = cudaGetDeviceProperties(&properties, device);
+    if (status != cudaSuccess)
+        return status;
+    snprintf(info->name, sizeof info->name, "%s", properties.name);
+    size_t total;
+    return cudaMemGetInfo(&info->free_bytes, &total);
+}
+
 bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
     int count = 0;
     cudaError_t status = cudaGetDeviceCount(&count);
@@ -23,20 +33,20 @@ bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
         status = cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync);
     if (status == cudaSuccess)
         status = cudaFree(nullptr); /* before CUDA 12, this is what makes the context */
-    size_t total;
-    cudaDeviceProp properties;
-    if (status == cudaSuccess && info && (status = cudaMemGetInfo(&info->free_bytes, &total)) == cudaSuccess &&
-        (status = cudaGetDeviceProperties(&properties, device)) == cudaSuccess)
-        snprintf(info->name, sizeof info->name, "%s", properties.name);
-    return status == cudaSuccess ||
-           ss_fail(error, SHOTSEG_ERROR_DEVICE, "no usable GPU: %s", cudaGetErrorString(status));
+    if (status == cudaSuccess && info)
+        status = describe(device, info);
+    if (status != cudaSuccess)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "no usable GPU: %s", cudaGetErrorString(status));
+    return true;
 }
 
 void *ss_gpu_queue_open(int device) {
+    if (cudaSetDevice(device) != cudaSuccess)
+        return nullptr;
     cudaStream_t stream;
-    const bool made = cudaSetDevice(device) == cudaSuccess &&
-                      cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) == cudaSuccess;
-    return made ? stream : nullptr;
+    if (cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess)
+        return nullptr;
+    return stream;
 }
 
 void ss_gpu_queue_close(void *queue) {
@@ -57,6 +67,7 @@ void ss_gpu_free(void *memory) {
 
 bool ss_gpu_copy(void *queue, void *to, const void *from, size_t bytes) {
     const auto stream = static_cast<cudaStream_t>(queue);
-    return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream) == cudaSuccess &&
-           cudaStreamSynchronize(stream) == cudaSuccess;
+    if (cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream) != cudaSuccess)
+        return false;
+    return cudaStreamSynchronize(stream) == cudaSuccess;
 }

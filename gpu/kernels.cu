@@ -5,8 +5,10 @@
 static bool select_gpu(const Launch *launch, shotseg_error *error) {
     const cudaError_t status = cudaSetDevice(launch->device);
     cudaGetLastError();
-    return status == cudaSuccess ||
-           ss_fail(error, SHOTSEG_ERROR_DEVICE, "cannot use GPU %d: %s", launch->device, cudaGetErrorString(status));
+    if (status != cudaSuccess)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "cannot use GPU %d: %s", launch->device,
+                       cudaGetErrorString(status));
+    return true;
 }
 
 static void *allocate(size_t bytes) {
@@ -26,8 +28,9 @@ static void copy(const Launch *launch, void *to, const void *from, size_t bytes)
 static bool wait_for_gpu(const Launch *launch, shotseg_error *error) {
     cudaStreamSynchronize(stream_of(launch));
     const cudaError_t status = cudaGetLastError();
-    return status == cudaSuccess ||
-           ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed: %s", cudaGetErrorString(status));
+    if (status != cudaSuccess)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed: %s", cudaGetErrorString(status));
+    return true;
 }
 
 const Kernels *ss_cuda_kernels(void) {

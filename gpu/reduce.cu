@@ -55,5 +55,7 @@ bool ss_gpu_reduce(void *queue, const Image *image, PictureSize size, uint8_t *p
     const auto stream = static_cast<cudaStream_t>(queue);
     const int total = int(ss_picture_bytes(size));
     reduce<<<blocks_for(total * TEAM, THREADS), THREADS, 0, stream>>>(*image, size, picture, total);
-    return cudaGetLastError() == cudaSuccess && cudaStreamSynchronize(stream) == cudaSuccess;
+    if (cudaGetLastError() != cudaSuccess)
+        return false;
+    return cudaStreamSynchronize(stream) == cudaSuccess;
 }

@@ -21,7 +21,9 @@ bool ss_analysis_open(Analysis *analysis, shotseg_context *context, const shotse
         return false;
     analysis->classifier =
         ss_classifier_open(&context->model, ss_observers_options(analysis->observers), analysis->result);
-    return analysis->classifier ? true : ss_out_of_memory(error);
+    if (!analysis->classifier)
+        return ss_out_of_memory(error);
+    return true;
 }
 
 bool ss_analysis_choose_backend(Analysis *analysis, int cpu_threads, Team *team, shotseg_error *error) {
@@ -33,7 +35,9 @@ bool ss_analysis_choose_backend(Analysis *analysis, int cpu_threads, Team *team,
         return false;
     analysis->measurer = ss_measurer_open(
         &(MeasurerSettings){context->profile, analysis->backend, analysis->backend_state, team, analysis->classifier});
-    return analysis->measurer ? true : ss_out_of_memory(error);
+    if (!analysis->measurer)
+        return ss_out_of_memory(error);
+    return true;
 }
 
 bool ss_analysis_needs_host_pictures(const Analysis *analysis) {

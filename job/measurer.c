@@ -107,7 +107,9 @@ static bool advance(Measurer *measurer, shotseg_error *error) {
     measurer->older = batch;
     if (!measurer->succeeded)
         return false;
-    return classified ? true : ss_out_of_memory(error);
+    if (!classified)
+        return ss_out_of_memory(error);
+    return true;
 }
 
 static bool take_ready_steps(Measurer *measurer, shotseg_error *error) {
@@ -133,7 +135,9 @@ bool ss_measurer_add(Measurer *measurer, Picture picture, FrameFacts frame, shot
     StepBatch *batch = measurer->newer;
     batch->pictures[batch->count] = picture;
     batch->frames[batch->count++] = frame;
-    return batch->count < BATCH_FRAMES ? true : advance(measurer, error);
+    if (batch->count < BATCH_FRAMES)
+        return true;
+    return advance(measurer, error);
 }
 
 bool ss_measurer_release(Measurer *measurer, bool catch_up, shotseg_error *error) {

@@ -18,7 +18,7 @@ struct shotseg_stream {
     bool cuda;
     Decoded batch[STREAM_BATCH];
     int count;
-    bool over; /* finished, or failed beyond the one frame */
+    bool over; /* it has finished, or has failed in a way that no later frame can mend */
 };
 
 static const enum AVPixelFormat FORMATS[] = {
@@ -27,15 +27,17 @@ static const enum AVPixelFormat FORMATS[] = {
     [SHOTSEG_RGBA] = AV_PIX_FMT_RGB0,   [SHOTSEG_BGRA] = AV_PIX_FMT_BGR0,       [SHOTSEG_RGBP] = AV_PIX_FMT_GBRP};
 
 static bool start(shotseg_stream *stream, shotseg_context *context, const shotseg_video *video, shotseg_error *error) {
-    const bool cuda = stream->cuda = context->options.backend == SHOTSEG_BACKEND_CUDA;
-    if (cuda && !ss_context_cuda(context, error))
+    stream->cuda = context->options.backend == SHOTSEG_BACKEND_CUDA;
+    if (stream->cuda && !ss_context_cuda(context, error))
         return false;
-    if (!(stream->wrapper = av_frame_alloc()))
+    stream->wrapper = av_frame_alloc();
+    if (!stream->wrapper)
         return ss_out_of_memory(error);
+    const Timeline timeline = ss_timeline(video->time_base, video->frame_rate, false);
+    if (!ss_analysis_open(&stream->analysis, context, video, timeline, error))
+        return false;
     const int threads = SS_MIN(context->options.threads, context->profile->thumbnails ? 2 : STREAM_BATCH);
-    return ss_analysis_open(&stream->analysis, context, video, ss_timeline(video->time_base, video->frame_rate, false),
-                            error) &&
-           ss_analysis_choose_backend(&stream->analysis, cuda ? 0 : threads, NULL, error);
+    return ss_analysis_choose_backend(&stream->analysis, stream->cuda ? 0 : threads, NULL, error);
 }
 
 shotseg_stream *shotseg_stream_open(shotseg_context *context, shotseg_ratio frame_rate, shotseg_ratio time_base,
@@ -92,7 +94,9 @@ static bool analyse_batch(shotseg_stream *stream, shotseg_error *error) {
 }
 
 static bool still_open(const shotseg_stream *stream, shotseg_error *error) {
-    return (stream && !stream->over) || ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the stream has finished or failed");
+    if (!stream || stream->over)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the stream has finished or failed");
+    return true;
 }
 
 static bool reduce_on_host(shotseg_stream *stream, const AVFrame *frame, shotseg_rectangle crop, Picture *picture,
@@ -100,7 +104,8 @@ static bool reduce_on_host(shotseg_stream *stream, const AVFrame *frame, shotseg
     Image image;
     if (!ss_frame_image(&stream->converter, frame, crop, NULL, &image, error))
         return false;
-    if (!(*picture = ss_pool_take(&stream->pool, false)).pixels)
+    *picture = ss_pool_take(&stream->pool, false);
+    if (!picture->pixels)
         return ss_out_of_memory(error);
     ss_reduce(&image, stream->analysis.context->profile->size, picture->pixels);
     return true;
@@ -123,90 +128,132 @@ static bool gpu_fault(shotseg_error *error) {
     return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU cannot read the frame");
 }
 
-/* Each colour is reduced where it lies, as if it were gray. Only those small planes come to the host. */
+/* Reduces each colour where it lies, as if it were gray, and copies those small planes into `small`. */
+static bool reduce_colours(const AVFrame *frame, shotseg_rectangle part, uint8_t *scratch, AVFrame *small) {
+    const PictureSize size = {small->width, small->height};
+    for (int colour = 0; colour < 3; colour++) {
+        const AVComponentDescriptor *from = &av_pix_fmt_desc_get(frame->format)->comp[colour];
+        const ptrdiff_t stride = frame->linesize[from->plane];
+        const Image image = {{{frame->data[from->plane] + part.y * stride + part.x * from->step + from->offset, stride,
+                               part.width, part.height, from->step, 1}}};
+        if (!ss_gpu_reduce(NULL, &image, size, scratch))
+            return false;
+        if (!ss_gpu_copy(NULL, small->data[(colour + 2) % 3], scratch, ss_picture_bytes(size)))
+            return false;
+    }
+    return true;
+}
+
+/* The picture is in host memory. */
 static bool reduce_rgb_on_device(shotseg_stream *stream, uint8_t *scratch, Picture *picture, shotseg_error *error) {
     const shotseg_context *context = stream->analysis.context;
-    const PictureSize size = {context->profile->size.width, context->profile->size.height};
     const AVFrame *frame = stream->wrapper;
     const shotseg_rectangle part = ss_stored_part(context->options.crop, NULL, frame->width, frame->height);
     if (part.width <= 0 || part.height <= 0)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "the crop lies outside the %dx%d picture", frame->width,
                        frame->height);
-    AVFrame *small = host_frame(AV_PIX_FMT_GBRP, size.width, size.height);
-    bool going = small || ss_out_of_memory(error);
-    for (int colour = 0; going && colour < 3; colour++) {
-        const AVComponentDescriptor *from = &av_pix_fmt_desc_get(frame->format)->comp[colour];
-        const ptrdiff_t stride = frame->linesize[from->plane];
-        const Image image = {{{frame->data[from->plane] + part.y * stride + part.x * from->step + from->offset, stride,
-                               part.width, part.height, from->step, 1}}};
-        going = (ss_gpu_reduce(NULL, &image, size, scratch) &&
-                 ss_gpu_copy(NULL, small->data[(colour + 2) % 3], scratch, ss_picture_bytes(size))) ||
-                gpu_fault(error);
-    }
-    going = going && reduce_on_host(stream, small, (shotseg_rectangle){0}, picture, error);
+    AVFrame *small = host_frame(AV_PIX_FMT_GBRP, context->profile->size.width, context->profile->size.height);
+    if (!small)
+        return ss_out_of_memory(error);
+    bool reduced = false;
+    if (reduce_colours(frame, part, scratch, small))
+        reduced = reduce_on_host(stream, small, (shotseg_rectangle){0}, picture, error);
+    else
+        gpu_fault(error);
     av_frame_free(&small);
-    return going;
+    return reduced;
+}
+
+/* The picture is `reduced` itself, or a copy in host memory if the analysis needs one. */
+static bool reduce_yuv_on_device(shotseg_stream *stream, Picture reduced, Picture *picture, shotseg_error *error) {
+    const shotseg_context *context = stream->analysis.context;
+    Image image;
+    if (!ss_frame_image(&stream->converter, stream->wrapper, context->options.crop, NULL, &image, error))
+        return false;
+    if (!ss_gpu_reduce(NULL, &image, context->profile->size, reduced.pixels))
+        return gpu_fault(error);
+    if (!ss_analysis_needs_host_pictures(&stream->analysis)) {
+        *picture = reduced;
+        return true;
+    }
+    *picture = ss_pool_take(&stream->pool, false);
+    if (!picture->pixels)
+        return ss_out_of_memory(error);
+    if (!ss_gpu_copy(NULL, picture->pixels, reduced.pixels, stream->pool.picture_bytes))
+        return gpu_fault(error);
+    return true;
 }
 
 static bool reduce_on_device(shotseg_stream *stream, Picture *picture, shotseg_error *error) {
-    const shotseg_context *context = stream->analysis.context;
-    if (!ss_gpu_start(context->options.device, NULL, error))
+    if (!ss_gpu_start(stream->analysis.context->options.device, NULL, error))
         return false;
     const Picture reduced = ss_pool_take(&stream->pool, true);
     if (!reduced.pixels)
         return ss_out_of_memory(error);
-    Image image;
-    const bool rgb = av_pix_fmt_desc_get(stream->wrapper->format)->flags & AV_PIX_FMT_FLAG_RGB;
-    bool done = rgb ? reduce_rgb_on_device(stream, reduced.pixels, picture, error)
-                    : ss_frame_image(&stream->converter, stream->wrapper, context->options.crop, NULL, &image, error) &&
-                          (ss_gpu_reduce(NULL, &image, context->profile->size, reduced.pixels) || gpu_fault(error));
-    if (done && !rgb && !ss_analysis_needs_host_pictures(&stream->analysis)) {
-        *picture = reduced;
-        return true;
-    }
-    if (done && !rgb)
-        done = ((*picture = ss_pool_take(&stream->pool, false)).pixels &&
-                ss_gpu_copy(NULL, picture->pixels, reduced.pixels, stream->pool.picture_bytes)) ||
-               gpu_fault(error);
-    ss_pool_give(&stream->pool, reduced);
+    bool done;
+    if (av_pix_fmt_desc_get(stream->wrapper->format)->flags & AV_PIX_FMT_FLAG_RGB)
+        done = reduce_rgb_on_device(stream, reduced.pixels, picture, error);
+    else
+        done = reduce_yuv_on_device(stream, reduced, picture, error);
+    if (picture->pixels != reduced.pixels)
+        ss_pool_give(&stream->pool, reduced);
     return done;
+}
+
+static bool copy_to_host(AVFrame *copy, const AVFrame *frame) {
+    if (av_frame_copy_props(copy, frame) < 0)
+        return false;
+    copy->format = frame->format;
+    copy->width = frame->width;
+    copy->height = frame->height;
+    for (int i = 0; i < av_pix_fmt_count_planes(frame->format); i++) {
+        if (frame->linesize[i] <= 0)
+            return false;
+        const int rows = AV_CEIL_RSHIFT(frame->height, i ? av_pix_fmt_desc_get(frame->format)->log2_chroma_h : 0);
+        const size_t bytes =
+            (size_t)(rows - 1) * frame->linesize[i] + av_image_get_linesize(frame->format, frame->width, i);
+        copy->buf[i] = av_buffer_alloc(bytes + AV_INPUT_BUFFER_PADDING_SIZE);
+        if (!copy->buf[i])
+            return false;
+        copy->data[i] = copy->buf[i]->data;
+        copy->linesize[i] = frame->linesize[i];
+        if (!ss_gpu_copy(NULL, copy->data[i], frame->data[i], bytes))
+            return false;
+    }
+    return true;
 }
 
 /* Observers look at whole frames in host memory. */
 static AVBufferRef *sample(shotseg_stream *stream, bool on_device, const Stamp *stamp) {
     const Sampler sampler = ss_observers_sampler(stream->analysis.observers);
-    const AVFrame *frame = stream->wrapper;
     if (!sampler.take || !sampler.wants(sampler.user, stamp))
         return NULL;
     if (!on_device)
-        return sampler.take(sampler.user, frame, stamp);
+        return sampler.take(sampler.user, stream->wrapper, stamp);
     AVFrame *copy = av_frame_alloc();
-    bool copied = copy && av_frame_copy_props(copy, frame) >= 0;
-    for (int i = 0; copied && i < av_pix_fmt_count_planes(frame->format); i++) {
-        const int rows = AV_CEIL_RSHIFT(frame->height, i ? av_pix_fmt_desc_get(frame->format)->log2_chroma_h : 0);
-        const size_t bytes =
-            (size_t)(rows - 1) * frame->linesize[i] + av_image_get_linesize(frame->format, frame->width, i);
-        copied = frame->linesize[i] > 0 && (copy->buf[i] = av_buffer_alloc(bytes + AV_INPUT_BUFFER_PADDING_SIZE)) &&
-                 ss_gpu_copy(NULL, copy->data[i] = copy->buf[i]->data, frame->data[i], bytes);
-        copy->linesize[i] = frame->linesize[i];
-        copy->format = frame->format;
-        copy->width = frame->width;
-        copy->height = frame->height;
-    }
-    AVBufferRef *taken = copied ? sampler.take(sampler.user, copy, stamp) : NULL;
+    AVBufferRef *taken = NULL;
+    if (copy && copy_to_host(copy, stream->wrapper))
+        taken = sampler.take(sampler.user, copy, stamp);
     av_frame_free(&copy);
     return taken;
 }
 
+static bool reduce(shotseg_stream *stream, bool on_device, Picture *picture, shotseg_error *error) {
+    if (on_device)
+        return reduce_on_device(stream, picture, error);
+    return reduce_on_host(stream, stream->wrapper, stream->analysis.context->options.crop, picture, error);
+}
+
 bool shotseg_stream_push(shotseg_stream *stream, const shotseg_frame *callers, shotseg_error *error) {
     shotseg_frame frame = SHOTSEG_FRAME_INIT;
-    if (!still_open(stream, error) || (callers && !ss_copy_sized(&frame, sizeof frame, callers, error)))
+    if (!still_open(stream, error))
+        return false;
+    if (callers && !ss_copy_sized(&frame, sizeof frame, callers, error))
+        return false;
+    if (!wrap(stream, &frame, error))
         return false;
     Decoded decoded = {.stamp = {.pts = frame.pts, .dts = SHOTSEG_NO_PTS}};
-    if (!wrap(stream, &frame, error) ||
-        !(frame.on_device ? reduce_on_device(stream, &decoded.picture, error)
-                          : reduce_on_host(stream, stream->wrapper, stream->analysis.context->options.crop,
-                                           &decoded.picture, error)))
+    if (!reduce(stream, frame.on_device, &decoded.picture, error))
         return false;
     shotseg_video *video = &stream->analysis.result->video;
     if (!video->width) {
@@ -215,11 +262,15 @@ bool shotseg_stream_push(shotseg_stream *stream, const shotseg_frame *callers, s
     }
     decoded.sample = sample(stream, frame.on_device, &decoded.stamp);
     stream->batch[stream->count++] = decoded;
-    return stream->count < STREAM_BATCH || analyse_batch(stream, error);
+    if (stream->count < STREAM_BATCH)
+        return true;
+    return analyse_batch(stream, error);
 }
 
 shotseg_result *shotseg_stream_finish(shotseg_stream *stream, shotseg_error *error) {
-    if (!still_open(stream, error) || !analyse_batch(stream, error))
+    if (!still_open(stream, error))
+        return NULL;
+    if (!analyse_batch(stream, error))
         return NULL;
     stream->over = true;
     return ss_analysis_finish(&stream->analysis, error);

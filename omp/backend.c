@@ -195,7 +195,9 @@ static bool inspect(void *state, Picture picture, Stages *stages, Features *feat
     const bool extracted = extract(&backend->settings, &worker, picture.pixels, backend->kept);
     *features = backend->kept->features;
     *stages = worker.stages;
-    return extracted || ss_out_of_memory(error);
+    if (!extracted)
+        return ss_out_of_memory(error);
+    return true;
 }
 
 const Backend OMP_BACKEND = {"omp", open_backend, measure, inspect, close_backend};

@@ -17,33 +17,44 @@ static void clear_example(void *item) {
     g_clear_pointer(&((Example *)item)->labels, g_array_unref);
 }
 
-/* An entry holds the rows and, for an edit, its labels and their number. */
-static bool write_rows(const Recipe *recipe, const Example *example, const DrawnEdit *edit, shotseg_error *error) {
-    const Profile *profile = ss_recipe_profile(recipe);
-    const Footage *footage = example->footage;
-    const double *times = footage ? (const double *)g_mapped_file_get_contents(footage->times) : edit->times;
-    OutputFile entry = {0};
+/* One frame at a time, so that what is compared is still in the processor's cache. */
+static bool write_rows(const Profile *profile, const Footage *footage, const DrawnEdit *edit, FILE *stream,
+                       shotseg_error *error) {
     void *backend = OMP_BACKEND.open(&(BackendSettings){profile, .threads = 1}, error);
-    bool going = backend && ss_cache_create(&entry, recipe->cache, example->name, error);
-    /* One at a time, so that what is compared is still in the processor's cache. */
-    for (int frame = 0; going && frame < (footage ? footage->frames : edit->frames); frame++) {
+    if (!backend)
+        return false;
+    const double *times = footage ? (const double *)g_mapped_file_get_contents(footage->times) : edit->times;
+    const int frames = footage ? footage->frames : edit->frames;
+    int frame = 0;
+    for (; frame < frames; frame++) {
         const Picture picture = {footage ? (uint8_t *)ss_cached_picture(footage->analysed, footage->frames, frame)
                                          : edit->pictures + frame * ss_picture_bytes(profile->size)};
         Row row;
-        going = OMP_BACKEND.measure(backend, frame, &picture, 1, &row, error);
+        if (!OMP_BACKEND.measure(backend, frame, &picture, 1, &row, error))
+            break;
         row.frame.milliseconds = frame ? ss_milliseconds(times[frame] - times[frame - 1]) : 0;
-        fwrite(&row, sizeof row, 1, entry.stream);
+        fwrite(&row, sizeof row, 1, stream);
     }
-    const uint64_t count = footage ? 0 : edit->labels->len;
-    if (going && count)
+    OMP_BACKEND.close(backend);
+    return frame == frames;
+}
+
+/* An entry of the cache holds the rows, then the labels if it is of an edit, and then their number. */
+static bool write_entry(const Recipe *recipe, const Example *example, const DrawnEdit *edit, shotseg_error *error) {
+    OutputFile entry;
+    if (!ss_cache_create(&entry, recipe->cache, example->name, error))
+        return false;
+    if (!write_rows(ss_recipe_profile(recipe), example->footage, edit, entry.stream, error)) {
+        ss_file_discard(&entry);
+        return false;
+    }
+    const uint64_t count = edit ? edit->labels->len : 0;
+    if (count)
         fwrite(edit->labels->data, sizeof(Label), count, entry.stream);
-    if (going)
-        fwrite(&count, sizeof count, 1, entry.stream);
-    going = going && ss_file_commit(&entry, error);
+    fwrite(&count, sizeof count, 1, entry.stream);
+    const bool committed = ss_file_commit(&entry, error);
     ss_file_discard(&entry);
-    if (backend)
-        OMP_BACKEND.close(backend);
-    return going;
+    return committed;
 }
 
 static bool read_entry(const Recipe *recipe, Example *example) {
@@ -53,8 +64,12 @@ static bool read_entry(const Recipe *recipe, Example *example) {
     if (size <= sizeof count)
         return false;
     const char *bytes = g_mapped_file_get_contents(entry);
-    memcpy(&count, bytes + (size -= sizeof count), sizeof count);
-    if (count >= size / sizeof(Label) || (size -= count * sizeof(Label)) % sizeof(Row))
+    size -= sizeof count;
+    memcpy(&count, bytes + size, sizeof count);
+    if (count >= size / sizeof(Label))
+        return false;
+    size -= count * sizeof(Label);
+    if (size % sizeof(Row))
         return false;
     example->frames = (int)(size / sizeof(Row));
     const GArray *given = example->footage ? example->footage->labels : NULL;
@@ -68,9 +83,11 @@ static bool draw_and_measure(const Recipe *recipe, const Example *example, const
     g_autofree uint8_t *pictures = g_try_malloc(EDIT_FRAMES * ss_picture_bytes(size));
     g_autoptr(GArray) labels = ss_labels_new();
     DrawnEdit edit = {pictures, labels};
-    return pictures && ss_draw_edit(&random, material, size, &edit)
-               ? write_rows(recipe, example, &edit, error)
-               : ss_fail(error, SHOTSEG_ERROR_MEMORY, "cannot draw edits: out of memory, or FFmpeg lacks MPEG-4");
+    if (!pictures)
+        return ss_out_of_memory(error);
+    if (!ss_draw_edit(&random, material, size, &edit))
+        return ss_fail(error, SHOTSEG_ERROR_MEMORY, "cannot draw edits: out of memory, or FFmpeg lacks MPEG-4");
+    return write_entry(recipe, example, &edit, error);
 }
 
 typedef struct {
@@ -90,12 +107,17 @@ static bool measure(const Recipe *recipe, void *user, int index, shotseg_error *
              profile->box_window ? "-box" : "", example->footage ? 0 : random.state);
     if (read_entry(recipe, example))
         return true;
-    return (example->footage ? write_rows(recipe, example, NULL, error)
-                             : draw_and_measure(recipe, example, material, random, error)) &&
-           (read_entry(recipe, example) || ss_out_of_memory(error));
+    if (example->footage && !write_entry(recipe, example, NULL, error))
+        return false;
+    if (!example->footage && !draw_and_measure(recipe, example, material, random, error))
+        return false;
+    if (!read_entry(recipe, example))
+        return ss_out_of_memory(error);
+    return true;
 }
 
-/* Parts take turns, each as often as its takes deserve. Part by part, so that the pictures drawn on stay in memory. */
+/* Each part gets a share of the edits that grows with the weight of its takes. A part's edits follow each other, so
+ * that the pictures they are drawn from stay in memory. */
 static void add_edits(GArray *examples, int count, const Material *materials, int parts) {
     double total = 0, reached = 0;
     for (int part = 0; part < parts; part++)
@@ -122,9 +144,11 @@ GArray *ss_measure_examples(const Recipe *recipe, const GPtrArray *footage, shot
     }
     ExampleWork measuring = {examples, (int)examples->len, materials};
     add_edits(examples, recipe->edits, materials, parts);
-    const bool measured = ((int)examples->len > measuring.videos ||
-                           ss_fail(error, SHOTSEG_ERROR_INPUT, "the videos hold no shot long enough to train on")) &&
-                          ss_run_tasks(recipe, "examples", (int)examples->len, measure, &measuring, error);
+    bool measured = false;
+    if ((int)examples->len == measuring.videos)
+        ss_set_error(error, SHOTSEG_ERROR_INPUT, "the videos hold no shot long enough to train on");
+    else
+        measured = ss_run_tasks(recipe, "examples", (int)examples->len, measure, &measuring, error);
     for (int part = 0; part < parts; part++)
         ss_material_free(&materials[part]);
     return measured ? g_steal_pointer(&examples) : NULL;
@@ -157,18 +181,26 @@ static bool write_inputs(const Recipe *recipe, const Example *example, Rows *row
     return entry;
 }
 
-GMappedFile *ss_examples_for_fitting(const Recipe *recipe, GPtrArray *examples, shotseg_error *error) {
-    g_autofree char *name = g_strdup_printf("inputs-%d", getpid()), *path = g_build_filename(recipe->cache, name, NULL);
+static bool write_all_inputs(const Recipe *recipe, const GPtrArray *examples, FILE *stream, shotseg_error *error) {
     g_autofree Rows *rows = g_new0(Rows, 1);
     rows->profile = ss_profile(recipe->profile);
+    for (size_t i = 0; i < examples->len; i++) {
+        if (!write_inputs(recipe, examples->pdata[i], rows, stream, error))
+            return false;
+        if (!ss_training_progress(recipe, "inputs", (int64_t)i + 1, examples->len, error))
+            return false;
+    }
+    return true;
+}
+
+GMappedFile *ss_examples_for_fitting(const Recipe *recipe, GPtrArray *examples, shotseg_error *error) {
+    g_autofree char *name = g_strdup_printf("inputs-%d", getpid()), *path = g_build_filename(recipe->cache, name, NULL);
     OutputFile entry;
     if (!ss_cache_create(&entry, recipe->cache, name, error))
         return NULL;
-    bool going = true;
-    for (size_t i = 0; going && i < examples->len; i++)
-        going = write_inputs(recipe, examples->pdata[i], rows, entry.stream, error) &&
-                ss_training_progress(recipe, "inputs", (int64_t)i + 1, examples->len, error);
-    GMappedFile *inputs = going ? ss_cache_finish(&entry, error) : NULL;
+    GMappedFile *inputs = NULL;
+    if (write_all_inputs(recipe, examples, entry.stream, error))
+        inputs = ss_cache_finish(&entry, error);
     ss_file_discard(&entry);
     unlink(path);
     for (size_t i = 0, at = 0; inputs && i < examples->len; i++) {

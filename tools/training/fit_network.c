@@ -22,11 +22,15 @@ static bool add_random_layer(Model *model, Random *random, Layer size, float gai
 }
 
 static bool add_random_member(Model *model, Random *random) {
-    bool made = add_random_layer(model, random, (Layer){INPUT_COUNT, STATE_WIDTH}, 0.7f);
-    for (size_t b = 0; made && b < G_N_ELEMENTS(BLOCK_SPACINGS); b++)
-        made = add_random_layer(model, random, (Layer){3 * STATE_WIDTH, STATE_WIDTH, BLOCK_SPACINGS[b]}, 1) &&
-               add_random_layer(model, random, (Layer){STATE_WIDTH, STATE_WIDTH}, 0.2f);
-    if (!made || !add_random_layer(model, random, (Layer){STATE_WIDTH, HEAD_OUTPUTS}, 0.1f))
+    if (!add_random_layer(model, random, (Layer){INPUT_COUNT, STATE_WIDTH}, 0.7f))
+        return false;
+    for (size_t b = 0; b < G_N_ELEMENTS(BLOCK_SPACINGS); b++) {
+        if (!add_random_layer(model, random, (Layer){3 * STATE_WIDTH, STATE_WIDTH, BLOCK_SPACINGS[b]}, 1))
+            return false;
+        if (!add_random_layer(model, random, (Layer){STATE_WIDTH, STATE_WIDTH}, 0.2f))
+            return false;
+    }
+    if (!add_random_layer(model, random, (Layer){STATE_WIDTH, HEAD_OUTPUTS}, 0.1f))
         return false;
     float(*head)[STATE_WIDTH + 1] = (void *)model->layers[model->layer_count - 1].weights;
     head[HEAD_CUT][STATE_WIDTH] = -4;
@@ -62,7 +66,7 @@ VECTORISED(static, update, (const Trainer *trainer, int step, float rate, float 
     const float clip = fminf(1, LONGEST_GRADIENT / sqrtf(squares)), unbias = 1 / (1 - powf(0.99f, (float)step + 1));
     for (size_t i = 0; i < size; i++) {
         const float slope =
-            gradient[i] * clip + 1e-15f; /* the addend keeps unused weights' averages from going denormal */
+            gradient[i] * clip + 1e-15f; /* the addend keeps unused weights' averages from fitted denormal */
         momentum[i] += 0.1f * (slope - momentum[i]);
         variance[i] += 0.01f * (slope * slope - variance[i]);
         const float moved =
@@ -128,9 +132,9 @@ bool ss_fit_network(const Recipe *recipe, const GPtrArray *examples, Model *mode
             return ss_out_of_memory(error);
     Sampling sampling;
     ss_sampling_open(&sampling, examples);
-    bool going = true;
-    for (int i = 0; going && i < ss_member_count(model); i++)
-        going = fit_member(recipe, &sampling, model, i, &random, error);
+    bool fitted = true;
+    for (int i = 0; fitted && i < ss_member_count(model); i++)
+        fitted = fit_member(recipe, &sampling, model, i, &random, error);
     ss_sampling_close(&sampling);
-    return going;
+    return fitted;
 }

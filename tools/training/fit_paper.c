@@ -43,30 +43,34 @@ static bool fit(const Recipe *recipe, const PaperNetwork *network, const GPtrArr
                 Target (*targets)[EDIT_FRAMES], Model *model, shotseg_error *error) {
     Random random = ss_random_for(recipe->seed, UINT64_MAX - network->cuts);
     const Layer *layers = &model->layers[network->cuts ? 0 : 2];
-    const bool made = recipe->start || (add_random_layer(model, &random, network->inputs, network->hidden) &&
-                                        add_random_layer(model, &random, network->hidden, PAPER_OUTPUTS));
-    struct fann *fann = made ? ss_perceptron(layers, 2) : NULL;
+    if (!recipe->start && !add_random_layer(model, &random, network->inputs, network->hidden))
+        return ss_out_of_memory(error);
+    if (!recipe->start && !add_random_layer(model, &random, network->hidden, PAPER_OUTPUTS))
+        return ss_out_of_memory(error);
+    struct fann *fann = ss_perceptron(layers, 2);
     if (!fann)
         return ss_out_of_memory(error);
     fann_set_training_algorithm(fann, FANN_TRAIN_INCREMENTAL);
     fann_set_train_error_function(fann, FANN_ERRORFUNC_LINEAR);
-    bool going = true;
-    for (int epoch = 0; going && epoch < recipe->epochs; epoch++) {
+    bool continuing = true;
+    for (int epoch = 0; continuing && epoch < recipe->epochs; epoch++) {
         fann_set_learning_rate(fann,
                                network->rate * (recipe->start ? 0.1f : 1) * (1 - (float)epoch / (float)recipe->epochs));
         train_epoch(fann, network, examples, targets, &random);
-        going = ss_training_progress(recipe, "epochs", epoch + 1, recipe->epochs, error);
+        continuing = ss_training_progress(recipe, "epochs", epoch + 1, recipe->epochs, error);
     }
     memcpy(layers[0].weights, fann->weights, ss_layer_size(&layers[0]) * sizeof(float));
     memcpy(layers[1].weights, fann->weights + ss_layer_size(&layers[0]), ss_layer_size(&layers[1]) * sizeof(float));
     ss_perceptron_free(fann);
-    return going;
+    return continuing;
 }
 
 bool ss_fit_paper(const Recipe *recipe, const GPtrArray *examples, Model *model, shotseg_error *error) {
     g_autofree Target(*targets)[EDIT_FRAMES] = g_malloc_n(examples->len, sizeof *targets);
     for (size_t i = 0; i < examples->len; i++)
         ss_targets(examples->pdata[i], 0, EDIT_FRAMES, false, targets[i]);
-    return fit(recipe, &NETWORKS[0], examples, targets, model, error) &&
-           fit(recipe, &NETWORKS[1], examples, targets, model, error);
+    for (size_t i = 0; i < G_N_ELEMENTS(NETWORKS); i++)
+        if (!fit(recipe, &NETWORKS[i], examples, targets, model, error))
+            return false;
+    return true;
 }

@@ -4,16 +4,24 @@
 
 bool ss_run_tasks(const Recipe *recipe, const char *unit, int count, TrainingTask *task, void *user,
                   shotseg_error *error) {
-    atomic_bool going = true;
+    atomic_bool failed = false;
     int done = 0;
 #pragma omp parallel for schedule(dynamic) num_threads(recipe->threads)
     for (int i = 0; i < count; i++) {
+        if (failed)
+            continue;
         shotseg_error own = {0};
-        const bool succeeded = going && task(recipe, user, i, &own);
+        const bool succeeded = task(recipe, user, i, &own);
+        /* Only the first failure is reported. */
 #pragma omp critical(training_tasks)
-        if (going)
-            going = succeeded ? ss_training_progress(recipe, unit, ++done, count, error)
-                              : ss_fail(error, own.status, "%s", own.message);
+        if (!failed) {
+            if (succeeded) {
+                failed = !ss_training_progress(recipe, unit, ++done, count, error);
+            } else {
+                ss_set_error(error, own.status, "%s", own.message);
+                failed = true;
+            }
+        }
     }
-    return going;
+    return !failed;
 }

@@ -61,7 +61,10 @@ static Moment random_moment(const Sampling *sampling, Random *random) {
     size_t low = 0;
     for (size_t high = sampling->examples->len - 1; low < high;) {
         const size_t middle = (low + high) / 2;
-        *(sampling->reach[middle] < draw ? &low : &high) = middle + (sampling->reach[middle] < draw);
+        if (sampling->reach[middle] < draw)
+            low = middle + 1;
+        else
+            high = middle;
     }
     const Example *example = sampling->examples->pdata[low];
     return (Moment){example, ss_between(random, 0, example->frames - 1)};

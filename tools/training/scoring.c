@@ -39,8 +39,10 @@ static size_t skip_earlier(const GArray *spans, size_t from, const Label *label)
 static bool excused(const GArray *labels, size_t from, bool *spent, const Label *detection) {
     for (size_t i = from; i < labels->len && ss_label(labels, i)->last - 1 <= detection->first; i++) {
         const Label *label = ss_label(labels, i);
-        if (near(label, detection) && (label->kind == LABEL_IGNORE || (label->kind == SHOTSEG_FADE && !spent[i])))
-            return spent[i] = true;
+        if (near(label, detection) && (label->kind == LABEL_IGNORE || (label->kind == SHOTSEG_FADE && !spent[i]))) {
+            spent[i] = true;
+            return true;
+        }
     }
     return false;
 }
@@ -51,7 +53,8 @@ void ss_tally(Tally *tally, const GArray *labels, const GArray *found, VerdictCa
         const Label *truth = ss_label(labels, i), *hit = NULL;
         if (truth->kind == LABEL_IGNORE)
             continue;
-        *(truth->kind == SHOTSEG_CUT ? &tally->cuts : &tally->graduals) += 1;
+        tally->cuts += truth->kind == SHOTSEG_CUT;
+        tally->graduals += truth->kind != SHOTSEG_CUT;
         from = skip_earlier(found, from, truth);
         for (size_t j = from; j < found->len && ss_label(found, j)->last - 1 <= truth->first; j++) {
             const Label *detection = ss_label(found, j);

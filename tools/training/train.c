@@ -58,8 +58,9 @@ static void go_halfway_back(Model *model, const Model *start) {
 static bool tally_both(const Recipe *recipe, const Model *model, const ExampleSets *split, Tally *videos, Tally *edits,
                        shotseg_error *error) {
     *videos = *edits = (Tally){0};
-    return ss_validate(recipe, model, split->videos, videos, error) &&
-           ss_validate(recipe, model, split->edits, edits, error);
+    if (!ss_validate(recipe, model, split->videos, videos, error))
+        return false;
+    return ss_validate(recipe, model, split->edits, edits, error);
 }
 
 /* Real videos decide, where they have any transitions. */
@@ -72,32 +73,39 @@ static bool compare_with_start(const Recipe *recipe, const ExampleSets *split, M
                                shotseg_error *error) {
     if (!tally_both(recipe, recipe->start, split, &report->start_videos, &report->start_edits, error))
         return false;
-    for (int retreat = 0; tally_both(recipe, model, split, &report->videos, &report->edits, error); retreat++) {
-        if (retreat == RETREATS ||
-            deciding_f1(&report->videos, &report->edits) >= deciding_f1(&report->start_videos, &report->start_edits))
+    const double start_f1 = deciding_f1(&report->start_videos, &report->start_edits);
+    for (int retreat = 0;; retreat++) {
+        if (!tally_both(recipe, model, split, &report->videos, &report->edits, error))
+            return false;
+        if (retreat == RETREATS || deciding_f1(&report->videos, &report->edits) >= start_f1)
             return true;
         go_halfway_back(model, recipe->start);
     }
-    return false;
 }
 
 static bool calibrate_and_tally(const Recipe *recipe, const ExampleSets *split, Model *model, TrainingReport *report,
                                 shotseg_error *error) {
-    bool going = ss_calibrate(recipe, model, split->videos, split->edits, error) &&
-                 tally_both(recipe, model, split, &report->videos, &report->edits, error);
+    if (!ss_calibrate(recipe, model, split->videos, split->edits, error))
+        return false;
+    if (!tally_both(recipe, model, split, &report->videos, &report->edits, error))
+        return false;
     if (recipe->profile == SHOTSEG_PROFILE_PAPER)
-        return going;
+        return true;
     const InputSummary summary = ss_summarise_inputs(split->fitted);
-    for (int group = 0; going && group < MEASURE_GROUPS; group++)
-        going = ss_validate_without(recipe, model, split->edits, &summary, group, &report->without[group], error);
-    return going;
+    for (int group = 0; group < MEASURE_GROUPS; group++)
+        if (!ss_validate_without(recipe, model, split->edits, &summary, group, &report->without[group], error))
+            return false;
+    return true;
 }
 
 static bool judge(const Recipe *recipe, const ExampleSets *split, Model *model, TrainingReport *report,
                   shotseg_error *error) {
+    if (recipe->start && !compare_with_start(recipe, split, model, report, error))
+        return false;
+    if (!recipe->start && !calibrate_and_tally(recipe, split, model, report, error))
+        return false;
     Tally on_takes = {0};
-    if (!(recipe->start ? compare_with_start : calibrate_and_tally)(recipe, split, model, report, error) ||
-        !ss_validate(recipe, model, split->takes, &on_takes, error))
+    if (!ss_validate(recipe, model, split->takes, &on_takes, error))
         return false;
     report->take_false_alarms = on_takes.false_alarms;
     for (size_t i = 0; i < split->takes->len; i++)
@@ -114,23 +122,30 @@ static bool judge(const Recipe *recipe, const ExampleSets *split, Model *model, 
         return ss_fail(
             error, SHOTSEG_ERROR_MODEL,
             "the model is of no use, with an F1 of %.1f: check the labels, train longer, or start --from default", f1);
-    return !recipe->results || ss_write_results(recipe, model, split->videos, error);
+    if (!recipe->results)
+        return true;
+    return ss_write_results(recipe, model, split->videos, error);
 }
 
 static bool train(const Recipe *recipe, GPtrArray *footage, Model *model, TrainingReport *report,
                   shotseg_error *error) {
     if (recipe->start && !copy_model(model, recipe->start))
         return ss_out_of_memory(error);
-    g_autoptr(GArray) examples =
-        ss_footage_prepare(footage, recipe, error) ? ss_measure_examples(recipe, footage, error) : NULL;
+    if (!ss_footage_prepare(footage, recipe, error))
+        return false;
+    g_autoptr(GArray) examples = ss_measure_examples(recipe, footage, error);
     if (!examples)
         return false;
     g_auto(ExampleSets) split = split_examples(recipe, examples, &report->held_out);
     g_autoptr(GMappedFile) inputs = ss_examples_for_fitting(recipe, split.fitted, error);
-    return inputs &&
-           (recipe->profile == SHOTSEG_PROFILE_PAPER ? ss_fit_paper : ss_fit_network)(recipe, split.fitted, model,
-                                                                                      error) &&
-           judge(recipe, &split, model, report, error);
+    if (!inputs)
+        return false;
+    const bool paper = recipe->profile == SHOTSEG_PROFILE_PAPER;
+    if (paper && !ss_fit_paper(recipe, split.fitted, model, error))
+        return false;
+    if (!paper && !ss_fit_network(recipe, split.fitted, model, error))
+        return false;
+    return judge(recipe, &split, model, report, error);
 }
 
 bool ss_train(const Recipe *recipe, GPtrArray *footage, Model *model, TrainingReport *report, shotseg_error *error) {

@@ -106,16 +106,16 @@ static void dissolve(const Effect *effect, float share, Canvas *from, const Canv
 
 static void fade(const Effect *effect, int index, Canvas *from, const Canvas *to) {
     const int left = effect->length - index;
-    const bool going = index < effect->fade_out;
-    const float ramp = going ? 1 - (float)(index + 1) / (float)(effect->fade_out + 1)
-                             : ss_unit(1 - (float)left / (float)(effect->fade_in + 1));
+    const bool fading_out = index < effect->fade_out;
+    const float ramp = fading_out ? 1 - (float)(index + 1) / (float)(effect->fade_out + 1)
+                                  : ss_unit(1 - (float)left / (float)(effect->fade_in + 1));
     const float shown = powf(curved(effect, ramp), trait(effect, 5) < 0.25f ? 2 : 1),
                 shade = trait(effect, 2) < 0.2f   ? 1
                         : trait(effect, 2) < 0.3f ? 0.06f * trait(effect, 4)
                                                   : 0;
     /* Some fades shift the levels, so that shadows or highlights go first. */
     const float shift = trait(effect, 3) < 0.25f ? (shade == 1 ? 0.9f : -0.35f) * shown * (1 - shown) : 0;
-    combine(from, to, going ? shown : 0, going ? 0 : shown, (Pixel){shade * (1 - shown) + shift});
+    combine(from, to, fading_out ? shown : 0, fading_out ? 0 : shown, (Pixel){shade * (1 - shown) + shift});
 }
 
 static CanvasPoint heading(const Effect *effect, bool any_angle) {

@@ -49,11 +49,16 @@ Panel ss_logo_panel(Random *random) {
 static float ink_at(const Panel *panel, float strokes_across, float x, float y) {
     const int column = (int)(x * strokes_across), row = (int)(y * (float)panel->lines * 6);
     const int line = row / 6;
-    if (x < 0 || x >= 1 || y < 0 || y >= 1 || row % 6 == 0 || row % 6 == 5 || column % 4 == 3 ||
-        line >= panel->lines - panel->hidden_lines ||
-        (panel->fineness > 0 ? x > 1 - 0.55f * ss_hash(panel->seed, line, -1)
-                             : fabsf(2 * x - 1) > 1 - 0.4f * ss_hash(panel->seed, line, -1)) ||
-        ss_hash(panel->seed, column / 4, -2 - line) < 0.15f)
+    if (x < 0 || x >= 1 || y < 0 || y >= 1 || line >= panel->lines - panel->hidden_lines)
+        return 0;
+    const bool between_letters = row % 6 == 0 || row % 6 == 5 || column % 4 == 3;
+    if (between_letters)
+        return 0;
+    /* Lines differ in length. Fine text is set to the left, and the rest is centred. */
+    const float shortening = ss_hash(panel->seed, line, -1);
+    const bool past_line = panel->fineness > 0 ? x > 1 - 0.55f * shortening : fabsf(2 * x - 1) > 1 - 0.4f * shortening;
+    const bool between_words = ss_hash(panel->seed, column / 4, -2 - line) < 0.15f;
+    if (past_line || between_words)
         return 0;
     return ss_hash(panel->seed, column, row) < (column % 4 == 1 ? 0.4f : 0.8f);
 }

@@ -100,12 +100,15 @@ VECTORISED(static, fill_frame, (const Medium *medium, const Canvas *canvas, int 
 static bool compress(Medium *medium, int time) {
     medium->frame->pts = time;
     medium->frame->quality = FF_QP2LAMBDA * medium->quantiser;
-    const bool passed = avcodec_send_frame(medium->encoder, medium->frame) >= 0 &&
-                        avcodec_receive_packet(medium->encoder, medium->packet) >= 0 &&
-                        avcodec_send_packet(medium->decoder, medium->packet) >= 0 &&
-                        avcodec_receive_frame(medium->decoder, medium->decoded) >= 0;
+    if (avcodec_send_frame(medium->encoder, medium->frame) < 0)
+        return false;
+    if (avcodec_receive_packet(medium->encoder, medium->packet) < 0)
+        return false;
+    const int sent = avcodec_send_packet(medium->decoder, medium->packet);
     av_packet_unref(medium->packet);
-    return passed;
+    if (sent < 0)
+        return false;
+    return avcodec_receive_frame(medium->decoder, medium->decoded) >= 0;
 }
 
 bool ss_medium_record(Medium *medium, const Canvas *canvas, int time, Canvas *spare, PictureSize size,
@@ -122,9 +125,10 @@ bool ss_medium_record(Medium *medium, const Canvas *canvas, int time, Canvas *sp
     fill_frame(medium, spare, time);
     Converter unneeded = {0};
     Image image;
-    if ((medium->encoder && !compress(medium, time)) ||
-        !ss_frame_image(&unneeded, medium->encoder ? medium->decoded : medium->frame, (shotseg_rectangle){0}, NULL,
-                        &image, NULL))
+    if (medium->encoder && !compress(medium, time))
+        return false;
+    const AVFrame *recorded = medium->encoder ? medium->decoded : medium->frame;
+    if (!ss_frame_image(&unneeded, recorded, (shotseg_rectangle){0}, NULL, &image, NULL))
         return false;
     ss_reduce(&image, size, picture);
     return true;
