@@ -1,6 +1,7 @@
 #include "tools/batch/worker.h"
 
 #include "base/error.h"
+#include "base/main_thread.h"
 #include "compute/gpu.h"
 #include "job/context.h"
 
@@ -21,7 +22,7 @@ typedef struct {
 
 static bool report_progress(void *user, const shotseg_progress *progress) {
     ParentLink *line = user;
-    if (gettid() != getpid() || progress->frames == line->frames) /* silence is how a hang shows */
+    if (!ss_on_main_thread() || progress->frames == line->frames) /* silence is how a hang shows */
         return true;
     line->frames = progress->frames;
     Reply reply = {REPLY_PROGRESS, *progress};
