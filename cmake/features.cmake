@@ -38,5 +38,7 @@ shotseg_feature(TURBOJPEG "writing JPEG" MODULES libturbojpeg
   SOURCES export/pictures/jpeg.c STUB export/pictures/without_turbojpeg.c)
 shotseg_feature(WEBP "writing WebP" MODULES libwebp
   SOURCES export/pictures/webp.c STUB export/pictures/without_webp.c)
+shotseg_feature(LIBARCHIVE "reading tar and zip files" MODULES libarchive
+  SOURCES decode/archive/*.c STUB decode/archive/without_libarchive.c)
 shotseg_feature(LIBCSV "reading CSV" LIBRARY csv
   SOURCES result/saved/csv_columns.c result/saved/load_csv.c STUB result/saved/without_libcsv.c)

@@ -4,7 +4,7 @@ find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
 include(cmake/ffmpeg.cmake)
 pkg_check_modules(CORE_LIBS REQUIRED IMPORTED_TARGET libavformat libavcodec libavutil libswscale libswresample
-                  fann jansson libarchive glib-2.0)
+                  fann jansson glib-2.0)
 
 shotseg_sources(kernel_sources omp vision)
 shotseg_sources(core_sources base compute gpu result decode classifier export job)

@@ -4,6 +4,7 @@
 #include "base/staging.h"
 #include "decode/source/file_kind.h"
 
+#include <archive.h>
 #include <archive_entry.h>
 #include <errno.h>
 #include <unistd.h>

@@ -9,8 +9,10 @@
 
 #include "shotseg.h"
 
-#include <archive.h>
 #include <glib.h>
+
+struct archive;
+struct archive_entry;
 
 /* Where a member's bytes are. */
 typedef struct {
