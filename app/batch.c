@@ -21,12 +21,15 @@ static bool parse_formats(const Option *option, const char *text, void *target, 
 }
 
 static bool parse_list(const Option *option, const char *text, void *field, shotseg_error *error) {
-    return *(const char **)field ? ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "takes one list")
-                                 : ss_option_text(option, text, field, error);
+    if (*(const char **)field)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "takes one list");
+    return ss_option_text(option, text, field, error);
 }
 
 static bool parse_shard(const Option *option, const char *text, void *field, shotseg_error *error) {
-    return ss_shard_parse(text, field) || ss_option_refuse(option, "I/N with I from 0 to N-1, as 0/8", text, error);
+    if (!ss_shard_parse(text, field))
+        return ss_option_refuse(option, "I/N with I from 0 to N-1, such as 0/8", text, error);
+    return true;
 }
 
 #define OPTION_TARGET BatchPlan
@@ -35,7 +38,7 @@ static const Option OPTIONS[] = {
     {{"from", "FILE", "Read paths from this list, one a line or ended by NULs; - is standard input"},
      0,
      PARSED(parse_list, list)},
-    {{"format", "NAME,...", "Write these formats too"}, 0, parse_formats, .letter = 'f', .name_at = ss_format_name},
+    {{"format", "NAME,...", "Write these formats too"}, 0, parse_formats, .letter = 'f', .name_at = shotseg_format_at},
     {{"storyboard", NULL, "Make a storyboard of each video"}, 0, SWITCH(storyboard)},
     {{"clips", NULL, "Write a clip per shot"}, 0, SWITCH(clips)},
     {{"redo-older", NULL, "Also redo results that another version or built-in model made"}, 0, SWITCH(redo_older)},
@@ -58,7 +61,7 @@ static const Command COMMAND = {
     "  shotseg batch archive -o results --format csv,edl --storyboard\n"
     "  find archive -name '*.mxf' | shotseg batch - -o results --shard 0/4\n\n"
     "Exit status: 0 done, 1 could not go on, 2 wrong usage, 3 some videos are damaged, 4 some files failed.",
-    FOR_DETECTING | FOR_DESCRIBING | FOR_RANGES | FOR_BATCH, OPTIONS};
+    FOR_DETECTING | FOR_DESCRIBING | FOR_RANGES | FOR_BATCH | FOR_OUTPUTS, OPTIONS};
 
 static int run(const BatchPlan *plan) {
     shotseg_error error;
@@ -71,17 +74,26 @@ static int run(const BatchPlan *plan) {
         app_batch_summary(&totals, ended);
     if (!ended)
         return app_failure(&error);
-    return totals.outcomes[OUTCOME_FAILED]    ? STATUS_SOME_FAILED
-           : totals.outcomes[OUTCOME_DAMAGED] ? STATUS_DAMAGED
-                                              : STATUS_DONE;
+    if (totals.outcomes[OUTCOME_FAILED])
+        return STATUS_SOME_FAILED;
+    return totals.outcomes[OUTCOME_DAMAGED] ? STATUS_DAMAGED : STATUS_DONE;
+}
+
+static bool add_path(BatchPlan *plan, const char *path, shotseg_error *error) {
+    if (!*path)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "a path is empty");
+    if (strcmp(path, "-") == 0)
+        return parse_list(NULL, path, &plan->list, error);
+    if (!SS_APPEND(plan->paths, path))
+        return ss_out_of_memory(error);
+    return true;
 }
 
 int batch_command(int argc, char **argv) {
     BatchPlan plan = {.shard = {0, 1}, .settings = DEFAULT_SETTINGS, .timeout = 120};
     for (char **path = app_parse(&COMMAND, argc, argv, &plan.settings, &plan); *path; path++) {
-        shotseg_error error = {.message = "a path is empty"};
-        if (!**path || !(strcmp(*path, "-") == 0 ? parse_list(NULL, *path, &plan.list, &error)
-                                                 : SS_APPEND(plan.paths, *path) || ss_out_of_memory(&error)))
+        shotseg_error error;
+        if (!add_path(&plan, *path, &error))
             app_usage("%s", error.message);
     }
     if (!plan.paths.count && !plan.list)
@@ -92,7 +104,8 @@ int batch_command(int argc, char **argv) {
         app_usage("--proxy needs --storyboard");
     if (plan.settings.leave_out) /* so that results without segments are made again */
         ss_settings_set(&plan.settings, ss_option_named("describe"), "segments", NULL);
-    plan.one_device = plan.settings.given[ss_option_index(ss_option_named("device"))];
+    plan.settings.split.owns_folder = true;
+    plan.one_device = ss_option_given(&plan.settings, "device");
     const int status = run(&plan);
     free(plan.paths.items);
     free(plan.formats.items);

@@ -3,7 +3,7 @@
 #include "app/status.h"
 #include "base/cpus.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "base/output/folder.h"
 #include "compute/gpu.h"
 #include "job/options.h"
 #include "result/json.h"
@@ -81,21 +81,47 @@ static bool time_limits(const BenchCommand *bench, json_t *report, shotseg_error
     return true;
 }
 
-static bool save(const char *folder, json_t *report, bool chart, shotseg_error *error) {
-    g_autofree char *path = g_build_filename(folder, chart ? "bench.svg" : "bench.json", NULL);
-    OutputFile file;
-    if (!ss_file_open(&file, path, error))
+static const char *const FILES[] = {"bench.json", "bench.svg", NULL};
+
+/* A folder without a list of its files is bench's if its figures say so. */
+static void adopt_figures(OutputFolder *folder, void *unused) {
+    (void)unused;
+    g_autofree char *path = g_build_filename(folder->path, FILES[0], NULL);
+    json_auto_t *figures = json_load_file(path, 0, NULL);
+    if (g_strcmp0(json_string_value(json_object_get(figures, "format")), "shotseg-bench/1") != 0)
+        return;
+    for (size_t i = 0; FILES[i]; i++)
+        ss_folder_adopt(folder, FILES[i], NULL, NULL);
+}
+
+static const OutputSet FIGURES = {"bench", .adopt = adopt_figures};
+
+static bool stage_figures(OutputFolder *folder, json_t *report, bool with_chart, shotseg_error *error) {
+    if (!ss_folder_write_json(folder, FILES[0], json_incref(report), error))
         return false;
-    if (chart)
-        ss_write_chart(file.stream, report);
-    else
-        ss_print_json(file.stream, json_incref(report), JSON_INDENT(1), error);
-    return ss_file_commit(&file, error);
+    if (!with_chart)
+        return true;
+    FILE *chart = ss_folder_create(folder, FILES[1], error);
+    if (!chart)
+        return false;
+    ss_write_chart(chart, report);
+    return ss_folder_finish(folder, FILES[1], chart, error);
+}
+
+static bool save(const char *path, json_t *report, bool with_chart, shotseg_error *error) {
+    OutputFolder folder;
+    if (!ss_folder_open(&folder, path, &FIGURES, error))
+        return false;
+    bool saved = stage_figures(&folder, report, with_chart, error);
+    if (saved)
+        saved = ss_folder_commit(&folder, error);
+    ss_folder_close(&folder);
+    return saved;
 }
 
 static bool run(const BenchCommand *bench, json_t *report, shotseg_error *error) {
-    if (bench->folder && g_mkdir_with_parents(bench->folder, 0777) != 0)
-        return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: cannot make the folder: %s", bench->folder, strerror(errno));
+    if (bench->folder && !ss_folder_check(bench->folder, &FIGURES, FILES, error))
+        return false;
     if (json_object_set_new(report, "hardware", ss_describe_hardware(&bench->experiment, error)) != 0)
         return false;
     ss_print_hardware(stdout, json_object_get(report, "hardware"));
@@ -111,8 +137,7 @@ static bool run(const BenchCommand *bench, json_t *report, shotseg_error *error)
     }
     if (bench->videos && !time_limits(bench, report, error))
         return false;
-    if (bench->folder &&
-        (!save(bench->folder, report, false, error) || (stages && !save(bench->folder, report, true, error))))
+    if (bench->folder && !save(bench->folder, report, stages, error))
         return false;
     return agreed || ss_fail(error, SHOTSEG_ERROR_DEVICE, "the backends gave different results");
 }

@@ -2,7 +2,7 @@
 #include "app/options.h"
 #include "app/status.h"
 #include "job/options.h"
-#include "result/load.h"
+#include "result/corrections.h"
 #include "vision/pictures.h"
 
 enum { DEFAULT_COUNT = 15 };

@@ -2,10 +2,10 @@
 #include "app/commands.h"
 #include "app/options.h"
 #include "app/status.h"
-#include "base/file.h"
+#include "base/output/file.h"
 #include "export/pictures/radiance.h"
 #include "job/options.h"
-#include "result/load.h"
+#include "result/corrections.h"
 #include "vision/pictures.h"
 
 static const double SHORTEST_TIME = 1e-9, LONGEST_TIME = 1e9;

@@ -1,12 +1,11 @@
 #include "app/commands.h"
 #include "app/options.h"
 #include "app/status.h"
+#include "base/output/folder.h"
+#include "export/pictures/image.h"
 #include "export/pictures/stages.h"
 #include "job/options.h"
-#include "result/load.h"
 #include "vision/pictures.h"
-
-#include <unistd.h>
 
 typedef struct {
     const char *input, *folder;
@@ -26,7 +25,7 @@ static const Command COMMAND = {"VIDEO_OR_IMAGE -o DIR",
                                 "Examples:\n"
                                 "  shotseg inspect film.mp4 --frame 120 -o stages\n"
                                 "  shotseg inspect scan.png --edges hybrid --profile paper -o stages",
-                                FOR_EDGES, OPTIONS};
+                                FOR_EDGES | FOR_OUTPUTS, OPTIONS};
 
 static bool draw(InspectCommand *inspect, const Settings *settings, shotseg_error *error) {
     Reader reader;
@@ -37,41 +36,62 @@ static bool draw(InspectCommand *inspect, const Settings *settings, shotseg_erro
     return drawn;
 }
 
-static bool check_folder(const InspectCommand *inspect, shotseg_error *error) {
-    if (g_mkdir_with_parents(inspect->folder, 0777) != 0)
-        return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: %s", inspect->folder, g_strerror(errno));
+static bool stage_pictures(const InspectCommand *inspect, OutputFolder *folder, shotseg_error *error) {
     for (int i = 0; i < STAGE_PICTURES; i++) {
-        g_autofree char *path = g_build_filename(inspect->folder, STAGE_FILES[i], NULL);
-        if (!ss_output_check(path, (const char *[]){inspect->input, NULL}, error))
+        if (!inspect->pictures[i].pixels)
+            continue;
+        if (app_stop_signal())
+            return ss_fail(error, SHOTSEG_ERROR_CANCELLED, "cancelled");
+        g_autoptr(GBytes) bytes = ss_encode_image(&inspect->pictures[i], IMAGE_PNG, error);
+        if (!bytes)
+            return false;
+        if (!ss_folder_write(folder, STAGE_FILES[i], g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error))
             return false;
     }
     return true;
 }
 
-/* A stage that an earlier run drew and this one lacks is removed, or it would pass for this frame's. */
-static bool write_pictures(const InspectCommand *inspect, shotseg_error *error) {
-    for (int i = 0; i < STAGE_PICTURES; i++) {
-        g_autofree char *path = g_build_filename(inspect->folder, STAGE_FILES[i], NULL);
-        if (!inspect->pictures[i].pixels)
-            unlink(path);
-        else if (!app_stop_signal() && ss_write_image(path, &inspect->pictures[i], error))
-            puts(path);
-        else
-            return false;
+/* A folder without a list of its files is inspect's if it has the first two stages. */
+static void adopt_stages(OutputFolder *folder, void *unused) {
+    (void)unused;
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *path = g_build_filename(folder->path, STAGE_FILES[i], NULL);
+        if (!g_file_test(path, G_FILE_TEST_EXISTS))
+            return;
     }
-    return true;
+    for (int i = 0; i < STAGE_PICTURES; i++)
+        ss_folder_adopt(folder, STAGE_FILES[i], NULL, NULL);
+}
+
+static bool write_pictures(const InspectCommand *inspect, bool force, shotseg_error *error) {
+    const char *const inputs[] = {inspect->input, NULL};
+    const OutputSet set = {"stages", .adopt = adopt_stages, .guard = {inputs, .force = force, app_show_remark}};
+    OutputFolder folder;
+    if (!ss_folder_open(&folder, inspect->folder, &set, error))
+        return false;
+    bool written = stage_pictures(inspect, &folder, error);
+    if (written)
+        written = ss_folder_commit(&folder, error);
+    for (unsigned i = 0; written && i < folder.names->len; i++) {
+        g_autofree char *path = g_build_filename(inspect->folder, g_ptr_array_index(folder.names, i), NULL);
+        puts(path);
+    }
+    ss_folder_close(&folder);
+    return written;
 }
 
 int inspect_command(int argc, char **argv) {
     InspectCommand inspect = {0};
     Settings settings = DEFAULT_SETTINGS;
     char **words = app_parse(&COMMAND, argc, argv, &settings, &inspect);
-    if (!(inspect.input = words[0]) || words[1] || !inspect.folder || !*inspect.folder)
+    inspect.input = words[0];
+    if (!inspect.input || words[1] || !inspect.folder || !*inspect.folder)
         app_usage("name one video or image, and a folder with -o");
     app_catch_signals();
     shotseg_error error;
-    const bool done =
-        draw(&inspect, &settings, &error) && check_folder(&inspect, &error) && write_pictures(&inspect, &error);
+    bool done = draw(&inspect, &settings, &error);
+    if (done)
+        done = write_pictures(&inspect, settings.force, &error);
     for (int i = 0; i < STAGE_PICTURES; i++)
         ss_bitmap_free(&inspect.pictures[i]);
     return done ? STATUS_DONE : app_failure(&error);

@@ -42,7 +42,9 @@ void app_usage(const char *format, ...) {
 
 bool app_option_texts(const Option *option, const char *text, void *field, shotseg_error *error) {
     (void)option;
-    return SS_APPEND(*(Texts *)field, text) || ss_out_of_memory(error);
+    if (!SS_APPEND(*(Texts *)field, text))
+        return ss_out_of_memory(error);
+    return true;
 }
 
 static int own_key(const Option *own, int index) {
@@ -103,18 +105,24 @@ static void add_shared_row(GArray *rows, GStringChunk *texts, int index) {
     g_array_append_val(rows, row);
 }
 
+static bool takes(const Command *command, int index) {
+    return ss_option_at(index)->flags & command->groups || shotseg_option_at(index)->calls & command->calls;
+}
+
 char **app_parse(const Command *command, int argc, char **argv, Settings *settings, void *own) {
     g_autoptr(GArray) rows = g_array_new(TRUE, TRUE, sizeof(struct argp_option));
     g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
     for (int i = 0; command->own && command->own[i].parse; i++)
         add_row(rows, texts, &command->own[i], own_key(command->own, i), NULL);
     for (size_t section = 0; section < SS_COUNT(SECTIONS); section++) {
-        const unsigned groups = SECTIONS[section].groups & command->groups;
-        if (groups && SECTIONS[section].heading)
-            g_array_append_vals(rows, &(struct argp_option){.doc = SECTIONS[section].heading}, 1);
-        for (int i = 0; ss_option_at(i); i++)
-            if (ss_option_at(i)->flags & groups)
-                add_shared_row(rows, texts, i);
+        const char *heading = SECTIONS[section].heading;
+        for (int i = 0; ss_option_at(i); i++) {
+            if (!(ss_option_at(i)->flags & SECTIONS[section].groups) || !takes(command, i))
+                continue;
+            if (heading)
+                g_array_append_vals(rows, &(struct argp_option){.doc = g_steal_pointer(&heading)}, 1);
+            add_shared_row(rows, texts, i);
+        }
     }
     command_name = argv[0];
     argp_err_exit_status = STATUS_USAGE;
@@ -130,4 +138,36 @@ char **app_parse(const Command *command, int argc, char **argv, Settings *settin
     if (settings && !ss_settings_check(settings, &(shotseg_options){0}, &error))
         app_usage("%s", error.message);
     return parsing.words;
+}
+
+/* --describe may be repeated, so its last text need not hold all that it asks for. */
+static char *described_names(const Settings *settings, const Option *option) {
+    GString *names = g_string_new(NULL);
+    for (size_t i = 0; option->name_at(i); i++)
+        if (settings->descriptions >> i & 1)
+            g_string_append_printf(names, "%s%s", names->len ? "," : "", option->name_at(i));
+    return g_string_free(names, FALSE);
+}
+
+char **app_parse_given(const Command *command, int argc, char **argv, GivenOptions *given, void *own) {
+    Settings settings = DEFAULT_SETTINGS;
+    char **words = app_parse(command, argc, argv, &settings, own);
+    *given = (GivenOptions){g_new0(char *, MOST_OPTIONS)};
+    const Option *describe = ss_option_named("describe");
+    for (size_t i = 0; ss_option_at(i); i++)
+        if (settings.given[i])
+            given->values[i] =
+                ss_option_at(i) == describe ? described_names(&settings, describe) : g_strdup(settings.given[i]);
+    const Option *of_detection = ss_first_changed(&settings, NEEDS_DETECTION);
+    if (of_detection)
+        given->needs_detection = of_detection->about.name;
+    else if (settings.detect.crop.width && !settings.describe.describers[0])
+        given->needs_detection = "crop";
+    return words;
+}
+
+void app_given_free(GivenOptions *given) {
+    for (size_t i = 0; i < MOST_OPTIONS; i++)
+        g_free(given->values[i]);
+    g_free(given->values);
 }

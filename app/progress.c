@@ -1,8 +1,8 @@
 #include "app/progress.h"
 
 #include "app/status.h"
-#include "base/clock.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -28,7 +28,7 @@ static void draw(int64_t done, int64_t total, const char *unit, double rate) {
 
 bool app_show_progress(void *unused, const shotseg_progress *progress) {
     (void)unused;
-    const double now = ss_now();
+    const double now = (double)g_get_monotonic_time() / G_USEC_PER_SEC;
     if (bar.started == 0 || progress->unit != bar.unit || progress->frames < bar.done)
         bar.started = now;
     bar.unit = progress->unit;

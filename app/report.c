@@ -3,7 +3,8 @@
 #include "app/progress.h"
 #include "app/status.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "base/output/folder.h"
+#include "job/options.h"
 #include "tools/batch/names.h"
 #include "tools/report/report_page.h"
 #include "tools/report/report_table.h"
@@ -12,7 +13,8 @@
 
 typedef struct {
     const char *folder;
-    OutputFile table, page;
+    OutputFolder output;
+    FILE *table;
     ReportPage content;
     double stills_time;
     Summary summary;
@@ -31,45 +33,78 @@ static const Command COMMAND = {"DIR",
                                 "Examples:\n"
                                 "  shotseg batch archive -o results --storyboard\n"
                                 "  shotseg report results",
-                                0, OPTIONS};
+                                FOR_OUTPUTS, OPTIONS};
 
 static bool add_result(void *user, const char *name, const shotseg_result *result, shotseg_error *error) {
     Report *report = user;
-    ss_report_table_add(report->table.stream, name, result);
+    ss_report_table_add(report->table, name, result);
     const Progress watch = app_watch("results");
     const GArray *videos = report->summary.videos;
-    return ss_report_page_add(&report->content, &g_array_index(videos, ReportRow, videos->len - 1), result, error) &&
-           ss_progress(&watch, videos->len, 0, error);
+    if (!ss_report_page_add(&report->content, &g_array_index(videos, ReportRow, videos->len - 1), result, error))
+        return false;
+    return ss_progress(&watch, videos->len, 0, error);
 }
 
-static bool check_folder(const char *folder, const char *page, const char *table, shotseg_error *error) {
+/* A report without a list of its files is known by its page. */
+static void adopt_report(OutputFolder *folder, void *unused) {
+    (void)unused;
+    g_autofree char *page = g_build_filename(folder->path, REPORT_PAGE, NULL);
+    if (!ss_is_report_page(page))
+        return;
+    ss_folder_adopt(folder, REPORT_PAGE, NULL, NULL);
+    ss_folder_adopt(folder, REPORT_TABLE, NULL, NULL);
+}
+
+static bool open_output(Report *report, const OutputSet *set, shotseg_error *error) {
     g_autoptr(GError) failure = NULL;
-    g_autoptr(GDir) entries = g_dir_open(folder, 0, &failure);
+    g_autoptr(GDir) entries = g_dir_open(report->folder, 0, &failure);
     if (!entries)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s", failure->message);
-    const char *taken = g_file_test(page, G_FILE_TEST_EXISTS) ? page : table;
-    return !g_file_test(taken, G_FILE_TEST_EXISTS) || ss_is_report_page(page) ||
-           ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: exists and is not part of a report; move it away", taken);
+    if (!ss_folder_open(&report->output, report->folder, set, error))
+        return false;
+    if (!ss_folder_check_name(&report->output, REPORT_PAGE, error))
+        return false;
+    return ss_folder_check_name(&report->output, REPORT_TABLE, error);
 }
 
-static bool write_report(Report *report, shotseg_error *error) {
-    g_autofree char *page = g_build_filename(report->folder, REPORT_PAGE, NULL);
-    g_autofree char *table = g_build_filename(report->folder, REPORT_TABLE, NULL);
+/* The page's rows are gathered on the way. */
+static bool write_table(Report *report, shotseg_error *error) {
+    report->table = ss_folder_create(&report->output, REPORT_TABLE, error);
+    if (!report->table)
+        return false;
+    ss_report_table_start(report->table);
+    if (ss_summary_gather(&report->summary, report->folder, add_result, report, error))
+        return ss_folder_finish(&report->output, REPORT_TABLE, report->table, error);
+    fclose(report->table);
+    return false;
+}
+
+static bool write_page(Report *report, shotseg_error *error) {
     g_autofree char *whole_path = g_canonicalize_filename(report->folder, NULL);
     g_autofree char *title = g_path_get_basename(whole_path);
-    if (!check_folder(report->folder, page, table, error) || !ss_file_open(&report->table, table, error) ||
-        !ss_file_open(&report->page, page, error))
+    FILE *page = ss_folder_create(&report->output, REPORT_PAGE, error);
+    if (!page)
+        return false;
+    if (ss_report_page_write(&report->content, page, title, &report->summary, error))
+        return ss_folder_finish(&report->output, REPORT_PAGE, page, error);
+    fclose(page);
+    return false;
+}
+
+static bool write_report(Report *report, const OutputSet *set, shotseg_error *error) {
+    if (!open_output(report, set, error))
         return false;
     report->content = ss_report_page_new(report->folder, report->stills_time);
-    ss_report_table_start(report->table.stream);
-    const Summary *summary = &report->summary;
-    if (!ss_summary_gather(&report->summary, report->folder, add_result, report, error))
+    if (!write_table(report, error))
         return false;
+    const Summary *summary = &report->summary;
     if (!summary->videos->len && !summary->others->len && !summary->shard_count)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: holds no results; `shotseg batch` makes them", report->folder);
-    if (!ss_report_page_write(&report->content, report->page.stream, title, summary, error) ||
-        !ss_file_commit(&report->page, error) || !ss_file_commit(&report->table, error))
+    if (!write_page(report, error))
         return false;
+    if (!ss_folder_commit(&report->output, error))
+        return false;
+    g_autofree char *page = g_build_filename(report->folder, REPORT_PAGE, NULL);
     app_say("%s: videos %u, shots %" PRId64 ", damaged %" PRId64 ", failed %" PRId64 "%s", page, summary->videos->len,
             summary->shots, summary->outcomes[OUTCOME_DAMAGED], summary->outcomes[OUTCOME_FAILED],
             summary->open_shards->len ? "; the batch has not ended" : "");
@@ -81,15 +116,18 @@ static bool write_report(Report *report, shotseg_error *error) {
 
 int report_command(int argc, char **argv) {
     Report report = {.stills_time = 30};
-    char **words = app_parse(&COMMAND, argc, argv, NULL, &report);
+    Settings settings = DEFAULT_SETTINGS;
+    char **words = app_parse(&COMMAND, argc, argv, &settings, &report);
     if (!words[0] || words[1])
         app_usage("takes one folder that `shotseg batch` wrote");
     report.folder = words[0];
     app_catch_signals();
     shotseg_error error;
-    const int status = write_report(&report, &error) ? STATUS_DONE : app_failure(&error);
-    ss_file_discard(&report.table);
-    ss_file_discard(&report.page);
+    g_autofree char *list = g_build_filename(report.folder, STATE_FOLDER, "report.list", NULL);
+    const OutputSet set = {"report", .list = list, .adopt = adopt_report,
+                           .guard = {.force = settings.force, app_show_remark}};
+    const int status = write_report(&report, &set, &error) ? STATUS_DONE : app_failure(&error);
+    ss_folder_close(&report.output);
     ss_report_page_free(&report.content);
     ss_summary_free(&report.summary);
     return status;

@@ -2,21 +2,16 @@
 
 #include "app/progress.h"
 #include "app/status.h"
-#include "job/observers.h"
-#include "result/load.h"
 
-static const Format *format_for(const Source *source, const char *path) {
-    return source->format           ? source->format
-           : strcmp(path, "-") != 0 ? ss_format_of_path(path)
-                                    : ss_format_named("table");
+static bool is_named_as_result(const char *path) {
+    return g_regex_match_simple("\\.(json|csv|tsv)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-void app_source_parse(const Command *command, int argc, char **argv, Source *source, bool saved) {
-    const Settings *settings = &source->settings;
-    source->settings = DEFAULT_SETTINGS;
-    char **words = app_parse(command, argc, argv, &source->settings, source), **videos_end = words;
+/* Takes the saved result out of the words, which leaves the videos. */
+static void take_saved_result(Source *source, char **words) {
+    char **videos_end = words;
     for (char **word = words; *word; word++) {
-        if (!saved || !g_regex_match_simple("\\.(json|csv|tsv)$", *word, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        if (!is_named_as_result(*word))
             *videos_end++ = *word;
         else if (source->shots)
             app_usage("takes one saved result at most");
@@ -24,82 +19,98 @@ void app_source_parse(const Command *command, int argc, char **argv, Source *sou
             source->shots = *word;
     }
     *videos_end = NULL;
+}
+
+void app_source_parse(const Command *command, int argc, char **argv, Source *source, bool saved) {
+    char **words = app_parse_given(command, argc, argv, &source->given, source);
+    if (saved)
+        take_saved_result(source, words);
     source->video = words[0];
     source->parts = words[0] && words[1] ? (const char *const *)words + 1 : NULL;
     if (source->parts && !source->join)
         app_usage("takes one video; --join reads several files as one, and `shotseg batch` takes many");
     if (!source->video && !source->shots)
         app_usage("name a video%s", saved ? " or a saved result" : "");
-    if (source->shots && (ss_first_changed(settings, NEEDS_DETECTION) ||
-                          (settings->detect.crop.width && !settings->describe.describers[0])))
-        app_usage("a range, --min-shot, --crop, --edges and --sensitivity steer detection, not a saved result");
-    for (size_t i = 0; i < source->outputs.count; i++)
-        if (!format_for(source, source->outputs.items[i]))
-            app_usage("cannot tell the format of '%s' from its name; add --format", source->outputs.items[i]);
 }
 
-bool app_source_open(Source *source, shotseg_error *error) {
-    app_catch_signals();
-    return source->context || (source->context = ss_context_open(&source->settings, error));
-}
-
-static bool obtain(Source *source, bool needs_video, shotseg_error *error) {
-    const shotseg_source video = {sizeof video, source->video, source->parts};
-    if (!app_source_open(source, error))
-        return false;
-    shotseg_context *context = source->context;
-    context->settings.scores |= needs_video;
-    if (!source->shots)
-        return (!needs_video || ss_check_rereadable(&(shotseg_video){.path = source->video}, error)) &&
-               (source->result = shotseg_run(context, &video, error));
-    return (source->result = ss_result_load(source->shots, error)) &&
-           ss_attach(context, source->video ? &video : NULL, &(OpenedSource){0}, source->result, needs_video, error) &&
-           ss_describe_saved(&context->settings, &context->options, source->result, error);
-}
-
-int app_source_read(Source *source, bool needs_video) {
-    shotseg_error error;
-    const bool obtained = obtain(source, needs_video, &error);
-    app_progress_clear();
-    if (!obtained) {
-        g_clear_pointer(&source->result, shotseg_result_free);
-        return app_failure(&error);
+GArray *app_source_lists(const Source *source) {
+    GArray *lists = g_array_new(FALSE, FALSE, sizeof(shotseg_output));
+    for (size_t i = 0; i < MAX(source->outputs.count, 1); i++) {
+        const shotseg_output list = {source->format, source->outputs.count ? source->outputs.items[i] : "-"};
+        g_array_append_val(lists, list);
     }
-    const shotseg_result *result = source->result;
-    for (size_t i = 0; i < result->warnings.count; i++)
-        app_say("%s: %s", source->shots ? source->shots : source->video, result->warnings.items[i]);
-    if (!result->complete && !result->warnings.count)
-        app_say("%s: its video is damaged or truncated", source->shots ? source->shots : source->video);
-    return result->complete ? STATUS_DONE : STATUS_DAMAGED;
+    return lists;
 }
 
-bool app_output_check(const Source *source, const char *path, shotseg_error *error) {
-    const shotseg_video named = {.path = source->video, .parts = source->parts};
-    return ss_check_against_video(path, source->result ? &source->result->video : &named, source->shots, error);
-}
-
-bool app_lists_check(Source *source, shotseg_error *error) {
-    if (!source->outputs.count && !SS_APPEND(source->outputs, "-"))
-        return ss_out_of_memory(error);
-    for (size_t i = 0; i < source->outputs.count; i++) {
-        source->settings.scores |= format_for(source, source->outputs.items[i]) == ss_format_named("clips");
-        if (!app_output_check(source, source->outputs.items[i], error))
+static bool open_context(Source *source, shotseg_error *error) {
+    shotseg_options options = SHOTSEG_OPTIONS_INIT;
+    options.on_progress = app_show_progress;
+    options.on_log = app_show_remark;
+    options.on_transition = source->on_transition;
+    source->context = shotseg_open(&options, error);
+    if (!source->context)
+        return false;
+    for (size_t i = 0; shotseg_option_at(i); i++) {
+        const char *value = source->given.values[i];
+        if (value && !shotseg_set(source->context, shotseg_option_at(i)->name, value, error))
             return false;
     }
     return true;
 }
 
-bool app_lists_write(Source *source, shotseg_error *error) {
-    g_autofree Output *outputs = g_new(Output, source->outputs.count);
-    app_progress_clear();
-    for (size_t i = 0; i < source->outputs.count; i++)
-        outputs[i] = (Output){source->outputs.items[i], format_for(source, source->outputs.items[i])};
-    return ss_write_outputs(source->context, source->result, outputs, source->outputs.count, error);
+static shotseg_source video_of(const Source *source) {
+    return (shotseg_source){sizeof(shotseg_source), source->video, source->parts};
 }
 
-int app_source_end(Source *source, int status) {
+bool app_source_plan(Source *source, const shotseg_output *outputs, size_t count, shotseg_error *error) {
+    app_catch_signals();
+    if (!source->context && !open_context(source, error))
+        return false;
+    const shotseg_source video = video_of(source);
+    return shotseg_plan(source->context, source->video ? &video : NULL, source->shots, outputs, count, error);
+}
+
+static bool load(Source *source, bool needs_video, shotseg_error *error) {
+    if (source->given.needs_detection)
+        app_usage("--%s applies to a detection, not to a saved result", source->given.needs_detection);
+    source->result = shotseg_load(&(shotseg_source){sizeof(shotseg_source), source->shots}, error);
+    if (!source->result)
+        return false;
+    if (!source->video && !needs_video && !shotseg_get(source->context, "describe"))
+        return true;
+    const shotseg_source video = video_of(source);
+    return shotseg_attach(source->context, source->video ? &video : NULL, source->result, error);
+}
+
+static bool detect(Source *source, shotseg_error *error) {
+    const shotseg_source video = video_of(source);
+    source->result = shotseg_run(source->context, &video, error);
+    return source->result;
+}
+
+bool app_source_read(Source *source, bool needs_video, shotseg_error *error) {
+    const bool read = source->shots ? load(source, needs_video, error) : detect(source, error);
+    app_progress_clear();
+    if (!read)
+        return false;
+    const char *name = source->shots ? source->shots : source->video;
+    for (size_t i = 0; shotseg_result_warning(source->result, i); i++)
+        app_say("%s: %s", name, shotseg_result_warning(source->result, i));
+    if (!shotseg_result_complete(source->result) && !shotseg_result_warning(source->result, 0))
+        app_say("%s: its video is damaged or truncated", name);
+    return true;
+}
+
+int app_source_end(Source *source, bool done, const shotseg_error *error) {
+    app_progress_clear();
+    int status = STATUS_DONE;
+    if (!done)
+        status = app_failure(error);
+    else if (!shotseg_result_complete(source->result))
+        status = STATUS_DAMAGED;
     shotseg_result_free(source->result);
     shotseg_close(source->context);
+    app_given_free(&source->given);
     free(source->outputs.items);
     return status;
 }

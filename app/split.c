@@ -2,7 +2,8 @@
 #include "app/progress.h"
 #include "app/source.h"
 #include "app/status.h"
-#include "result/json.h"
+
+#include <jansson.h>
 
 static const Option OPTIONS[] = {
     OUTPUT_OPTION("DIR", "Write the clips and their manifest here"), SHOTS_OPTION, JOIN_OPTION, {{0}}};
@@ -12,9 +13,10 @@ static const Command COMMAND = {"VIDEO -o DIR",
                                 "  shotseg split film.mp4 -o clips\n"
                                 "  shotseg split film.mp4 --shots film.json -o clips --copy\n"
                                 "  shotseg split film.mp4 -o set --min-seconds 2 --max-seconds 10 --dry-run",
-                                FOR_DETECTING | FOR_SPLIT | FOR_RANGES | FOR_OUTPUTS, OPTIONS};
+                                .own = OPTIONS, .calls = SHOTSEG_CALL_DETECT | SHOTSEG_CALL_SPLIT};
 
-static void report(const json_t *manifest, const char *folder) {
+static void report(const char *text, const char *folder) {
+    json_auto_t *manifest = json_loads(text, 0, NULL);
     const json_t *clips = json_object_get(manifest, "clips");
     for (size_t i = 0; i < json_array_size(clips); i++) {
         const json_t *clip = json_array_get(clips, i);
@@ -30,29 +32,32 @@ static void report(const json_t *manifest, const char *folder) {
     app_say("wrote %zu clip%s to %s", count, count == 1 ? "" : "s", folder);
 }
 
-static int run(Source *source) {
-    shotseg_error error;
-    if (!app_source_open(source, &error))
-        return app_failure(&error);
-    const SplitSettings settings = ss_split_settings(source->context);
-    if (!source->settings.dry_run && !ss_split_check(&settings, source->output, &error))
-        return app_failure(&error);
-    const int status = app_source_read(source, true);
-    if (!source->result)
-        return status;
-    json_auto_t *manifest = ss_make_clips(source->context, source->result, source->output, &error);
+static bool run(Source *source, shotseg_error *error) {
+    if (!app_source_plan(source, NULL, 0, error))
+        return false;
+    const bool dry_run = shotseg_get(source->context, "dry-run");
+    if (!source->output && !dry_run)
+        app_usage("name a folder with -o");
+    const char *folder = source->output ? source->output : "";
+    if (!app_source_plan(source, &(shotseg_output){SHOTSEG_OUTPUT_SPLIT, folder}, 1, error))
+        return false;
+    if (!app_source_read(source, true, error))
+        return false;
+    g_autofree char *manifest = shotseg_split(source->context, NULL, source->result, folder, error);
+    if (!manifest)
+        return false;
     app_progress_clear();
-    if (manifest && !source->settings.dry_run)
-        report(manifest, source->output);
-    else if (!manifest || !ss_print_json(stdout, json_incref(manifest), JSON_INDENT(1), &error))
-        return app_failure(&error);
-    return status;
+    if (dry_run)
+        puts(manifest);
+    else
+        report(manifest, folder);
+    return true;
 }
 
 int split_command(int argc, char **argv) {
     Source source = {0};
     app_source_parse(&COMMAND, argc, argv, &source, true);
-    if (!source.output && !source.settings.dry_run)
-        app_usage("name a folder with -o");
-    return app_source_end(&source, run(&source));
+    shotseg_error error;
+    const bool done = run(&source, &error);
+    return app_source_end(&source, done, &error);
 }

@@ -1,7 +1,5 @@
 #include "app/status.h"
 
-#include "base/list.h"
-
 #include <glib.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -56,7 +54,7 @@ static void ask_to_stop(int number) {
 
 void app_catch_signals(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    for (size_t i = 0; i < SS_COUNT(numbers); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         struct sigaction before;
         sigaction(numbers[i], NULL, &before);
         if (numbers[i] != SIGHUP || before.sa_handler != SIG_IGN) /* as under nohup */

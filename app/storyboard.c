@@ -10,21 +10,18 @@ static const Command COMMAND = {"VIDEO -o DIR",
                                 "  shotseg storyboard film.mp4 -o board\n"
                                 "  shotseg storyboard film.mp4 --shots film.json -o board --stills 3\n"
                                 "  shotseg storyboard film.mp4 -o board --describe motion,faces,groups --denoise 15",
-                                FOR_DETECTING | FOR_DESCRIBING | FOR_STORYBOARD | FOR_OUTPUTS, OPTIONS};
+                                .own = OPTIONS, .calls = SHOTSEG_CALL_DETECT | SHOTSEG_CALL_STORYBOARD};
 
-static int run(Source *source) {
-    shotseg_error error;
-    if (!source->shots && !ss_storyboard_check(source->output, false, source->settings.force, &error))
-        return app_failure(&error);
-    source->settings.early_stills = true;
-    const int status = app_source_read(source, true);
-    if (!source->result)
-        return status;
-    if (!ss_make_storyboard(source->context, source->result, source->output, &error))
-        return app_failure(&error);
+static bool run(Source *source, shotseg_error *error) {
+    if (!app_source_plan(source, &(shotseg_output){SHOTSEG_OUTPUT_STORYBOARD, source->output}, 1, error))
+        return false;
+    if (!app_source_read(source, true, error))
+        return false;
+    if (!shotseg_storyboard(source->context, NULL, source->result, source->output, error))
+        return false;
     g_autofree char *page = g_build_filename(source->output, "index.html", NULL);
     app_say("wrote %s", page);
-    return status;
+    return true;
 }
 
 int storyboard_command(int argc, char **argv) {
@@ -32,5 +29,7 @@ int storyboard_command(int argc, char **argv) {
     app_source_parse(&COMMAND, argc, argv, &source, true);
     if (!source.output)
         app_usage("name a folder with -o");
-    return app_source_end(&source, run(&source));
+    shotseg_error error;
+    const bool done = run(&source, &error);
+    return app_source_end(&source, done, &error);
 }

@@ -6,9 +6,9 @@
 #include "app/status.h"
 #include "base/cpus.h"
 #include "base/error.h"
-#include "base/file.h"
+#include "base/output/file.h"
 #include "job/options.h"
-#include "result/load.h"
+#include "result/corrections.h"
 #include "tools/batch/shard.h"
 
 typedef struct {

@@ -402,16 +402,47 @@ SHOTSEG_API shotseg_result *shotseg_detect(shotseg_context *context, const char 
 
 /** Reads shotseg's JSON or a scene list, from a path or from bytes. The caller frees it. Returns NULL on failure. */
 SHOTSEG_API shotseg_result *shotseg_load(const shotseg_source *saved, shotseg_error *error);
+/** Ties a loaded result to its video for good: finds that, checks that the shots fit it, takes its timestamps, and
+ * describes the shots if the options ask. The other calls do what they need of this by themselves, each time. */
+SHOTSEG_API bool shotseg_attach(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
+                                shotseg_error *error);
 /** As `--format json` writes it. The result owns the text until the next such call. NULL if memory ran out. */
 SHOTSEG_API const char *shotseg_result_json(shotseg_result *result);
 /** Likewise, an object with a list for each measure of a frame, which loading takes back as the member "scores".
  * It is "null" unless the option "scores" was set or shotseg_measure has been called. */
 SHOTSEG_API const char *shotseg_result_scores(shotseg_result *result);
-/** Gives a result the scores that it lacks, by reading its video again. */
+/** The measures of one frame of the shots. Set `size` to sizeof *stats. False if the result has no scores for it. */
+SHOTSEG_API bool shotseg_result_frame(const shotseg_result *result, int64_t frame, shotseg_frame_stats *stats,
+                                      size_t size);
+/** As a line of `--format jsonl`, for free(). NULL if memory ran out. */
+SHOTSEG_API char *shotseg_transition_json(const shotseg_transition *transition);
+/** Gives a result the scores that it lacks, by reading its video again with the model and options that made it. */
 SHOTSEG_API bool shotseg_measure(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
                                  shotseg_error *error);
 
-/** Writes a file whole or not at all, and never over corrections. A NULL format goes by the path's extension. */
+/** The names that `--format` takes; NULL past the last. */
+SHOTSEG_API const char *shotseg_format_at(size_t index);
+
+/** A file or folder to be written. It stands in arrays, so it never grows. */
+typedef struct shotseg_output {
+    const char *format; /**< NULL goes by the path's extension */
+    const char *path;   /**< "-" is standard output */
+} shotseg_output;
+
+/** In place of a format, for shotseg_plan: the folder of shotseg_storyboard, and that of shotseg_split. */
+#define SHOTSEG_OUTPUT_STORYBOARD "storyboard"
+#define SHOTSEG_OUTPUT_SPLIT "split"
+
+/** Optional, before a long detection: refuses outputs that could not be written, and makes the context's detections
+ * keep what they need, which spares reading the video again. `saved` is the path of a result that will be loaded
+ * instead. It and `source` may be NULL. */
+SHOTSEG_API bool shotseg_plan(shotseg_context *context, const shotseg_source *source, const char *saved,
+                              const shotseg_output *outputs, size_t count, shotseg_error *error);
+
+/** Writes all the files whole, or none. None replaces the video, or corrections and titles that it lacks. */
+SHOTSEG_API bool shotseg_write_all(shotseg_context *context, const shotseg_result *result,
+                                   const shotseg_output *outputs, size_t count, shotseg_error *error);
+/** The same for one file. */
 SHOTSEG_API bool shotseg_write(shotseg_context *context, const shotseg_result *result, const char *format,
                                const char *path, shotseg_error *error);
 

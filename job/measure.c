@@ -59,6 +59,13 @@ static bool settings_as_detected(const shotseg_context *context, const shotseg_r
     return true;
 }
 
+bool ss_measuring_settings(const shotseg_context *context, const shotseg_result *result, bool any_model,
+                           Settings *settings, GStringChunk *texts, shotseg_error *error) {
+    if (!settings_as_detected(context, result, settings, texts, error))
+        return false;
+    return choose_model(context, result, any_model, &settings->detect, texts, error);
+}
+
 static shotseg_result *detect_again(const Settings *settings, const shotseg_video *video, shotseg_error *error) {
     shotseg_context *context = ss_context_open(settings, error);
     if (!context)
@@ -73,9 +80,7 @@ bool ss_measure(const shotseg_context *context, shotseg_result *result, bool any
         return true;
     g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
     Settings settings;
-    if (!settings_as_detected(context, result, &settings, texts, error))
-        return false;
-    if (!choose_model(context, result, any_model, &settings.detect, texts, error))
+    if (!ss_measuring_settings(context, result, any_model, &settings, texts, error))
         return false;
     AUTO_RESULT *again = detect_again(&settings, &result->video, error);
     if (!again)

@@ -6,3 +6,7 @@
 /* Reads the video of an attached result again, with the model and the options that made the result, unless it has its
  * scores. It fails if a user's model is gone, unless `any_model` says that the networks' scores will not be used. */
 bool ss_measure(const shotseg_context *context, shotseg_result *result, bool any_model, shotseg_error *error);
+
+/* The settings with which that reads the video. `texts` holds what they point to. */
+bool ss_measuring_settings(const shotseg_context *context, const shotseg_result *result, bool any_model,
+                           Settings *settings, GStringChunk *texts, shotseg_error *error);

@@ -104,7 +104,7 @@ bool ss_option_format(const Option *option, const char *text, void *field, shots
     (void)option;
     const Format *format = ss_format_named(text);
     if (!format) {
-        g_autofree char *known = ss_option_names(ss_format_name);
+        g_autofree char *known = ss_option_names(shotseg_format_at);
         return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "there is no format '%s'; take %s", text, known);
     }
     *(const Format **)field = format;

@@ -125,7 +125,7 @@ static const Option OPTIONS[] = {
     {{"clean", NULL, "Leave out mixed frames, blank shots, and fades at the start and end of the video"},
      FOR_SPLIT, SWITCH(limits.clean)},
     {{"dry-run", NULL, "Print the clips as JSON, and write nothing"}, FOR_SPLIT, SWITCH(dry_run)},
-    {{"force", NULL, "Replace files that exist, even corrections"}, FOR_OUTPUTS, SWITCH(force)},
+    {{"force", NULL, "Replace earlier clips, and rename files of yours that are in the way to NAME.bak"}, FOR_OUTPUTS, SWITCH(force)},
 
     {{"scores", NULL, "Keep each frame's measures with the result"}, FOR_LIBRARY, SWITCH(scores)},
     {{"early-stills", NULL, "Make stills while detecting, for a storyboard with the same options"},

@@ -1,187 +1,198 @@
-/* What is made of a result: lists, clean ranges, stills, storyboards and clips. */
-#include "base/file.h"
-#include "job/measure.h"
+/* What is made of a result besides lists: clean ranges, stills, storyboards and clips. */
+#include "job/outputs.h"
+
+#include "base/c_locale.h"
+#include "decode/source/file_kind.h"
 #include "job/observers.h"
-#include "job/option_parsers.h"
-#include "job/run.h"
 #include "job/saved_settings.h"
 #include "result/leave_out.h"
-#include "result/load.h"
 
-bool ss_check_against_video(const char *path, const shotseg_video *video, const char *other, shotseg_error *error) {
-    const char *const inputs[] = {video->path ? video->path : "", other, NULL};
-    return ss_output_check(path, inputs, error) && (!video->parts || ss_output_check(path, video->parts, error));
+/* A sequence is named by its folder, by one of its images, or by a pattern. */
+static void add_images(GPtrArray *inputs, const char *sequence) {
+    g_autofree char *folder =
+        g_file_test(sequence, G_FILE_TEST_IS_DIR) ? g_strdup(sequence) : g_path_get_dirname(sequence);
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (ss_named_as_image(name))
+            g_ptr_array_add(inputs, g_build_filename(folder, name, NULL));
 }
 
-static bool has_its_video(const shotseg_result *result) {
-    char found[FINGERPRINT_SIZE];
-    const shotseg_video *video = &result->video;
-    return video->path && video->fingerprint && ss_fingerprint(video, found) && strcmp(found, video->fingerprint) == 0;
+char **ss_input_files(const shotseg_context *context, const shotseg_video *video, const char *saved) {
+    GPtrArray *inputs = g_ptr_array_new();
+    const char *const files[] = {video && !video->source ? video->path : NULL, saved, context->options.model,
+                                 context->settings.describe.cascade};
+    for (size_t i = 0; i < SS_COUNT(files); i++)
+        if (files[i])
+            g_ptr_array_add(inputs, g_strdup(files[i]));
+    for (size_t i = 0; video && video->parts && video->parts[i]; i++)
+        g_ptr_array_add(inputs, g_strdup(video->parts[i]));
+    if (video && video->path && (video->sequence || context->options.sequence))
+        add_images(inputs, video->path);
+    g_ptr_array_add(inputs, NULL);
+    return (char **)g_ptr_array_free(inputs, FALSE);
 }
 
-bool ss_write_outputs(const shotseg_context *context, shotseg_result *result, const Output *outputs, size_t count,
-                      shotseg_error *error) {
-    ExportSettings settings = context->settings.lists;
-    settings.on_remark = context->options.on_log;
-    settings.user = context->options.user;
-    settings.limits = context->settings.limits;
-    settings.leave_out = context->settings.leave_out;
-    g_autofree OutputFile *files = g_new0(OutputFile, count);
-    bool written = true;
-    for (size_t i = 0; i < count && written; i++)
-        written = (outputs[i].format != ss_format_named("clips") || !has_its_video(result) ||
-                   ss_measure(context, result, true, error)) &&
-                  ss_file_open(&files[i], outputs[i].path, error) &&
-                  ss_write_format(outputs[i].format, files[i].stream, result, &settings, error) &&
-                  ss_file_flush(&files[i], error);
-    for (size_t i = 0; i < count; i++) {
-        written = written && ss_file_commit(&files[i], error);
-        ss_file_discard(&files[i]);
-    }
-    return written;
+OutputGuard ss_context_guard(const shotseg_context *context, const char *const *inputs) {
+    return (OutputGuard){inputs, .force = context->settings.force, context->options.on_log, context->options.user};
 }
 
-static StoryboardSettings storyboard_settings(const shotseg_context *context) {
+static StoryboardSettings storyboard_settings(const shotseg_context *context, char **inputs) {
     StoryboardSettings settings = context->settings.storyboard;
-    settings.force = context->settings.force;
+    settings.guard = ss_context_guard(context, (const char *const *)inputs);
     settings.leave_out = context->settings.leave_out;
     settings.hardware = context->options;
     settings.watch = ss_context_watch(context, "stills");
     return settings;
 }
 
-bool ss_make_storyboard(const shotseg_context *context, const shotseg_result *result, const char *folder,
-                        shotseg_error *error) {
-    const StoryboardSettings settings = storyboard_settings(context);
-    return ss_storyboard(result, &settings, folder, error);
-}
-
-SplitSettings ss_split_settings(const shotseg_context *context) {
+static SplitSettings split_settings(const shotseg_context *context, char **inputs) {
     SplitSettings settings = context->settings.split;
+    settings.guard = ss_context_guard(context, (const char *const *)inputs);
     settings.limits = context->settings.limits;
-    settings.force = context->settings.force;
     settings.leave_out = context->settings.leave_out;
     settings.threads = context->options.threads;
     settings.watch = ss_context_watch(context, "frames");
     return settings;
 }
 
+bool ss_make_storyboard(const shotseg_context *context, const shotseg_result *result, const char *folder,
+                        shotseg_error *error) {
+    g_auto(GStrv) inputs = ss_input_files(context, &result->video, NULL);
+    const StoryboardSettings settings = storyboard_settings(context, inputs);
+    return ss_storyboard(result, &settings, folder, error);
+}
+
 json_t *ss_make_clips(const shotseg_context *context, const shotseg_result *result, const char *folder,
                       shotseg_error *error) {
-    const SplitSettings settings = ss_split_settings(context);
-    json_t *manifest = context->settings.dry_run ? ss_split_preview(result, &settings, error)
-                                                 : ss_split(result, &settings, folder, error);
+    g_auto(GStrv) inputs = ss_input_files(context, &result->video, result->origin.path);
+    const SplitSettings settings = split_settings(context, inputs);
+    if (context->settings.dry_run)
+        return ss_split_preview(result, &settings, error);
+    json_t *manifest = ss_split(result, &settings, folder, error);
     const json_t *warnings = json_object_get(manifest, "warnings");
     for (size_t i = 0; i < json_array_size(warnings); i++)
         ss_log(context, "%s", json_string_value(json_array_get(warnings, i)));
     return manifest;
 }
 
-/* The public calls work on a copy, since finding a result's video may change it. */
-typedef struct {
-    shotseg_result *result;
-    OpenedSource opened;
-} Copy;
-
-static void free_copy(Copy *copy) {
-    shotseg_result_free(copy->result);
-}
-
-#define AUTO_COPY __attribute__((cleanup(free_copy))) Copy
-
-static bool given(const void *argument, shotseg_error *error) {
-    return argument || ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "a result, a path or a callback is NULL");
-}
-
-static bool copy_attached(Copy *copy, shotseg_context *context, const shotseg_source *source,
-                          const shotseg_result *result, bool needed, shotseg_error *error) {
-    if (!given(result, error) || !(copy->result = ss_result_clone(result)) ||
-        !ss_attach(context, source, &copy->opened, copy->result, needed, error))
+/* `video` is NULL unless the caller has named it. */
+static bool plan_output(shotseg_context *context, const shotseg_video *video, const char *saved,
+                        const shotseg_output *output, shotseg_error *error) {
+    g_auto(GStrv) inputs = ss_input_files(context, video, saved);
+    const bool storyboard = g_strcmp0(output->format, SHOTSEG_OUTPUT_STORYBOARD) == 0;
+    const bool split = g_strcmp0(output->format, SHOTSEG_OUTPUT_SPLIT) == 0;
+    if (!storyboard && !split) {
+        const Format *format = ss_output_format(output, error);
+        if (!format)
+            return false;
+        context->settings.scores |= ss_format_uses_scores(format);
+        return ss_check_list(context, output->path, (const char *const *)inputs, saved, error);
+    }
+    if (!ss_check_given(output->path, error))
         return false;
-    for (size_t i = result->warnings.count; i < copy->result->warnings.count; i++)
-        ss_log(context, "%s: %s", copy->result->video.path, copy->result->warnings.items[i]);
-    return true;
-}
-
-bool shotseg_measure(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
-                     shotseg_error *error) {
-    AUTO_COPY copy = {0};
-    if (result && result->log.measured)
+    if (video && !ss_check_rereadable(video, error))
+        return false;
+    context->settings.scores = true;
+    context->settings.early_stills |= storyboard;
+    if (saved) /* nothing long is done before the real call makes the same checks */
         return true;
-    if (!given(result, error) || !copy_attached(&copy, context, source, result, true, error) ||
-        !ss_measure(context, copy.result, false, error))
+    if (storyboard) {
+        const StoryboardSettings settings = storyboard_settings(context, inputs);
+        return ss_storyboard_check(&settings, output->path, error);
+    }
+    const SplitSettings settings = split_settings(context, inputs);
+    return context->settings.dry_run ? true : ss_split_check(video, &settings, output->path, error);
+}
+
+bool shotseg_plan(shotseg_context *context, const shotseg_source *source, const char *saved,
+                  const shotseg_output *outputs, size_t count, shotseg_error *error) {
+    USE_C_LOCALE;
+    if (!shotseg_prepare(context, error))
         return false;
-    const shotseg_ratio own = result->video.time_base, found = copy.result->video.time_base;
-    const FrameLog old = result->log;
-    result->log = copy.result->log;
-    copy.result->log = old;
-    for (FrameNote *note = result->log.notes.items; note < result->log.notes.items + result->log.notes.count; note++)
-        note->pts = av_rescale_q(note->pts, (AVRational){found.num, found.den}, (AVRational){own.num, own.den});
+    if (count && !ss_check_given(outputs, error))
+        return false;
+    OpenedSource opened;
+    shotseg_video place;
+    if (source && !ss_open_callers_source(source, &opened, &place, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!plan_output(context, source ? &place : NULL, saved, &outputs[i], error))
+            return false;
     return true;
 }
 
-bool shotseg_write(shotseg_context *context, const shotseg_result *result, const char *format, const char *path,
-                   shotseg_error *error) {
-    AUTO_COPY copy = {0};
-    Output output = {path};
-    if (!given(path, error) || (format && !ss_option_format(NULL, format, &output.format, error)))
+static bool plan_clean_ranges(const shotseg_context *context, const shotseg_result *result, Ranges *ranges,
+                              shotseg_error *error) {
+    RangeLimits limits = context->settings.limits;
+    limits.clean = true;
+    AUTO_VIEW view;
+    if (!ss_leave_out(&view, result, context->settings.leave_out, error))
         return false;
-    if (!format && !(output.format = ss_format_of_path(path)))
-        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "cannot tell the format of '%s' from its name; add --format",
-                       path);
-    return copy_attached(&copy, context, NULL, result, false, error) &&
-           ss_check_against_video(path, &copy.result->video, NULL, error) &&
-           ss_write_outputs(context, copy.result, &output, 1, error);
+    if (!ss_plan_ranges(ranges, &view, &result->log, &limits))
+        return ss_out_of_memory(error);
+    return true;
 }
 
 bool shotseg_clips(shotseg_context *context, const shotseg_result *result,
                    bool (*on_clip)(void *user, const shotseg_clip *clip), void *user, shotseg_error *error) {
-    if (!given(on_clip ? result : NULL, error) || !shotseg_prepare(context, error))
+    if (!result || !on_clip)
+        return ss_check_given(NULL, error);
+    if (!shotseg_prepare(context, error))
         return false;
-    RangeLimits limits = context->settings.limits;
-    limits.clean = true;
     Ranges ranges = {0};
-    shotseg_result view;
-    bool going = ss_leave_out(&view, result, context->settings.leave_out, error) &&
-                 (ss_plan_ranges(&ranges, &view, &result->log, &limits) || ss_out_of_memory(error));
-    ss_view_free(&view);
+    bool going = plan_clean_ranges(context, result, &ranges, error);
     for (size_t i = 0; going && i < ranges.count; i++)
-        going = on_clip(user, &ranges.items[i]) || ss_fail(error, SHOTSEG_ERROR_CANCELLED, "cancelled");
+        if (!on_clip(user, &ranges.items[i]))
+            going = ss_fail(error, SHOTSEG_ERROR_CANCELLED, "cancelled");
     free(ranges.items);
     return going;
 }
 
 bool shotseg_stills(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
                     bool (*on_still)(void *user, const shotseg_still *still), void *user, shotseg_error *error) {
-    AUTO_COPY copy = {0};
-    if (!copy_attached(&copy, context, source, on_still ? result : NULL, true, error))
+    USE_C_LOCALE;
+    if (!on_still)
+        return ss_check_given(NULL, error);
+    OpenedSource opened;
+    AUTO_RESULT *attached = ss_attached_clone(context, source, &opened, result, true, error);
+    if (!attached)
         return false;
-    const StoryboardSettings settings = storyboard_settings(context);
-    const bool encode = context->settings.given[ss_option_index(ss_option_named("image-format"))];
-    shotseg_result view;
-    const bool shown = ss_leave_out(&view, copy.result, settings.leave_out, error) &&
-                       ss_each_still(&view, &settings, encode, on_still, user, error);
-    ss_view_free(&view);
-    return shown;
+    const StoryboardSettings settings = storyboard_settings(context, NULL);
+    AUTO_VIEW view;
+    if (!ss_leave_out(&view, attached, settings.leave_out, error))
+        return false;
+    const bool encode = ss_option_given(&context->settings, "image-format");
+    return ss_each_still(&view, &settings, encode, on_still, user, error);
 }
 
 bool shotseg_storyboard(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
                         const char *folder, shotseg_error *error) {
-    AUTO_COPY copy = {0};
-    return given(folder, error) && copy_attached(&copy, context, source, result, true, error) &&
-           ((ss_described_as_asked(&context->settings, result) && !result->edited) ||
-            ss_describe_saved(&context->settings, &context->options, copy.result, error)) &&
-           ss_make_storyboard(context, copy.result, folder, error);
+    USE_C_LOCALE;
+    if (!ss_check_given(folder, error))
+        return false;
+    OpenedSource opened;
+    AUTO_RESULT *attached = ss_attached_clone(context, source, &opened, result, true, error);
+    if (!attached)
+        return false;
+    if (!ss_describe_if_asked(context, attached, error))
+        return false;
+    return ss_make_storyboard(context, attached, folder, error);
 }
 
 char *shotseg_split(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
                     const char *folder, shotseg_error *error) {
-    AUTO_COPY copy = {0};
-    json_auto_t *manifest = given(folder, error) && copy_attached(&copy, context, source, result, true, error)
-                                ? ss_make_clips(context, copy.result, folder, error)
-                                : NULL;
-    char *text = manifest ? json_dumps(manifest, JSON_INDENT(1) | JSON_REAL_PRECISION(15)) : NULL;
-    if (manifest && !text)
+    USE_C_LOCALE;
+    if (!ss_check_given(folder, error))
+        return NULL;
+    OpenedSource opened;
+    AUTO_RESULT *attached = ss_attached_clone(context, source, &opened, result, true, error);
+    if (!attached)
+        return NULL;
+    json_auto_t *manifest = ss_make_clips(context, attached, folder, error);
+    if (!manifest)
+        return NULL;
+    char *text = json_dumps(manifest, JSON_INDENT(1) | JSON_REAL_PRECISION(15));
+    if (!text)
         ss_out_of_memory(error);
     return text;
 }

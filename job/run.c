@@ -5,6 +5,9 @@
 #include "base/walk.h"
 #include "decode/bind.h"
 #include "job/locate.h"
+#include "job/measure.h"
+#include "job/observers.h"
+#include "job/saved_settings.h"
 #include "result/load.h"
 
 #include <sys/stat.h>
@@ -85,8 +88,11 @@ static shotseg_video place_of(char **paths) {
 /* A cut list needs only the result, and the video's place if that can be found. */
 static bool do_without_video(const shotseg_context *context, shotseg_result *result, char **found,
                              shotseg_error *error) {
-    if (context->options.frame_rate.num)
-        ss_result_retime(result, context->options.frame_rate);
+    const shotseg_ratio rate = context->options.frame_rate;
+    const bool detected_at_rate =
+        !result->origin.path && rate.num == result->video.frame_rate.num && rate.den == result->video.frame_rate.den;
+    if (rate.num && !detected_at_rate)
+        ss_result_retime(result, rate);
     if (result->origin.rate_assumed)
         return ss_fail(error, SHOTSEG_ERROR_INPUT,
                        "%s: gives no times in seconds; name the video too, or add --frame-rate", name_of(result));
@@ -129,14 +135,15 @@ static bool attach_given(const shotseg_context *context, const shotseg_source *s
     return bind_to(context, result, &place, error);
 }
 
-bool ss_attach(shotseg_context *context, const shotseg_source *source, OpenedSource *opened, shotseg_result *result,
-               bool needed, shotseg_error *error) {
+static bool attach(shotseg_context *context, const shotseg_source *source, OpenedSource *opened, shotseg_result *result,
+                   bool needed, shotseg_error *error) {
     if (!shotseg_prepare(context, error))
         return false;
     if (source)
         return attach_given(context, source, opened, result, error);
     /* A detection's own file is not sought, so that readers notice if another has taken its name. */
-    if (!result->origin.video_unchecked && result->video.fingerprint && ss_path_still_holds(result))
+    const bool is_file = result->video.fingerprint || result->video.sequence;
+    if (!result->origin.video_unchecked && is_file && ss_path_still_holds(result))
         return true;
     g_auto(GStrv) found = ss_locate_video(result);
     if (!needed)
@@ -147,4 +154,71 @@ bool ss_attach(shotseg_context *context, const shotseg_source *source, OpenedSou
                        recorded ? " " : "", recorded ? recorded : "");
     const shotseg_video place = place_of(found);
     return bind_to(context, result, &place, error);
+}
+
+shotseg_result *ss_attached_clone(shotseg_context *context, const shotseg_source *source, OpenedSource *opened,
+                                  const shotseg_result *result, bool needed, shotseg_error *error) {
+    if (!ss_check_given(result, error))
+        return NULL;
+    AUTO_RESULT *clone = ss_result_clone(result);
+    if (!clone) {
+        ss_out_of_memory(error);
+        return NULL;
+    }
+    if (!attach(context, source, opened, clone, needed, error))
+        return NULL;
+    for (size_t i = result->warnings.count; i < clone->warnings.count; i++)
+        ss_log(context, "%s: %s", clone->video.path, clone->warnings.items[i]);
+    return g_steal_pointer(&clone);
+}
+
+bool ss_describe_if_asked(const shotseg_context *context, shotseg_result *result, shotseg_error *error) {
+    /* Corrections may have made shots that have no description yet. */
+    const bool may_lack_some = result->edited && !result->origin.described_since;
+    if (ss_described_as_asked(&context->settings, result) && !may_lack_some)
+        return true;
+    result->origin.described_since = context->settings.descriptions;
+    return ss_describe_saved(&context->settings, &context->options, result, error);
+}
+
+bool shotseg_attach(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
+                    shotseg_error *error) {
+    USE_C_LOCALE;
+    if (!ss_check_given(result, error))
+        return false;
+    AUTO_RESULT *clone = ss_result_clone(result); /* so that a failure changes nothing */
+    if (!clone)
+        return ss_out_of_memory(error);
+    OpenedSource opened;
+    if (!attach(context, source, &opened, clone, true, error))
+        return false;
+    if (!ss_describe_if_asked(context, clone, error))
+        return false;
+    clone->video.source = NULL; /* it ends with this call */
+    const shotseg_result before = *result;
+    *result = *clone;
+    *clone = before;
+    return true;
+}
+
+bool shotseg_measure(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
+                     shotseg_error *error) {
+    USE_C_LOCALE;
+    if (result && result->log.measured)
+        return true;
+    OpenedSource opened;
+    AUTO_RESULT *attached = ss_attached_clone(context, source, &opened, result, true, error);
+    if (!attached)
+        return false;
+    if (!ss_measure(context, attached, false, error))
+        return false;
+    ss_log_free(&result->log);
+    result->log = attached->log;
+    attached->log = (FrameLog){0};
+    const shotseg_ratio own = result->video.time_base, found = attached->video.time_base;
+    for (size_t i = 0; i < result->log.notes.count; i++) {
+        FrameNote *note = &result->log.notes.items[i];
+        note->pts = av_rescale_q(note->pts, (AVRational){found.num, found.den}, (AVRational){own.num, own.den});
+    }
+    return true;
 }

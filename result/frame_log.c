@@ -2,6 +2,7 @@
 
 #include "result/shots.h"
 #include <math.h>
+#include <string.h>
 
 #define COLUMN(name) \
     { #name, offsetof(FrameNote, name) }
@@ -71,6 +72,25 @@ shotseg_position ss_log_position(const FrameLog *log, const shotseg_video *video
     return ss_position(
         frame, logged ? ss_log_note(log, frame)->pts : llround(video->duration / ss_ratio_value(video->time_base)),
         video->time_base);
+}
+
+bool shotseg_result_frame(const shotseg_result *result, int64_t frame, shotseg_frame_stats *stats, size_t size) {
+    const shotseg_span span = ss_result_span(result);
+    if (!result->log.measured || frame < span.start.frame || frame >= span.end.frame)
+        return false;
+    const FrameNote *note = ss_log_note(&result->log, frame);
+    const shotseg_frame_stats whole = {ss_position(frame, note->pts, result->video.time_base),
+                                       note->cbm,
+                                       note->lbm,
+                                       note->brightness,
+                                       note->contrast,
+                                       note->sharpness,
+                                       note->cut_score,
+                                       note->gradual_score,
+                                       note->keyframe,
+                                       note->motion};
+    memcpy(stats, &whole, SS_MIN(size, sizeof whole));
+    return true;
 }
 
 int64_t ss_log_keyframe(const FrameLog *log, int64_t frame) {

@@ -187,6 +187,11 @@ static const char *keep_text(shotseg_result *result, json_t *value, size_t flags
     return result->text;
 }
 
+char *shotseg_transition_json(const shotseg_transition *transition) {
+    json_auto_t *object = ss_transition_json(transition);
+    return json_dumps(object, JSON_REAL_PRECISION(15));
+}
+
 const char *shotseg_result_json(shotseg_result *result) {
     return keep_text(result, ss_result_json(result), JSON_INDENT(1) | JSON_REAL_PRECISION(15));
 }
@@ -202,5 +207,7 @@ bool ss_folder_write_json(OutputFolder *folder, const char *name, json_t *value,
         return false;
     }
     const bool printed = ss_print_json(stream, value, JSON_INDENT(1), error);
-    return ss_folder_finish(folder, name, stream, error) && printed;
+    if (!ss_folder_finish(folder, name, stream, error))
+        return false;
+    return printed;
 }

@@ -1,7 +1,7 @@
 /* The result format, shotseg/1. */
 #pragma once
 
-#include "base/folder.h"
+#include "base/output/folder.h"
 #include "result/result.h"
 
 #include <jansson.h>

@@ -10,3 +10,6 @@ bool ss_check_leave_out(const char *types, shotseg_error *error);
  * segments at its ends, and is omitted if nothing else was in it. Free it whatever the outcome. */
 bool ss_leave_out(shotseg_result *view, const shotseg_result *result, const char *types, shotseg_error *error);
 void ss_view_free(shotseg_result *view);
+
+/* `AUTO_VIEW view;` frees the view at the end of its block. Call ss_leave_out() on it at once. */
+#define AUTO_VIEW __attribute__((cleanup(ss_view_free))) shotseg_result

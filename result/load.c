@@ -1,13 +1,12 @@
 #include "result/load.h"
 
 #include "base/error.h"
-#include "base/file.h"
 #include "base/text.h"
-#include "base/walk.h"
 #include "result/saved/readers.h"
 
 #include <errno.h>
 #include <glib.h>
+#include <sys/stat.h>
 
 typedef SS_LIST(char) Text;
 
@@ -94,36 +93,4 @@ shotseg_result *ss_result_load(const char *path, shotseg_error *error) {
     if (!result)
         ss_name_file(error, strcmp(path, "-") == 0 ? "standard input" : path);
     return result;
-}
-
-/* By its text, so that corrections are safe even when a slip of the hand has left them unreadable. */
-bool ss_holds_edits(const char *path) {
-    g_autoptr(GMappedFile) file = strcmp(path, "-") != 0 && g_file_test(path, G_FILE_TEST_IS_REGULAR)
-                                      ? g_mapped_file_new(path, FALSE, NULL)
-                                      : NULL;
-    size_t size = file ? g_mapped_file_get_length(file) : 0;
-    const char *text = size ? g_mapped_file_get_contents(file) : "";
-    if (size > MAX_RESULT_BYTES)
-        return false;
-    g_autofree char *narrow =
-        size <= MAX_LIST_BYTES && memchr(text, 0, SS_MIN(size, 8)) ? ss_decode_text(text, size) : NULL;
-    g_autoptr(GRegex) mark = g_regex_new("\"edited\"\\s*:\\s*\"?true", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    return g_regex_match_full(mark, narrow ? narrow : text, narrow ? -1 : (gssize)size, 0, 0, NULL, NULL);
-}
-
-bool ss_output_check(const char *path, const char *const *inputs, shotseg_error *error) {
-    for (; inputs && *inputs; inputs++)
-        if (ss_same_path(path, *inputs))
-            return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: the output would replace the input", path);
-    if (ss_holds_edits(path))
-        return ss_fail(error, SHOTSEG_ERROR_OUTPUT,
-                       "%s: holds corrections made in review; remove it or choose another name", path);
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode)) /* opening and closing it would end its reader */
-        return true;
-    OutputFile file;
-    if (!ss_file_open(&file, path, error))
-        return false;
-    ss_file_discard(&file);
-    return true;
 }

@@ -14,10 +14,3 @@ shotseg_result *ss_result_load(const char *path, shotseg_error *error);
 
 /* The same from memory. `path` says where the bytes came from, and may be NULL. The message does not name a file. */
 shotseg_result *ss_result_parse(const void *bytes, size_t size, const char *path, shotseg_error *error);
-
-/* Whether the file is a result that a person has corrected. Nothing may replace such a file unasked. */
-bool ss_holds_edits(const char *path);
-
-/* Refuses, before any long work, an output that cannot be written or would replace corrections or one of `inputs`,
- * which ends with NULL. */
-bool ss_output_check(const char *path, const char *const *inputs, shotseg_error *error);

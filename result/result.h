@@ -34,6 +34,7 @@ typedef struct {
     const char *path;     /* as it was given; NULL for bytes without a name */
     ContentDigest digest; /* of the JSON that was read; "" for a CSV */
     bool video_unchecked; /* its video has yet to be found, and compared with the shots */
+    bool described_since; /* the shots have been described since it was loaded */
     /* Of a CSV, until it is tied to a video: */
     double time_tolerance; /* by how many seconds its times may have been rounded */
     bool rate_assumed;     /* it gave no times */

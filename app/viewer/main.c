@@ -3,11 +3,14 @@
 #include "app/source.h"
 #include "app/status.h"
 #include "app/viewer/viewer.h"
-#include "base/file.h"
+#include "base/output/file.h"
 #include "base/text.h"
 #include "base/walk.h"
 #include "decode/frame_times.h"
 #include "export/lists/format.h"
+#include "job/measure.h"
+#include "job/run.h"
+#include "result/corrections.h"
 #include "result/load.h"
 
 typedef struct {
@@ -38,31 +41,35 @@ static char *json_beside(const char *path) {
     return g_strconcat(folder, "/", stem, ".json", NULL);
 }
 
-/* Settles where to save, before any work could be lost. Corrections found there are resumed, never replaced. */
+/* What is at the place where the corrections will be saved is resumed if it has corrections, and never replaced. */
+static bool check_what_is_there(Source *source, const char *path, shotseg_error *error) {
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) || (source->shots && ss_same_path(path, source->shots)))
+        return true;
+    AUTO_RESULT *there = ss_result_load(path, NULL);
+    if (!there)
+        return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: is not a result; name another file with -o", path);
+    if (!ss_has_corrections(there))
+        return true;
+    if (source->shots)
+        return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: holds other corrections; name another file with -o", path);
+    source->shots = path;
+    app_say("resuming from the corrections in %s", path);
+    return true;
+}
+
+/* Settles where to save, before any work could be lost. */
 static bool choose_files(Request *request, shotseg_error *error) {
     Source *source = &request->source;
+    if (!request->save_path && source->shots && is_json_name(source->shots))
+        request->save_path = g_strdup(source->shots);
     if (!request->save_path)
-        request->save_path = source->shots && is_json_name(source->shots)
-                                 ? g_strdup(source->shots)
-                                 : json_beside(source->video ? source->video : source->shots);
-    const char *path = request->save_path;
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !(source->shots && ss_same_path(path, source->shots))) {
-        shotseg_result *there = ss_result_load(path, NULL);
-        const bool foreign = !there, edited = there && there->edited;
-        shotseg_result_free(there);
-        if (foreign || (edited && source->shots))
-            return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: %s; name another file with -o", path,
-                           foreign ? "is not a result" : "holds other corrections");
-        if (edited)
-            app_say("resuming from the corrections in %s", source->shots = path);
-    }
-    OutputFile trial;
-    if (!ss_file_open(&trial, path, error)) {
-        g_strlcat(error->message, "; name another file with -o", sizeof error->message);
+        request->save_path = json_beside(source->video ? source->video : source->shots);
+    if (!check_what_is_there(source, request->save_path, error))
         return false;
-    }
-    ss_file_discard(&trial);
-    return true;
+    if (ss_file_check(request->save_path, &(OutputGuard){0}, error))
+        return true;
+    g_strlcat(error->message, "; name another file with -o", sizeof error->message);
+    return false;
 }
 
 /* If their place has become unwritable, corrections go to the temporary folder or, failing that, standard output. */
@@ -83,48 +90,70 @@ static bool save_on_closing(Viewer *viewer) {
     return false;
 }
 
-static bool open_viewer(Viewer *viewer, Source *source, shotseg_error *error) {
-    const shotseg_result *result = source->result;
+/* The curves are measured in the background, as the result was detected. */
+static bool open_viewer(Viewer *viewer, Source *source, GStringChunk *texts, shotseg_error *error) {
+    shotseg_result *result = source->result;
     const Progress watch = app_watch("frames");
-    bool ready = ss_log_covers(&source->result->log, result);
-    ready = (ready || ss_log_result_times(&source->result->log, result, &watch, error)) &&
-            viewer_open(viewer, &source->result->log, source->settings.detect.threads, error);
-    app_progress_clear();
-    if (!ready)
+    if (!ss_log_covers(&result->log, result) && !ss_log_result_times(&result->log, result, &watch, error))
         return false;
-    shotseg_options options = source->settings.detect;
-    options.stream = result->video.stream;
-    options.sequence = result->video.sequence;
-    options.frame_rate = viewer->frames.reader.options.frame_rate;
-    curves_start(&viewer->curves, &source->result->log, result, &options);
+    app_progress_clear();
+    Settings measuring;
+    if (!ss_measuring_settings(source->context, result, true, &measuring, texts, error))
+        return false;
+    viewer->profile = measuring.detect.profile;
+    if (!viewer_open(viewer, &result->log, source->context->settings.detect.threads, error))
+        return false;
+    curves_start(&viewer->curves, &result->log, result, &measuring.detect);
     return true;
 }
 
-static int run(Request *request) {
+static bool read_result(Request *request, shotseg_error *error) {
     Source *source = &request->source;
-    shotseg_error error;
-    if (!choose_files(request, &error) || !window_possible(&error))
-        return app_failure(&error);
-    int status = app_source_read(source, true);
-    if (!source->result)
-        return status;
+    if (!choose_files(request, error))
+        return false;
+    if (!window_possible(error))
+        return false;
+    if (source->video && !ss_check_rereadable(&(shotseg_video){.path = source->video}, error))
+        return false;
+    if (!app_source_plan(source, NULL, 0, error))
+        return false;
+    if (!shotseg_set(source->context, "scores", "true", error))
+        return false;
+    if (source->shots == request->save_path) /* the options were those of the detection that it resumes */
+        source->given.needs_detection = NULL;
+    return app_source_read(source, true, error);
+}
+
+/* `kept` says whether the corrections are where they belong. */
+static bool run(Request *request, bool *kept, shotseg_error *error) {
+    if (!read_result(request, error))
+        return false;
+    Source *source = &request->source;
     g_autofree char *file = g_path_get_basename(source->result->video.path), *name = ss_printable(file);
-    Viewer viewer = {source->result, name, request->save_path, source->settings.detect.profile};
-    if (!open_viewer(&viewer, source, &error) || !window_run(&viewer, &error))
-        status = app_failure(&error);
-    else if (!save_on_closing(&viewer))
-        status = STATUS_FAILED;
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
+    Viewer viewer = {source->result, name, request->save_path};
+    bool ran = open_viewer(&viewer, source, texts, error);
+    if (ran)
+        ran = window_run(&viewer, error);
+    if (ran)
+        *kept = save_on_closing(&viewer);
     viewer_close(&viewer);
-    return app_stop_signal() ? STATUS_SIGNAL + app_stop_signal() : status;
+    return ran;
 }
 
 int main(int argc, char **argv) {
     shotseg_quiet();
     Request request = {0};
     app_source_parse(&COMMAND, argc, argv, &request.source, true);
-    if ((request.save_path = g_strdup(request.source.output)) && !is_json_name(request.save_path))
+    request.save_path = g_strdup(request.source.output);
+    if (request.save_path && !is_json_name(request.save_path))
         app_usage("corrections are saved as .json; `shotseg export` converts that");
-    const int status = app_source_end(&request.source, run(&request));
+    shotseg_error error;
+    bool kept = true;
+    const bool ran = run(&request, &kept, &error);
+    const int status = app_source_end(&request.source, ran, &error);
     g_free(request.save_path);
-    return status;
+    if (app_stop_signal())
+        return STATUS_SIGNAL + app_stop_signal();
+    return kept ? status : STATUS_FAILED;
 }

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "export/lists/format.h"
+#include "result/corrections.h"
 
 static const double IDLE_SECONDS = 0.25, SAVE_DELAY_SECONDS = 1;
 enum { FIRST_VIEW_FRAMES = 1500 };
@@ -106,13 +107,31 @@ bool viewer_edited(Viewer *viewer, bool done) {
     return true;
 }
 
+static bool write_result(const shotseg_result *result, const char *path, shotseg_error *error) {
+    OutputFile file;
+    if (!ss_file_open(&file, path, error))
+        return false;
+    const OutputGuard guard = {.loses_corrections = ss_json_loses_corrections, result};
+    bool written = ss_write_format(ss_format_named("json"), file.stream, result, &(ExportSettings){0}, error);
+    if (written)
+        written = ss_files_commit(&file, &guard, 1, error);
+    ss_file_discard(&file);
+    return written;
+}
+
+/* It replaces only what it loaded or last saved, and so not what another viewer has saved there meanwhile. */
 bool viewer_save(Viewer *viewer, const char *path, shotseg_error *error) {
-    shotseg_result *result = ss_review_result(&viewer->review);
+    AUTO_RESULT *result = ss_review_result(&viewer->review);
     if (!result)
         return ss_out_of_memory(error);
-    const bool saved = ss_export(ss_format_named("json"), path, result, error);
-    shotseg_result_free(result);
-    return saved;
+    if (*viewer->last_saved.hex)
+        result->origin.digest = viewer->last_saved;
+    if (!write_result(result, path, error))
+        return false;
+    g_autofree char *real_path = path ? realpath(path, NULL) : NULL;
+    if (real_path)
+        viewer->last_saved = ss_file_digest(real_path);
+    return true;
 }
 
 void viewer_save_now(Viewer *viewer) {

@@ -56,6 +56,7 @@ typedef struct {
     int64_t inspected_frame;
 
     bool unsaved, saved, closing;
+    ContentDigest last_saved;
     double save_due; /* 0 if nothing waits */
     char message[512];
     bool alarming;

@@ -1,7 +1,7 @@
 #include "decode/archive/catalog.h"
 
 #include "base/error.h"
-#include "base/staging.h"
+#include "base/output/staging.h"
 #include "decode/source/file_kind.h"
 
 #include <archive.h>

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 #include "base/list.h"
-#include "base/staging.h"
+#include "base/output/staging.h"
 #include "decode/archive/catalog.h"
 
 #include <errno.h>

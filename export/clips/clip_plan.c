@@ -22,39 +22,51 @@ static bool add_clips(Split *split, const Ranges *ranges) {
     return true;
 }
 
-bool ss_plan_clips(Split *split, shotseg_error *error) {
-    const shotseg_result *result = split->result;
-    const RangeLimits *limits = &split->settings->limits;
-    const bool reread = !ss_log_covers(&result->log, result) && ss_ranges_need_times(result, limits);
-    FrameLog times = {0};
+static bool add_planned(Split *split, const FrameLog *times, shotseg_error *error) {
     Ranges ranges = {0};
-    const bool planned =
-        (!reread || ss_log_result_times(&times, result, &split->settings->watch, error)) &&
-        ((ss_plan_ranges(&ranges, result, reread ? &times : &result->log, limits) && add_clips(split, &ranges)) ||
-         ss_out_of_memory(error));
-    ss_log_free(&times);
+    bool added = ss_plan_ranges(&ranges, split->result, times, &split->settings->limits);
+    if (added)
+        added = add_clips(split, &ranges);
     free(ranges.items);
-    return planned && ss_name_clips(split, error);
+    if (!added)
+        return ss_out_of_memory(error);
+    return ss_name_clips(split, error);
 }
 
-json_t *ss_split_preview(const shotseg_result *result, const SplitSettings *settings, shotseg_error *error) {
-    shotseg_result view;
-    Split split = {&view, settings};
+bool ss_plan_clips(Split *split, shotseg_error *error) {
+    const shotseg_result *result = split->result;
+    if (ss_log_covers(&result->log, result) || !ss_ranges_need_times(result, &split->settings->limits))
+        return add_planned(split, &result->log, error);
+    FrameLog times = {0};
+    bool planned = ss_log_result_times(&times, result, &split->settings->watch, error);
+    if (planned)
+        planned = add_planned(split, &times, error);
+    ss_log_free(&times);
+    return planned;
+}
+
+static json_t *preview_json(const Split *split) {
     json_auto_t *clips = json_array(), *left_out = json_array();
-    const bool planned = ss_leave_out(&view, result, settings->leave_out, error) && ss_plan_clips(&split, error);
-    for (size_t i = 0; i < split.clips.count; i++) {
-        const Clip *clip = &split.clips.items[i];
+    for (size_t i = 0; i < split->clips.count; i++) {
+        const Clip *clip = &split->clips.items[i];
         json_t *object = json_pack("{so sI si}", "file", ss_text_json(clip->name), "shot", (json_int_t)clip->shot + 1,
                                    "part", clip->part);
         json_array_append_new(clips, ss_with_span(object, clip->wanted.start, clip->wanted.end));
-        g_free(clip->name);
     }
-    for (size_t i = 0; i < split.left_out.count; i++)
-        json_array_append_new(left_out, json_integer((json_int_t)split.left_out.items[i] + 1));
-    ss_view_free(&view);
-    free(split.clips.items);
-    free(split.left_out.items);
-    return planned ? json_pack("{so sb sO sO}", "video", ss_video_json(&result->video), "complete", result->complete,
-                               "clips", clips, "left_out", left_out)
-                   : NULL;
+    for (size_t i = 0; i < split->left_out.count; i++)
+        json_array_append_new(left_out, json_integer((json_int_t)split->left_out.items[i] + 1));
+    return json_pack("{so sb sO sO}", "video", ss_video_json(&split->result->video), "complete",
+                     split->result->complete, "clips", clips, "left_out", left_out);
+}
+
+json_t *ss_split_preview(const shotseg_result *result, const SplitSettings *settings, shotseg_error *error) {
+    AUTO_VIEW view;
+    if (!ss_leave_out(&view, result, settings->leave_out, error))
+        return NULL;
+    Split split = {&view, settings};
+    json_t *preview = NULL;
+    if (ss_plan_clips(&split, error))
+        preview = preview_json(&split);
+    ss_split_free(&split);
+    return preview;
 }

@@ -1,7 +1,7 @@
 /* What the parts of `split` share. */
 #pragma once
 
-#include "base/folder.h"
+#include "base/output/folder.h"
 #include "export/clips/split.h"
 #include "export/lists/timecode.h"
 #include "result/frame_log.h"
@@ -30,6 +30,9 @@ typedef struct {
 /* Fills `clips`, with their names, and `left_out`. */
 bool ss_plan_clips(Split *split, shotseg_error *error);
 bool ss_name_clips(Split *split, shotseg_error *error);
+
+/* Frees the lists and the warnings. */
+void ss_split_free(Split *split);
 
 bool ss_encode_clips(Split *split, shotseg_error *error);
 bool ss_copy_clips(Split *split, shotseg_error *error);

@@ -1,7 +1,7 @@
 /* A small copy of a video that any browser plays. */
 #pragma once
 
-#include "base/folder.h"
+#include "base/output/folder.h"
 #include "base/progress.h"
 #include "result/result.h"
 

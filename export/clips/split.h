@@ -1,6 +1,7 @@
 /* A clip for each shot, with manifest.json and manifest.csv, in one folder. */
 #pragma once
 
+#include "base/output/folder.h"
 #include "base/progress.h"
 #include "result/ranges.h"
 
@@ -18,8 +19,9 @@ typedef struct {
     bool keep_location; /* copy the tags that say where the video was recorded */
     RangeLimits limits;
     const char *leave_out; /* types of segments, as ss_leave_out() takes them */
-    bool force;            /* replace files */
-    int threads;           /* 0 for all that may be used */
+    OutputGuard guard;
+    bool owns_folder; /* it is for this video alone, so earlier clips there are replaced unasked */
+    int threads;      /* 0 for all that may be used */
     Progress watch;
 } SplitSettings;
 
@@ -39,5 +41,9 @@ char *ss_unknown_name_field(const char *template_text);
 #define CLIP_NAME_FIELDS \
     "$VIDEO_NAME, $SCENE_NUMBER, $PART, $START_FRAME, $END_FRAME, $START_TIME, $END_TIME, $START_PTS and $END_PTS"
 
-/* The refusals that need no video, to be made before a long detection. */
-bool ss_split_check(const SplitSettings *settings, const char *folder, shotseg_error *error);
+/* The refusals that can be made before a long detection. `place` (see ss_source_open) may be NULL. */
+bool ss_split_check(const shotseg_video *place, const SplitSettings *settings, const char *folder,
+                    shotseg_error *error);
+
+/* A video's clips and the manifests, as their folder's list knows them. A NULL video stands for all in the folder. */
+OutputSet ss_clips_set(const shotseg_video *video, OutputGuard guard);

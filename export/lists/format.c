@@ -1,6 +1,5 @@
 #include "export/lists/format.h"
 
-#include "base/file.h"
 #include "result/json.h"
 #include "result/leave_out.h"
 
@@ -28,7 +27,7 @@ bool ss_write_jsonl(FILE *stream, const shotseg_result *result, const ExportSett
     return true;
 }
 
-const char *ss_format_name(size_t index) {
+const char *shotseg_format_at(size_t index) {
     return index < SS_COUNT(FORMATS) ? FORMATS[index].name : NULL;
 }
 
@@ -56,23 +55,17 @@ const char *ss_format_extension(const Format *format) {
 
 bool ss_write_format(const Format *format, FILE *stream, const shotseg_result *result, const ExportSettings *settings,
                      shotseg_error *error) {
-    if (!settings->leave_out || format->write == ss_write_json) /* a result stays whole */
+    if (!settings->leave_out || format->write == ss_write_json ||
+        format->write == ss_write_stats) /* these stay whole */
         return format->write(stream, result, settings, error);
-    shotseg_result view;
-    const bool written =
-        ss_leave_out(&view, result, settings->leave_out, error) && format->write(stream, &view, settings, error);
-    ss_view_free(&view);
-    return written;
+    AUTO_VIEW view;
+    if (!ss_leave_out(&view, result, settings->leave_out, error))
+        return false;
+    return format->write(stream, &view, settings, error);
 }
 
-bool ss_export(const Format *format, const char *path, const shotseg_result *result, shotseg_error *error) {
-    OutputFile file;
-    if (!ss_file_open(&file, path, error))
-        return false;
-    if (ss_write_format(format, file.stream, result, &(ExportSettings){0}, error))
-        return ss_file_commit(&file, error);
-    ss_file_discard(&file);
-    return false;
+bool ss_format_uses_scores(const Format *format) {
+    return format->write == ss_write_clips || format->write == ss_write_stats;
 }
 
 void ss_remark(const ExportSettings *settings, const char *format, ...) {

@@ -12,6 +12,7 @@
     ROW(json, ".json")                                     \
     ROW(jsonl, ".jsonl")                                   \
     ROW(clips, ".ranges")                                  \
+    ROW(stats, ".stats.csv", ".stats")                     \
     ROW(csv, ".csv")                                       \
     ROW(scenes, ".scenes.txt", ".scenes")                  \
     ROW(edl, ".edl")                                       \
@@ -49,17 +50,14 @@ FormatWriter ss_write_table;
 const Format *ss_format_named(const char *name);
 const Format *ss_format_of_path(const char *path);
 
-/* NULL past the last. */
-const char *ss_format_name(size_t index);
-
 /* With its dot. */
 const char *ss_format_extension(const Format *format);
 
 bool ss_write_format(const Format *format, FILE *stream, const shotseg_result *result, const ExportSettings *settings,
                      shotseg_error *error);
 
-/* Writes a whole file, or standard output if `path` is NULL. */
-bool ss_export(const Format *format, const char *path, const shotseg_result *result, shotseg_error *error);
+/* Whether it shows what was measured on each frame. */
+bool ss_format_uses_scores(const Format *format);
 
 void ss_remark(const ExportSettings *settings, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

@@ -1,7 +1,7 @@
 #include "export/pictures/image.h"
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/output/file.h"
 #include "export/pictures/encoders.h"
 
 static const struct {

@@ -1,7 +1,7 @@
 #include "export/pictures/radiance.h"
 
 #include "base/error.h"
-#include "base/file.h"
+#include "base/output/file.h"
 
 #include <glib.h>
 #include <libavcodec/avcodec.h>

@@ -32,6 +32,7 @@ ClockTime ss_spoken_length(double seconds) {
 
 bool ss_board_write_image(Board *board, const char *name, const Bitmap *picture, shotseg_error *error) {
     g_autoptr(GBytes) bytes = ss_encode_image(picture, board->settings->format, error);
-    return bytes &&
-           ss_folder_write(&board->folder, name, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
+    if (!bytes)
+        return false;
+    return ss_folder_write(&board->folder, name, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error);
 }

@@ -1,7 +1,7 @@
 /* What the parts of a storyboard share while it is made. */
 #pragma once
 
-#include "base/folder.h"
+#include "base/output/folder.h"
 #include "export/lists/timecode.h"
 #include "export/storyboard/still_choice.h"
 #include "export/storyboard/still_image.h"

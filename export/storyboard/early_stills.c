@@ -1,7 +1,7 @@
 /* No failure here is an error: the still is then simply decoded again when the storyboard is written. */
 #include "export/storyboard/early_stills.h"
 
-#include "base/staging.h"
+#include "base/output/staging.h"
 #include "export/storyboard/still_choice.h"
 #include "result/shots.h"
 

@@ -1,6 +1,7 @@
 /* A storyboard: index.html, stills/, sheets/ and shots.json in one folder. */
 #pragma once
 
+#include "base/output/folder.h"
 #include "base/progress.h"
 #include "decode/frame_reader.h"
 #include "export/pictures/image.h"
@@ -8,15 +9,18 @@
 
 enum { MAX_STILLS = 99 };
 
+#define STORYBOARD_PAGE "index.html"
+#define STORYBOARD_RESULT "shots.json"
+
 #define STILL_PLACES "best|first"
 typedef enum { STILL_BEST, STILL_FIRST } StillPlace;
 
 typedef struct {
-    int stills;               /* for each shot */
-    int size;                 /* the most pixels on a still's longer side; 0 for the video's own */
-    ImageFormat format;       /* of stills and contact sheets */
-    const char *title;        /* NULL for the video's name */
-    bool force;               /* replace an index.html that is no storyboard, or a shots.json that holds corrections */
+    int stills;         /* for each shot */
+    int size;           /* the most pixels on a still's longer side; 0 for the video's own */
+    ImageFormat format; /* of stills and contact sheets */
+    const char *title;  /* NULL for the video's name */
+    OutputGuard guard;
     StillPlace place;         /* of each shot's first still */
     int denoise;              /* how many frames to merge into each still; 0 for none */
     bool proxy;               /* write a small copy of the video for the page to play */
@@ -36,5 +40,8 @@ bool ss_storyboard(const shotseg_result *result, const StoryboardSettings *setti
 bool ss_each_still(const shotseg_result *result, const StoryboardSettings *settings, bool encode,
                    bool (*on_still)(void *user, const shotseg_still *still), void *user, shotseg_error *error);
 
-/* The refusals that need no video, to be made before a long detection. `edited` is the result's. */
-bool ss_storyboard_check(const char *folder, bool edited, bool force, shotseg_error *error);
+/* The refusals that can be made before a long detection. */
+bool ss_storyboard_check(const StoryboardSettings *settings, const char *folder, shotseg_error *error);
+
+/* A storyboard's files, as their folder's list knows them. `result` is NULL for one that is yet to be detected. */
+OutputSet ss_storyboard_set(const shotseg_result *result, OutputGuard guard);

@@ -41,8 +41,8 @@ static void fuzz_result(const uint8_t *bytes, size_t size) {
     if (!result)
         return;
     check_tiling(result);
-    for (size_t i = 0; ss_format_name(i); i++)
-        g_bytes_unref(written(ss_format_name(i), result));
+    for (size_t i = 0; shotseg_format_at(i); i++)
+        g_bytes_unref(written(shotseg_format_at(i), result));
     g_autoptr(GBytes) json = written("json", result);
     shotseg_error error;
     shotseg_result *again = ss_result_parse(g_bytes_get_data(json, NULL), g_bytes_get_size(json), NULL, &error);

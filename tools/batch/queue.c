@@ -1,7 +1,7 @@
 #include "tools/batch/queue.h"
 
 #include "base/error.h"
-#include "base/staging.h"
+#include "base/output/staging.h"
 
 #include <errno.h>
 #include <glib.h>

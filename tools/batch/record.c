@@ -15,13 +15,14 @@ static const char *const OUTCOMES[OUTCOME_COUNT] = {"unfinished", "done", "damag
 static const struct {
     const char *name;
     size_t offset, size;
-} TEXTS[] = {FIELD(source), FIELD(name),   FIELD(fingerprint), FIELD(key),
-             FIELD(stamp),  FIELD(extras), FIELD(reason),      FIELD(maker)};
+} TEXTS[] = {FIELD(source), FIELD(name),   FIELD(fingerprint), FIELD(key),    FIELD(stamp),
+             FIELD(extras), FIELD(reason), FIELD(maker),       FIELD(content)};
 
 static bool read_texts(const json_t *object, Record *record) {
     for (size_t i = 0; i < SS_COUNT(TEXTS); i++) {
         const json_t *stored = json_object_get(object, TEXTS[i].name);
-        const bool optional = TEXTS[i].offset == offsetof(Record, maker);
+        const bool optional =
+            TEXTS[i].offset == offsetof(Record, maker) || TEXTS[i].offset == offsetof(Record, content);
         g_autofree char *text = g_uri_unescape_string(!stored && optional ? "" : json_string_value(stored), NULL);
         if (!text || g_strlcpy((char *)record + TEXTS[i].offset, text, TEXTS[i].size) >= TEXTS[i].size)
             return false;
@@ -44,7 +45,9 @@ bool ss_record_parse(const char *text, size_t length, Record *record) {
 bool ss_record_read(const char *path, Record *record) {
     g_autofree char *text = NULL;
     size_t length;
-    return g_file_get_contents(path, &text, &length, NULL) && ss_record_parse(text, length, record);
+    if (!g_file_get_contents(path, &text, &length, NULL))
+        return false;
+    return ss_record_parse(text, length, record);
 }
 
 char *ss_record_text(const Record *record) {

@@ -25,6 +25,7 @@ typedef struct {
     char key[33];      /* a digest of the settings and of the source's size and time */
     char maker[48];    /* the version and the model that made the result; empty if 1.0 did */
     char stamp[48];    /* the result's size and time */
+    char content[33];  /* the result's digest; empty if 1.0 or 1.1 wrote the record */
     char extras[512];  /* suffixes of the outputs made from that result, each with any mark and a slash */
     char reason[1024]; /* why it is damaged, skipped or failed */
 } Record;

@@ -6,6 +6,7 @@
 #include "job/context.h"
 #include "job/saved_settings.h"
 #include "tools/batch/names.h"
+#include "tools/batch/outputs.h"
 #include "tools/batch/store.h"
 
 #include <inttypes.h>
@@ -39,16 +40,18 @@ Digest ss_source_key(const Digest *settings, const SourceFile *source) {
 
 /* An owner that is gone may be on a disk that is not mounted, so it yields only to the same video in a new place. */
 static bool may_use(const Record *record, const SourceFile *source) {
-    struct stat owner, asker;
     char fingerprint[33];
     if (strcmp(record->source, source->path) == 0)
         return true;
-    if (stat(record->source, &owner) == 0)
-        return stat(source->path, &asker) == 0 && ss_same_file(&owner, &asker);
+    if (access(record->source, F_OK) == 0)
+        return ss_same_path(record->source, source->path);
     if (errno == ENOTDIR) /* it lies in an archive that is still there */
         return false;
-    return !*record->stamp || (ss_fingerprint(&(shotseg_video){.path = source->path}, fingerprint) &&
-                               !strcmp(fingerprint, record->fingerprint));
+    if (!*record->stamp)
+        return true;
+    if (!ss_fingerprint(&(shotseg_video){.path = source->path}, fingerprint))
+        return false;
+    return strcmp(fingerprint, record->fingerprint) == 0;
 }
 
 void ss_record_find(const BatchPlan *plan, const SourceFile *source, Record *record) {
@@ -82,22 +85,30 @@ bool ss_record_matches_result(const BatchPlan *plan, const Record *record) {
 
 void ss_record_stamp_result(const BatchPlan *plan, Record *record) {
     read_stamp(plan, record->name, record->stamp, sizeof record->stamp);
+    g_autofree char *path = ss_store_output(plan->folder, record->name, RESULT_SUFFIX);
+    g_strlcpy(record->content, ss_file_digest(path).hex, sizeof record->content);
 }
 
-/* An output is marked with the options that shaped it. */
+/* The groups of options that shape an output. */
+static unsigned shaping_groups(const char *suffix) {
+    if (strcmp(suffix, CLIPS_SUFFIX) == 0)
+        return FOR_SPLIT | FOR_RANGES;
+    if (strcmp(suffix, STORYBOARD_SUFFIX) == 0)
+        return FOR_STORYBOARD;
+    const bool ranges = strcmp(suffix, ss_format_extension(ss_format_named("clips"))) == 0;
+    return ranges ? FOR_LISTS | FOR_RANGES : FOR_LISTS;
+}
+
+/* An output is recorded by its suffix, with a mark for the options that shaped it. */
 static char *extra_entry(const BatchPlan *plan, const char *suffix) {
-    const bool clips = strcmp(suffix, CLIPS_SUFFIX) == 0, board = strcmp(suffix, STORYBOARD_SUFFIX) == 0;
-    const bool limited = clips || strcmp(suffix, ss_format_extension(ss_format_named("clips"))) == 0;
-    g_autofree char *options = ss_changed_text(&plan->settings, (limited ? FOR_RANGES : 0) | (clips   ? FOR_SPLIT
-                                                                                              : board ? FOR_STORYBOARD
-                                                                                                      : FOR_LISTS));
+    g_autofree char *options = ss_changed_text(&plan->settings, shaping_groups(suffix));
     return *options ? ss_name_variant(suffix, options) : g_strdup(suffix);
 }
 
 bool ss_record_has_extra(const BatchPlan *plan, const Record *record, const char *suffix) {
-    g_autofree char *path = ss_store_output(plan->folder, record->name, suffix), *entry = extra_entry(plan, suffix);
+    g_autofree char *entry = extra_entry(plan, suffix);
     g_auto(GStrv) made = g_strsplit(record->extras, "/", -1);
-    return g_strv_contains((const char *const *)made, entry) && access(path, F_OK) == 0;
+    return g_strv_contains((const char *const *)made, entry) && ss_has_output(plan->folder, record->name, suffix);
 }
 
 void ss_record_add_extra(const BatchPlan *plan, Record *record, const char *suffix) {

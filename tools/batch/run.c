@@ -2,6 +2,8 @@
 
 #include "base/clock.h"
 #include "base/error.h"
+#include "decode/source/archive.h"
+#include "tools/batch/outputs.h"
 #include "tools/batch/pool.h"
 #include "tools/batch/queue.h"
 #include "tools/batch/resume.h"
@@ -35,8 +37,9 @@ static bool report_progress(BatchRun *run) {
             left -= (double)slot->size * MIN((double)progress->frames / (double)progress->expected_frames, 1);
     }
     now.share_done = run->bytes ? 1 - left / (double)run->bytes : 0;
-    return run->listener->on_progress(run->listener->user, &now) ||
-           ss_fail(run->error, SHOTSEG_ERROR_CANCELLED, "stopped");
+    if (!run->listener->on_progress(run->listener->user, &now))
+        return ss_fail(run->error, SHOTSEG_ERROR_CANCELLED, "stopped");
+    return true;
 }
 
 static bool is_older(const BatchRun *run, const Record *record) {
@@ -61,10 +64,30 @@ static bool keep_if_current(BatchRun *run, const SourceFile *source, const Recor
     return true;
 }
 
+/* An archive that could not be read to its end has a record of its own, which a repair makes out of date. If the fault
+ * is still there, the archive is offered after its members, and fails again. */
+static void forget_repaired_archive(const BatchRun *run, const SourceFile *member) {
+    g_autofree char *name = g_strdup(member->name);
+    for (char *slash = strrchr(name, '/'); slash; slash = strrchr(name, '/')) {
+        *slash = '\0';
+        Record record;
+        if (!ss_named_as_archive(name) || !ss_store_read(run->plan->folder, name, &record))
+            continue;
+        SourceFile archive = {.modified = member->modified};
+        struct stat status;
+        if (stat(record.source, &status) == 0)
+            archive.size = status.st_size;
+        const bool changed = strcmp(record.key, ss_source_key(&run->wanted.digest, &archive).hex) != 0;
+        if (changed && g_str_has_prefix(member->path, record.source))
+            ss_store_forget(run->plan->folder, name);
+    }
+}
+
 static bool survey(void *user, const SourceFile *source, shotseg_error *error) {
     BatchRun *run = user;
     Record record;
     run->totals->files++;
+    forget_repaired_archive(run, source);
     ss_record_find(run->plan, source, &record);
     if (!keep_if_current(run, source, &record)) {
         run->bytes += source->size;
@@ -77,12 +100,13 @@ static bool survey(void *user, const SourceFile *source, shotseg_error *error) {
 static void end_job(void *user, WorkerSlot *slot) {
     BatchRun *run = user;
     const Record *record = &slot->job.record;
-    g_autofree char *staging = ss_store_staging(run->plan->folder, record->name);
-    ss_store_clear_staging(staging);
+    if (record->outcome == OUTCOME_UNFINISHED || record->outcome == OUTCOME_FAILED)
+        ss_remove_unfinished(run->plan->folder, record->name);
     /* On a full disk every other file would fail too. */
     if (record->outcome == OUTCOME_FAILED &&
         (g_str_has_suffix(record->reason, strerror(ENOSPC)) || g_str_has_suffix(record->reason, strerror(EDQUOT)))) {
-        run->broken = !ss_fail(run->error, SHOTSEG_ERROR_OUTPUT, "%s", record->reason);
+        ss_set_error(run->error, SHOTSEG_ERROR_OUTPUT, "%s", record->reason);
+        run->broken = true;
     } else if (record->outcome != OUTCOME_UNFINISHED) {
         run->broken |= !ss_store_write(run->plan->folder, record, run->error);
         count_outcome(run, record);
@@ -129,10 +153,12 @@ static bool start_job(BatchRun *run, const SourceFile *source, WorkerSlot *slot)
     slot->job.threads = slot->helper ? 1
                                      : ss_pool_threads(run->pool.cpus, run->pool.count - run->pool.helpers,
                                                        (double)source->size / (double)MAX(run->bytes_left, 1));
-    if (ss_store_write(run->plan->folder, record, run->error) && ss_pool_start_job(&run->pool, slot, run->error))
-        return true;
-    ss_store_unlock(slot->lock);
-    return false;
+    bool started = ss_store_write(run->plan->folder, record, run->error);
+    if (started)
+        started = ss_pool_start_job(&run->pool, slot, run->error);
+    if (!started)
+        ss_store_unlock(slot->lock);
+    return started;
 }
 
 static bool take_up(BatchRun *run, const SourceFile *source, WorkerSlot *slot) {
@@ -151,9 +177,11 @@ static bool take_up(BatchRun *run, const SourceFile *source, WorkerSlot *slot) {
 }
 
 static bool retry_held(BatchRun *run) {
-    WorkerSlot *slot;
     run->retried = ss_now();
-    for (guint left = run->held.length; left && (slot = ss_pool_idle_slot(&run->pool, run->queue.count)); left--) {
+    for (guint left = run->held.length; left; left--) {
+        WorkerSlot *slot = ss_pool_idle_slot(&run->pool, run->queue.count);
+        if (!slot)
+            break;
         g_autofree SourceFile *source = g_queue_pop_head(&run->held);
         if (!take_up(run, source, slot))
             return false;
@@ -166,10 +194,13 @@ static bool step(BatchRun *run) {
     SourceFile source;
     if (slot && run->held.length && ss_now() - run->retried > RETRY_SECONDS)
         return retry_held(run);
-    if (slot && run->queue.count)
-        return ss_queue_take(&run->queue, &source, run->error) && take_up(run, &source, slot);
-    ss_pool_wait(&run->pool);
-    return true;
+    if (!slot || !run->queue.count) {
+        ss_pool_wait(&run->pool);
+        return true;
+    }
+    if (!ss_queue_take(&run->queue, &source, run->error))
+        return false;
+    return take_up(run, &source, slot);
 }
 
 static bool work(BatchRun *run) {
@@ -179,20 +210,35 @@ static bool work(BatchRun *run) {
         return false;
     run->bytes_left = run->bytes;
     run->totals->working_since = ss_now();
-    while (run->queue.count || run->held.length || ss_pool_busy(&run->pool))
-        if (!step(run) || run->broken || !report_progress(run))
+    while (run->queue.count || run->held.length || ss_pool_busy(&run->pool)) {
+        if (!step(run) || run->broken)
             return false;
+        if (!report_progress(run))
+            return false;
+    }
     return true;
+}
+
+static bool survey_and_work(BatchRun *run) {
+    const BatchPlan *plan = run->plan;
+    if (!ss_plan_wants(plan, &run->wanted, run->error))
+        return false;
+    if (!ss_store_create(plan->folder, run->error))
+        return false;
+    if (!ss_store_mark_shard(plan->folder, plan->shard, false, run->error))
+        return false;
+    if (!ss_sources_visit(plan, survey, run, run->error))
+        return false;
+    if (!work(run))
+        return false;
+    return ss_store_mark_shard(plan->folder, plan->shard, true, run->error);
 }
 
 bool ss_batch_run(const BatchPlan *plan, const BatchListener *listener, BatchTotals *totals, shotseg_error *error) {
     *totals = (BatchTotals){0};
     BatchRun run = {plan, listener, totals, error};
     run.pool = (Pool){.plan = plan, .user = &run, .on_ended = end_job, .on_remark = pass_remark};
-    const bool ended = ss_plan_wants(plan, &run.wanted, error) && ss_store_create(plan->folder, error) &&
-                       ss_store_mark_shard(plan->folder, plan->shard, false, error) &&
-                       ss_sources_visit(plan, survey, &run, error) && work(&run) &&
-                       ss_store_mark_shard(plan->folder, plan->shard, true, error);
+    const bool ended = survey_and_work(&run);
     ss_pool_close(&run.pool);
     ss_queue_close(&run.queue);
     g_queue_clear_full(&run.held, g_free);

@@ -1,8 +1,8 @@
 #include "tools/batch/store.h"
 
 #include "base/error.h"
-#include "base/file.h"
-#include "base/walk.h"
+#include "base/output/file.h"
+#include "base/output/guard.h"
 #include "tools/batch/names.h"
 
 #include <errno.h>
@@ -11,13 +11,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool cannot_write(const char *folder, shotseg_error *error) {
-    return ss_fail(error, SHOTSEG_ERROR_OUTPUT, "%s: cannot write: %s", folder, strerror(errno));
-}
-
 bool ss_store_create(const char *folder, shotseg_error *error) {
     g_autofree char *records = ss_store_records(folder);
-    return g_mkdir_with_parents(records, 0777) == 0 || cannot_write(folder, error);
+    if (g_mkdir_with_parents(records, 0777) != 0)
+        return ss_cannot_write(folder, error);
+    return true;
 }
 
 char *ss_store_output(const char *folder, const char *name, const char *suffix) {
@@ -28,35 +26,35 @@ char *ss_store_records(const char *folder) {
     return g_build_filename(folder, STATE_FOLDER, "records", NULL);
 }
 
-char *ss_store_staging(const char *folder, const char *name) {
-    g_autofree char *parent = g_path_get_dirname(name);
-    return g_strconcat(folder, "/", parent, "/" STATE_FOLDER "-", ss_digest("%s", name).hex, NULL);
-}
-
-char *ss_store_old(const char *staging) {
-    return g_strconcat(staging, ".old", NULL);
-}
-
-bool ss_store_clear_staging(const char *staging) {
-    g_autofree char *bin = ss_store_old(staging);
-    return ss_remove_tree(staging) && ss_remove_tree(bin);
-}
-
 static char *record_path(const char *folder, const char *name) {
     const Digest digest = ss_digest("%s", name);
     return g_strdup_printf("%s/" STATE_FOLDER "/records/%.2s/%s", folder, digest.hex, digest.hex + 2);
 }
 
+char *ss_store_file_list(const char *folder, const char *name) {
+    const Digest digest = ss_digest("%s", name);
+    return g_strdup_printf("%s/" STATE_FOLDER "/files/%.2s/%s", folder, digest.hex, digest.hex + 2);
+}
+
 bool ss_store_read(const char *folder, const char *name, Record *record) {
     g_autofree char *path = record_path(folder, name);
-    return ss_record_read(path, record) && strcmp(record->name, name) == 0;
+    if (!ss_record_read(path, record))
+        return false;
+    return strcmp(record->name, name) == 0;
+}
+
+void ss_store_forget(const char *folder, const char *name) {
+    g_autofree char *path = record_path(folder, name);
+    unlink(path);
 }
 
 /* Without fsync: state lost with the power only costs a look at the result. */
 static bool write_text(const char *path, const char *text, shotseg_error *error) {
     g_autofree char *parent = g_path_get_dirname(path);
     OutputFile file;
-    if (!(g_mkdir_with_parents(parent, 0777) == 0 || cannot_write(parent, error)) || !ss_file_open(&file, path, error))
+    if (g_mkdir_with_parents(parent, 0777) != 0)
+        return ss_cannot_write(parent, error);
+    if (!ss_file_open(&file, path, error))
         return false;
     file.unsynced = true;
     fprintf(file.stream, "%s\n", text);
@@ -65,14 +63,17 @@ static bool write_text(const char *path, const char *text, shotseg_error *error)
 
 bool ss_store_write(const char *folder, const Record *record, shotseg_error *error) {
     g_autofree char *text = ss_record_text(record), *path = record_path(folder, record->name);
-    return text ? write_text(path, text, error) : ss_out_of_memory(error);
+    if (!text)
+        return ss_out_of_memory(error);
+    return write_text(path, text, error);
 }
 
 /* Each name locks one byte of one empty file. Where the file system has no locks, work may be done twice. */
 bool ss_store_lock(const char *folder, const char *name, int *lock, shotseg_error *error) {
     g_autofree char *path = g_build_filename(folder, STATE_FOLDER, "lock", NULL);
-    if ((*lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666)) < 0)
-        return cannot_write(folder, error);
+    *lock = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (*lock < 0)
+        return ss_cannot_write(folder, error);
     const struct flock byte = {.l_type = F_WRLCK, .l_start = (off_t)(ss_digest("%s", name).number >> 2), .l_len = 1};
     if (fcntl(*lock, F_OFD_SETLK, &byte) != 0 && (errno == EAGAIN || errno == EACCES)) {
         close(*lock);
@@ -98,9 +99,11 @@ bool ss_store_mark_shard(const char *folder, Shard shard, bool ended, shotseg_er
     g_autofree char *path = shard_path(folder, shard);
     g_autofree char *latest = count_path(folder);
     g_autofree char *count = g_strdup_printf("%d", shard.count);
-    return ended ? write_text(path, "", error)
-                 : (unlink(path) == 0 || errno == ENOENT || cannot_write(folder, error)) &&
-                       write_text(latest, count, error);
+    if (ended)
+        return write_text(path, "", error);
+    if (unlink(path) != 0 && errno != ENOENT)
+        return ss_cannot_write(folder, error);
+    return write_text(latest, count, error);
 }
 
 GArray *ss_store_open_shards(const char *folder, int *count) {

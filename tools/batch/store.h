@@ -1,4 +1,4 @@
-/* The state that runs share in FOLDER/.shotseg: records, locks, and which shards have ended. */
+/* The state that runs share in FOLDER/.shotseg: records, lists of files, locks, and which shards have ended. */
 #pragma once
 
 #include "tools/batch/record.h"
@@ -11,13 +11,11 @@ bool ss_store_create(const char *folder, shotseg_error *error);
 char *ss_store_output(const char *folder, const char *name, const char *suffix);
 char *ss_store_records(const char *folder);
 
-/* Hidden names beside a name's outputs, for whoever holds its lock: a folder for an unfinished output, and a place for
- * a folder that is being replaced. Being fixed, they are cleared by the run after a kill. */
-char *ss_store_staging(const char *folder, const char *name);
-char *ss_store_old(const char *staging);
-bool ss_store_clear_staging(const char *staging);
+/* Where the list of a name's files is (see base/output/folder.h). */
+char *ss_store_file_list(const char *folder, const char *name);
 
 bool ss_store_read(const char *folder, const char *name, Record *record);
+void ss_store_forget(const char *folder, const char *name);
 /* Needs the name's lock. */
 bool ss_store_write(const char *folder, const Record *record, shotseg_error *error);
 

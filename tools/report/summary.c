@@ -3,6 +3,7 @@
 #include "base/walk.h"
 #include "result/load.h"
 #include "tools/batch/names.h"
+#include "tools/batch/outputs.h"
 #include "tools/batch/store.h"
 
 typedef struct {
@@ -30,11 +31,6 @@ static void add_other(Summary *summary, const Record *record, Outcome outcome, c
     summary->outcomes[outcome]++;
 }
 
-static bool has_output(const char *folder, const char *name, const char *suffix) {
-    g_autofree char *path = ss_store_output(folder, name, suffix);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
-}
-
 static void add_video(Gathering *gathering, const char *name, const shotseg_result *result) {
     Summary *summary = gathering->summary;
     const ReportRow row = {.name = g_strdup(name),
@@ -44,8 +40,8 @@ static void add_video(Gathering *gathering, const char *name, const shotseg_resu
                            .seconds = result->video.duration,
                            .shots = result->shots.count,
                            .edited = result->edited,
-                           .storyboard = has_output(gathering->folder, name, STORYBOARD_SUFFIX),
-                           .clips = has_output(gathering->folder, name, CLIPS_SUFFIX)};
+                           .storyboard = ss_has_output(gathering->folder, name, STORYBOARD_SUFFIX),
+                           .clips = ss_has_output(gathering->folder, name, CLIPS_SUFFIX)};
     g_array_append_val(summary->videos, row);
     summary->outcomes[row.outcome]++;
     summary->shots += (int64_t)row.shots;
@@ -90,7 +86,7 @@ static WalkStep visit_record(void *user, const Entry *entry) {
         add_other(gathering->summary, &record, OUTCOME_UNFINISHED, "its run was stopped or is still going");
     else if (!has_result(&record))
         add_other(gathering->summary, &record, record.outcome, record.reason);
-    else if (!has_output(gathering->folder, record.name, RESULT_SUFFIX))
+    else if (!ss_has_output(gathering->folder, record.name, RESULT_SUFFIX))
         add_other(gathering->summary, &record, OUTCOME_UNFINISHED, "its result has been removed");
     return WALK_ON;
 }

@@ -2,7 +2,7 @@
  * and a folder that is kept saves the work next time. Any thread may call these. */
 #pragma once
 
-#include "base/file.h"
+#include "base/output/file.h"
 
 #include <glib.h>
 

@@ -84,7 +84,7 @@ bool ss_validate_without(const Recipe *recipe, const Model *model, const GPtrArr
 
 bool ss_write_results(const Recipe *recipe, const Model *model, const GPtrArray *videos, shotseg_error *error) {
     OutputFolder folder;
-    bool going = ss_folder_open(&folder, recipe->results, error);
+    bool going = ss_folder_open(&folder, recipe->results, &(OutputSet){"validation", .adds = true}, error);
     for (size_t i = 0; going && i < videos->len; i++) {
         const Example *video = videos->pdata[i];
         shotseg_result *result = detect(recipe, model, video, 0.5, error);
