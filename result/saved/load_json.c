@@ -281,13 +281,30 @@ static size_t parsed_size(const char *json, size_t size) {
     return bytes;
 }
 
+typedef struct {
+    const char *next;
+    size_t left;
+} UnreadText;
+
+/* Jansson reads on after it has run out of memory within a string, and tries again at every byte. This stops it. */
+static size_t feed_parser(void *to, size_t room, void *user) {
+    UnreadText *text = user;
+    if (errno == ENOMEM)
+        return (size_t)-1;
+    const size_t size = SS_MIN(room, text->left);
+    memcpy(to, text->next, size);
+    text->next += size;
+    text->left -= size;
+    return size;
+}
+
 bool ss_read_json_result(shotseg_result *result, const char *json, size_t size, shotseg_error *error) {
     /* The barest result takes 12 times its size. */
     if (parsed_size(json, size) > 14 * size + (16 << 20))
         return ss_fail(error, SHOTSEG_ERROR_LIMIT, "not a shotseg result: it is mostly empty values");
     json_error_t fault;
     errno = 0;
-    json_auto_t *root = json_loadb(json, size, JSON_REJECT_DUPLICATES, &fault);
+    json_auto_t *root = json_load_callback(feed_parser, &(UnreadText){json, size}, JSON_REJECT_DUPLICATES, &fault);
     if (!root && errno == ENOMEM)
         return ss_out_of_memory(error);
     if (!root)

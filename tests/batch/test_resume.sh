@@ -21,7 +21,7 @@ equal "$(redone in --threads 1 --backend omp)" '' "other hardware"
 rm results/a.avi.json
 equal "$(redone in)" a.avi.json "a missing result"
 echo '{' >results/a.avi.json
-equal "$(redone in)" a.avi.json "a broken result"
+equal "$(redone in)" 'a.avi.json a.avi.json.bak' "a broken result"
 small in/b.avi 40
 equal "$(redone in)" b.avi.json "a changed video"
 equal "$(jq .video.frames results/b.avi.json)" 40 "its frames"

@@ -168,6 +168,7 @@ class Folder(unittest.TestCase):
         self.assertEqual(
             sorted(Path(name).name for name in tree("board")),
             [
+                ".shotseg.list",
                 "film-Scene-001-01.jpg",
                 "film-Scene-002-01.jpg",
                 "film-Sheet-01.jpg",
@@ -191,8 +192,12 @@ class Folder(unittest.TestCase):
         self.assertIn("holds corrections", shotseg(*self.again, "board", status=1).stderr)
         shotseg("storyboard", "board/shots.json", "-o", "board")
         Path("board/index.html").write_text("my own page")
-        self.assertIn("not a storyboard", shotseg(*self.again, "board", status=1).stderr)
+        said = shotseg("storyboard", "board/shots.json", "-o", "board", status=1).stderr
+        self.assertIn("index.html: was changed", said)
+        corrected = Path("board/shots.json").read_text()
         shotseg(*self.again, "board", "--force")
+        self.assertEqual(Path("board/index.html.bak").read_text(), "my own page")
+        self.assertEqual(Path("board/shots.json.bak").read_text(), corrected)
 
 
 if __name__ == "__main__":

@@ -32,19 +32,21 @@ static char *name_with(const VideoOutputs *outputs, const char *suffix) {
     return g_strconcat(outputs->base, suffix, NULL);
 }
 
-/* As a full disk or a crash may leave a result that was copied. */
-static bool is_broken(const VideoOutputs *outputs) {
+/* Whether the file was batch's result once, and has been broken or changed since. */
+static bool was_result(const VideoOutputs *outputs) {
     if (!*outputs->record->stamp || !g_file_test(outputs->result_path, G_FILE_TEST_IS_REGULAR))
         return false;
     json_auto_t *value = json_load_file(outputs->result_path, 0, NULL);
-    return !value;
+    return !value || json_object_get(json_object_get(value, "run"), "batch_key");
 }
 
 static OutputSet result_set(const VideoOutputs *outputs) {
     OutputSet set = {"result", outputs->result_path, .list = outputs->list,
                      .guard = ss_context_guard(outputs->context, NULL)};
     set.guard.loses_corrections = ss_json_loses_corrections;
-    set.guard.force |= is_broken(outputs); /* it is set aside, and the video done again */
+    /* If it was changed, it is set aside and the video is done again. Corrections stay where they are. */
+    if (was_result(outputs))
+        set.guard.force = !ss_file_has_corrections(outputs->result_path);
     return set;
 }
 
