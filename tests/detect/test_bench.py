@@ -12,18 +12,14 @@ QUICK = ["--only", "segmentation", "--backend", "omp", "--rounds", 1]
 class Bench(FolderTest):
     def test_a_video_is_timed_on_each_variant_and_charted(self):
         video = three_shots("a<&>.mp4")
-        run = shotseg(
-            "bench", video, *QUICK, "--threads", 2, "--frames", 4, "-o", "timings"
-        )
+        run = shotseg("bench", video, *QUICK, "--threads", 2, "--frames", 4, "-o", "timings")
         self.assertIn("the backends agree", run.stdout)
         workload = load("timings/bench.json")["workloads"][0]
         self.assertIs(workload["agreed"], True)
         self.assertGreater(workload["points"], 0)
         names = [variant["name"] for variant in workload["variants"]]
         self.assertEqual(names, ["serial, as published", "OpenMP x1", "OpenMP x2"])
-        self.assertIn(
-            video, "".join(ElementTree.parse("timings/bench.svg").getroot().itertext())
-        )
+        self.assertIn(video, "".join(ElementTree.parse("timings/bench.svg").getroot().itertext()))
 
     def test_without_a_video_four_workloads_are_drawn(self):
         shotseg(

@@ -30,9 +30,7 @@ class CleanRanges(FolderTest):
         )
 
     def test_a_duration_limits_the_ranges(self):
-        ranges = printed_json(
-            "detect", "plain.mp4", "-f", "clips", "--start", 1, "--duration", 2
-        )
+        ranges = printed_json("detect", "plain.mp4", "-f", "clips", "--start", 1, "--duration", 2)
         self.assertEqual(spans(ranges), [(25, 50), (50, 75)])
 
     def test_a_start_in_frames_with_a_duration_in_seconds_is_refused(self):

@@ -71,9 +71,7 @@ class Faults(FolderTest):
     def test_a_full_standard_output_is_an_error(self):
         with open("/dev/full", "w") as full:
             command = [SHOTSEG, "eval", "result.json", "corrected.json"]
-            run = subprocess.run(
-                command, stdout=full, stderr=subprocess.PIPE, text=True
-            )
+            run = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
         self.assertEqual(run.returncode, 1)
         self.assertIn("No space left", run.stderr)
 
@@ -84,9 +82,7 @@ class Faults(FolderTest):
             "export -o new.json",
         ):
             with self.subTest(words):
-                run = run_limited(
-                    resource.RLIMIT_FSIZE, 1024, *words.split(), "result.json"
-                )
+                run = run_limited(resource.RLIMIT_FSIZE, 1024, *words.split(), "result.json")
                 self.assertEqual(run.returncode, 1, run.stderr)
                 self.assertIn("File too large", run.stderr)
                 self.assertEqual(temporary_files() + list(Path().rglob("new*")), [])
@@ -115,9 +111,7 @@ class Faults(FolderTest):
             },
             "long.json",
         )
-        first = subprocess.Popen(
-            [SHOTSEG, "split", "long.mp4", "--shots", "long.json", "-o", "clips"]
-        )
+        first = subprocess.Popen([SHOTSEG, "split", "long.mp4", "--shots", "long.json", "-o", "clips"])
         self.addCleanup(first.wait)
         self.addCleanup(first.kill)
         wait_for(
@@ -134,41 +128,29 @@ class Faults(FolderTest):
         self.assertEqual(temporary_files(), [])
 
     def test_a_result_of_68_megabytes_is_read(self):
-        expected = "".join(
-            f"{shot['start_frame']} I -1\n" for shot in load("result.json")["shots"]
-        )
+        expected = "".join(f"{shot['start_frame']} I -1\n" for shot in load("result.json")["shots"])
         self.assertEqual(expected.count("\n"), 6)
-        self.assertEqual(
-            shotseg("export", self.save_large_result(), "-f", "qp").stdout, expected
-        )
+        self.assertEqual(shotseg("export", self.save_large_result(), "-f", "qp").stdout, expected)
 
     def test_a_result_of_empty_values_is_refused(self):
-        Path("hollow.json").write_text(
-            '{"format":"shotseg/1","shots":[' + ",".join(["{}"] * 200_000) + "]}"
-        )
+        Path("hollow.json").write_text('{"format":"shotseg/1","shots":[' + ",".join(["{}"] * 200_000) + "]}")
         self.assert_says("mostly empty values", "export", "hollow.json", status=1)
 
     def test_running_out_of_memory_is_an_error(self):
         if "libasan" in subprocess.check_output(["ldd", SHOTSEG], text=True):
             self.skipTest("AddressSanitizer cannot start under a memory limit")
-        run = run_limited(
-            resource.RLIMIT_DATA, 150_000 * 1024, "export", self.save_large_result()
-        )
+        run = run_limited(resource.RLIMIT_DATA, 150_000 * 1024, "export", self.save_large_result())
         self.assertEqual(run.returncode, 1, run.stderr)
         self.assertIn("out of memory", run.stderr)
 
     def test_a_name_that_is_not_text_survives_report_and_find(self):
         name = os.fsdecode(b"a\tb\nc\xe9.mp4")
         shutil.copy("sample.mp4", name)
-        shotseg(
-            "batch", name, "-o", "results", "--end-frame", 3, "--describe", "groups"
-        )
+        shotseg("batch", name, "-o", "results", "--end-frame", 3, "--describe", "groups")
         shotseg("report", "results")
         with open("results/shots.csv", encoding="utf-8") as table:
             self.assertEqual(next(csv.DictReader(table))["name"], "a\tb\nc%E9.mp4")
-        best = printed_json("find", "sample.mp4", "results", "-f", "json")["images"][0][
-            "shots"
-        ][0]
+        best = printed_json("find", "sample.mp4", "results", "-f", "json")["images"][0]["shots"][0]
         self.assertEqual(best["result_escaped"], "results/a%09b%0Ac%E9.mp4.json")
 
 

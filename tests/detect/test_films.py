@@ -29,11 +29,7 @@ class Films(unittest.TestCase):
         self.assertEqual(self.scores["cut_exact"], 100)
 
     def test_eval_agrees_with_the_scorer_of_the_corpus(self):
-        theirs = json.loads(
-            subprocess.check_output(
-                [SHARED / "tools/score", "labels", "results", "--json"]
-            )
-        )
+        theirs = json.loads(subprocess.check_output([SHARED / "tools/score", "labels", "results", "--json"]))
         self.assertEqual(
             {key: value for key, value in self.scores.items() if key != "videos"},
             theirs,

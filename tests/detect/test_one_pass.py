@@ -40,10 +40,7 @@ class OnePass(FolderTest):
                 stdin=stream,
             )
         piped, plain = load("piped.json"), load("piped.json")
-        plain["shots"] = [
-            {key: value for key, value in shot.items() if key not in FIELDS}
-            for shot in plain["shots"]
-        ]
+        plain["shots"] = [{key: value for key, value in shot.items() if key not in FIELDS} for shot in plain["shots"]]
         shotseg(
             "storyboard",
             "long.ts",
@@ -71,14 +68,10 @@ class OnePass(FolderTest):
             )
 
     def test_motion_is_measured_within_a_crop_and_boxed_in_the_whole_picture(self):
-        sources = (
-            "-f lavfi -i smptebars=s=80x90 -f lavfi -i testsrc2=s=80x90,scroll=h=0.02"
-        )
+        sources = "-f lavfi -i smptebars=s=80x90 -f lavfi -i testsrc2=s=80x90,scroll=h=0.02"
         ffmpeg(f"{sources} -filter_complex hstack -frames:v 12 -qp 0 halves.mp4")
         left, right = (
-            detected("halves.mp4", "--describe", "motion", "--crop", crop)["shots"][0][
-                "motion"
-            ]
+            detected("halves.mp4", "--describe", "motion", "--crop", crop)["shots"][0]["motion"]
             for crop in ("80:90:0:0", "80:90:80:0")
         )
         self.assertEqual(left, {"amount": 0, "regions": []})
@@ -91,9 +84,7 @@ class OnePass(FolderTest):
     def test_storyboard_detect_and_batch_make_the_same_stills(self):
         options = ["--end-frame", 160, "--describe", "groups"]
         shotseg("storyboard", SAMPLE, *options, "-o", "alone")
-        shotseg(
-            "detect", SAMPLE, *options, "--storyboard", "beside", "-o", "beside.json"
-        )
+        shotseg("detect", SAMPLE, *options, "--storyboard", "beside", "-o", "beside.json")
         shotseg("batch", SAMPLE, *options, "--storyboard", "-o", "results")
         expected = files_in("alone/stills")
         self.assertEqual(len(expected), 3)

@@ -18,14 +18,10 @@ class Refusals(FolderTest):
     def setUp(self):
         super().setUp()
         os.link(VIDEO, "a.mp4")
-        Path("notes.txt").write_text(
-            "".join(f"{number}\n" for number in range(1, 2001))
-        )
+        Path("notes.txt").write_text("".join(f"{number}\n" for number in range(1, 2001)))
 
     def assert_refused(self, cause, path, *options, **how):
-        run = self.assert_says(
-            cause, "detect", path, *options, "-o", "result.json", status=1, **how
-        )
+        run = self.assert_says(cause, "detect", path, *options, "-o", "result.json", status=1, **how)
         self.assertIn(path, run.stderr)
         self.assertEqual(run.stderr.count("\n"), 1, run.stderr)
         self.assertEqual(run.stdout, "")
@@ -53,12 +49,8 @@ class Refusals(FolderTest):
 
     def test_a_gpu_that_is_not_there(self):
         without_gpu = os.environ | {"CUDA_VISIBLE_DEVICES": ""}
-        self.assert_refused(
-            "no usable GPU", "a.mp4", "--backend", "cuda", env=without_gpu
-        )
-        self.assert_refused(
-            "no usable GPU", "a.mp4", "--decoder", "nvdec", env=without_gpu
-        )
+        self.assert_refused("no usable GPU", "a.mp4", "--backend", "cuda", env=without_gpu)
+        self.assert_refused("no usable GPU", "a.mp4", "--decoder", "nvdec", env=without_gpu)
 
     def test_an_output_that_is_the_input(self):
         self.assert_says(
@@ -93,9 +85,7 @@ class Refusals(FolderTest):
         )
 
     def test_a_truncated_model(self):
-        Path("short.model").write_bytes(
-            (SOURCE / "models/default.model").read_bytes()[:5000]
-        )
+        Path("short.model").write_bytes((SOURCE / "models/default.model").read_bytes()[:5000])
         self.assert_says(
             "short.model: the model is damaged",
             "detect",

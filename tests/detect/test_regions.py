@@ -14,34 +14,25 @@ def setUpModule():
 
 
 def transitions(*arguments):
-    return [
-        (found["type"], found["start_frame"])
-        for found in detected(*arguments)["transitions"]
-    ]
+    return [(found["type"], found["start_frame"]) for found in detected(*arguments)["transitions"]]
 
 
 class Crop(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        ffmpeg(
-            "-i a.mp4 -f lavfi -i testsrc2=s=320x180:r=25:d=6 -filter_complex hstack pair.mp4"
-        )
+        ffmpeg("-i a.mp4 -f lavfi -i testsrc2=s=320x180:r=25:d=6 -filter_complex hstack pair.mp4")
 
     def test_only_the_half_with_cuts_gives_transitions(self):
         self.assertEqual(transitions("pair.mp4", "--crop", "320:180:0:0"), BOTH_CUTS)
         self.assertEqual(transitions("pair.mp4", "--crop", "320:180:320:0"), [])
 
     def test_a_crop_is_of_the_picture_as_a_player_turns_it(self):
-        if "-display_rotation" in subprocess.check_output(
-            ["ffmpeg", "-v", "error", "-h", "full"], text=True
-        ):
+        if "-display_rotation" in subprocess.check_output(["ffmpeg", "-v", "error", "-h", "full"], text=True):
             ffmpeg("-display_rotation 90 -i pair.mp4 -c copy turned.mp4")
         else:
             ffmpeg("-i pair.mp4 -c copy -metadata:s:v rotate=90 turned.mp4")
         self.assertEqual(detected("turned.mp4")["video"]["rotation"], 270)
-        self.assertEqual(
-            transitions("turned.mp4", "--crop", "180:320:0:320"), BOTH_CUTS
-        )
+        self.assertEqual(transitions("turned.mp4", "--crop", "180:320:0:320"), BOTH_CUTS)
         self.assertEqual(transitions("turned.mp4", "--crop", "180:320:0:0"), [])
 
 
@@ -53,9 +44,7 @@ def fade_through(colour, frames):
     )
     ffmpeg(["-i", "a.mp4", "-filter_complex", graph, "blank.mp4"])
     result = detected("blank.mp4")
-    return [found["type"] for found in result["transitions"]], [
-        shot.get("blank") for shot in result["shots"]
-    ]
+    return [found["type"] for found in result["transitions"]], [shot.get("blank") for shot in result["shots"]]
 
 
 class Blanks(unittest.TestCase):
@@ -65,9 +54,7 @@ class Blanks(unittest.TestCase):
     def test_a_long_blank_is_a_shot_between_two_fades(self):
         for colour in ("black", "white"):
             with self.subTest(colour):
-                self.assertEqual(
-                    fade_through(colour, 60), (["fade", "fade"], [None, colour, None])
-                )
+                self.assertEqual(fade_through(colour, 60), (["fade", "fade"], [None, colour, None]))
 
     def test_fades_at_the_ends_of_the_video_are_no_transitions(self):
         for colour in ("black", "white"):

@@ -10,9 +10,7 @@ from harness import shots_of, shotseg
 
 def cuts(*options):
     found = detected("sample.mp4", *options)["transitions"]
-    return [
-        transition["start_frame"] for transition in found if transition["type"] == "cut"
-    ]
+    return [transition["start_frame"] for transition in found if transition["type"] == "cut"]
 
 
 class Sample(unittest.TestCase):
@@ -29,9 +27,7 @@ class Sample(unittest.TestCase):
         self.assertEqual(types, ["cut", "dissolve", "cut", "fade", "wipe"])
 
     def test_the_result_agrees_with_the_labels(self):
-        scores = printed_json(
-            "eval", SOURCE / "samples/sample.txt", "sample.json", "-f", "json"
-        )
+        scores = printed_json("eval", SOURCE / "samples/sample.txt", "sample.json", "-f", "json")
         self.assertEqual((scores["f1"], scores["cut_exact"]), (100, 100))
         self.assertGreater(scores["gradual_iou"], 85)
 
@@ -40,9 +36,7 @@ class Sample(unittest.TestCase):
         self.assertEqual([*starts, self.result["video"]["frames"]], [0, *ends])
 
     def test_shots_meet_midway_or_in_the_black_of_a_fade(self):
-        for transition, next_shot in zip(
-            self.result["transitions"], self.result["shots"][1:]
-        ):
+        for transition, next_shot in zip(self.result["transitions"], self.result["shots"][1:]):
             with self.subTest(transition["type"]):
                 meeting = next_shot["start_frame"]
                 if transition["type"] == "fade":
@@ -60,22 +54,14 @@ class Sample(unittest.TestCase):
         )
 
     def test_only_the_cuts_score_as_cuts(self):
-        high = [
-            row
-            for row in self.stats
-            if float(row["cut_score"]) > 0.9 and float(row["gradual_score"]) < 0.5
-        ]
+        high = [row for row in self.stats if float(row["cut_score"]) > 0.9 and float(row["gradual_score"]) < 0.5]
         self.assertEqual([int(row["frame"]) for row in high], [60, 250])
 
     def test_the_table_shows_the_first_cut(self):
-        self.assertRegex(
-            shotseg("detect", "sample.mp4").stdout, r"(?m)^ +2 +00:00:02\.400 .* cut "
-        )
+        self.assertRegex(shotseg("detect", "sample.mp4").stdout, r"(?m)^ +2 +00:00:02\.400 .* cut ")
 
     def test_the_paper_profile_finds_the_cuts(self):
-        self.assertLessEqual(
-            {60, 250}, set(cuts("--profile", "paper", "--end-frame", 280))
-        )
+        self.assertLessEqual({60, 250}, set(cuts("--profile", "paper", "--end-frame", 280)))
 
     def test_fast_keeps_the_cuts_exact(self):
         self.assertEqual(cuts("--fast"), [60, 250])
