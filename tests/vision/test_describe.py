@@ -180,6 +180,20 @@ class RightOrSilent(CommandTest):
         frames = scenes.camera_move(3, 0.1, 0, 1, 10) + [np.full((180, 320, 3), 128, np.uint8)] * 20
         self.assertEqual([shot["camera"]["move"] for [shot] in self.both(frames, "motion", 30)], ["unknown", "pan"])
 
+    def test_noisy_colour_bars_are_static(self):
+        random = np.random.default_rng(1)
+        bars = np.repeat([235, 170, 140, 110, 85, 60, 35, 16], 40)[None, :, None] + np.zeros((240, 1, 3))
+        frames = [scenes.to_bytes(bars + random.normal(0, 10, (240, 320, 1))) for _ in range(40)]
+        self.assertEqual([shot["camera"]["move"] for [shot] in self.both(frames, "motion", 40)], ["static", "tilt"])
+
+    def test_snow_has_no_camera_move(self):
+        random = np.random.default_rng(1)
+        specks = [cv2.resize(random.normal(128, 40, (60, 80)), (320, 240)) for _ in range(24)]
+        frames = [cv2.cvtColor(scenes.to_bytes(gray), cv2.COLOR_GRAY2BGR) for gray in specks]
+        [ours], [published] = self.both(frames, "motion", 24)
+        self.assertEqual(ours["camera"]["move"], "unknown")
+        self.assertIn(published["camera"]["move"], ("pan", "tilt", "zoom"))
+
     def test_a_set_up_is_known_again_after_reframing(self):
         wide = scenes.with_face(scenes.town(11, 360), 150, 78, 36)
         ours, published = self.both([wide[:, :320], scenes.town(14), wide[:, 30:350]], "groups", 1)

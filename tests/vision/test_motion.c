@@ -50,7 +50,7 @@ static void random_camera_steps_are_measured(void **state) {
             truth.along[axis] = round >> axis & 1 ? ss_uniform(&random, -0.03f, 0.03f) : 0;
         film(pair[1], truth, &random);
         require(ss_count_motion(&tested, (const uint8_t *)pair, SIZE, &counts, NULL) &&
-                ss_camera_step(&counts, SIZE, &step));
+                ss_camera_step(&counts, SIZE, false, &step));
         for (int axis = 0; axis < AXES; axis++)
             assert_near(step.along[axis], truth.along[axis], 0.003);
     }
@@ -66,7 +66,7 @@ static void a_moving_thing_is_found_and_is_no_camera_move(void **state) {
     }
     CameraStep step;
     require(ss_count_motion(&tested, (const uint8_t *)pair, SIZE, &counts, NULL) &&
-            ss_camera_step(&counts, SIZE, &step));
+            ss_camera_step(&counts, SIZE, false, &step));
     assert_near(step.along[AXIS_PAN], 0, 0.001);
     Activity usual = {0}, dull = {0};
     ss_activity_add(&usual, &counts, SIZE, 0.5);
@@ -81,7 +81,7 @@ static void a_moving_thing_is_found_and_is_no_camera_move(void **state) {
 
     memset(pair, 90, sizeof pair);
     require(ss_count_motion(&tested, (const uint8_t *)pair, SIZE, &counts, NULL));
-    assert_false(ss_camera_step(&counts, SIZE, &step));
+    assert_false(ss_camera_step(&counts, SIZE, false, &step));
 }
 
 static shotseg_camera_move move_of(int axis, double step, int turn_every) {

@@ -1,6 +1,7 @@
 #include "vision/describe/camera.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { ZOOM_STEPS = 8 }; /* tried in each direction; one step moves the outer zones by a pixel */
 
@@ -9,6 +10,18 @@ static const double LEAST_SUPPORT = 1.2;  /* 1 is the support of one zone with a
 static const double LEAST_SPEED = 0.02;   /* of a move, in picture widths a second */
 static const double LEAST_TRAVEL = 0.015; /* of a move, in picture widths */
 static const double SURE_TRAVEL = 0.25;   /* a net travel of this many widths is a move, however slow it is */
+
+/* A shift with this share of the peak's support explains the votes just as well. */
+static const float AS_GOOD = 0.8f;
+
+/* Shifts that are as good and this many pixels apart make a ridge, and not one broad peak. */
+static const double SHORTEST_RIDGE = 8;
+
+/* A peak must be this many times the median size of its table's entries. The highest chance peak in pure noise is
+ * about 6 times that. */
+static const float LEAST_PROMINENCE = 8;
+
+typedef float ShiftTable[SHIFT_SIDE][SHIFT_SIDE];
 
 typedef struct {
     float scores[ZONES][SHIFT_SIDE][SHIFT_SIDE]; /* votes above chance; near 1 at a clear peak */
@@ -41,9 +54,9 @@ static bool in_table(int index) {
     return index >= 0 && index < SHIFT_SIDE;
 }
 
-/* Adds up the zones' tables, each moved by what the zoom does there, and takes the peak. */
-static Flow best_shift(const Zones *zones, double zoom) {
-    float total[SHIFT_SIDE][SHIFT_SIDE] = {0};
+/* Adds up the zones' tables, each moved by what the zoom does there. */
+static void sum_zones(const Zones *zones, double zoom, ShiftTable total) {
+    memset(total, 0, sizeof(ShiftTable));
     for (int zone = 0; zone < ZONES; zone++) {
         const int dx = (int)lround(zoom * zones->x[zone]), dy = (int)lround(zoom * zones->y[zone]);
         const int first_x = dx < 0 ? -dx : 0, end_x = dx > 0 ? SHIFT_SIDE - dx : SHIFT_SIDE;
@@ -54,12 +67,42 @@ static Flow best_shift(const Zones *zones, double zoom) {
                 total[y][x] += zones->scores[zone][y + dy][x + dx];
         }
     }
+}
+
+static Flow best_shift(const Zones *zones, double zoom) {
+    ShiftTable total;
+    sum_zones(zones, zoom, total);
     Flow best = {0, 0, zoom, total[SHIFT_REACH][SHIFT_REACH]};
     for (int y = 0; y < SHIFT_SIDE; y++)
         for (int x = 0; x < SHIFT_SIDE; x++)
             if (total[y][x] > best.support)
                 best = (Flow){x - SHIFT_REACH, y - SHIFT_REACH, zoom, total[y][x]};
     return best;
+}
+
+/* False if the peak is no higher than chance makes one, as in snow. */
+static bool is_prominent(ShiftTable total, Flow peak) {
+    int small_entries = 0;
+    for (int y = 0; y < SHIFT_SIDE; y++)
+        for (int x = 0; x < SHIFT_SIDE; x++)
+            small_entries += LEAST_PROMINENCE * fabsf(total[y][x]) < peak.support;
+    return 2 * small_entries > SHIFT_SIDE * SHIFT_SIDE;
+}
+
+/* Stripes, such as colour bars, look the same after any shift along them. Their votes form a ridge, whose highest
+ * point is set by noise. This takes the smallest shift on such a ridge. A true peak's own neighbours do not count. */
+static Flow smallest_equal_shift(ShiftTable total, Flow peak) {
+    Flow smallest = peak;
+    bool is_ridge = false;
+    for (int y = -SHIFT_REACH; y < SHIFT_REACH; y++)
+        for (int x = -SHIFT_REACH; x < SHIFT_REACH; x++) {
+            if (total[SHIFT_REACH + y][SHIFT_REACH + x] < AS_GOOD * peak.support)
+                continue;
+            is_ridge |= hypot(x - peak.x, y - peak.y) >= SHORTEST_RIDGE;
+            if (hypot(x, y) < hypot(smallest.x, smallest.y))
+                smallest = (Flow){x, y, peak.zoom, peak.support};
+        }
+    return is_ridge ? smallest : peak;
 }
 
 /* Sums for a weighted straight line through the zones' shifts along one axis. */
@@ -110,7 +153,7 @@ static Flow refine(const Zones *zones, Flow flow) {
                   (lines[1].shift - zoom * lines[1].place) / lines[1].weight, zoom, flow.support};
 }
 
-bool ss_camera_step(const MotionCounts *counts, Extent size, CameraStep *step) {
+bool ss_camera_step(const MotionCounts *counts, Extent size, bool as_published, CameraStep *step) {
     Zones zones;
     for (int zone = 0; zone < ZONES; zone++)
         weigh_zone(&zones, counts, size, zone);
@@ -122,6 +165,13 @@ bool ss_camera_step(const MotionCounts *counts, Extent size, CameraStep *step) {
         const Flow flow = best_shift(&zones, i * zoom_step);
         if (flow.support > best.support)
             best = flow;
+    }
+    if (!as_published) {
+        ShiftTable total;
+        sum_zones(&zones, best.zoom, total);
+        if (!is_prominent(total, best))
+            return false;
+        best = smallest_equal_shift(total, best);
     }
     best = refine(&zones, best);
     *step = (CameraStep){{-best.x / size.width, best.y / size.height, log1p(best.zoom)}};

@@ -14,8 +14,9 @@ typedef struct {
     double along[AXES];
 } CameraStep;
 
-/* The step that most zones vote for. False if none stands out, as in a blank or blurred picture. */
-bool ss_camera_step(const MotionCounts *counts, Extent size, CameraStep *step);
+/* The step that most zones vote for. False if none stands out, as in a blank or blurred picture. Unless `as_published`,
+ * it is also false for noise, and stripes get no movement along them. */
+bool ss_camera_step(const MotionCounts *counts, Extent size, bool as_published, CameraStep *step);
 
 /* A shot's steps. Starts zeroed. */
 typedef struct {

@@ -48,7 +48,7 @@ static bool add(void *state, const ShotPicture *shot_picture, shotseg_error *err
         return false;
     ss_activity_add(&motion->activity, &motion->counts, motion->size, shot_picture->settings->motion_sensitivity);
     CameraStep step;
-    if (ss_camera_step(&motion->counts, motion->size, &step))
+    if (ss_camera_step(&motion->counts, motion->size, shot_picture->settings->as_published, &step))
         ss_camera_add(&motion->camera, step, seconds);
     else if (!shot_picture->settings->as_published)
         motion->camera.lost_seconds += seconds;
