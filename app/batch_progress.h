@@ -1,11 +1,12 @@
-/* What `batch` tells on standard error: a live line on a terminal, and a line a minute in a log. */
+/* What `batch` prints on standard error. Progress is one line that is redrawn on a terminal, or a line a minute in a
+ * log. */
 #pragma once
 
 #include "tools/batch/run.h"
 
 typedef struct {
     bool terminal;
-    double shown;
+    double shown; /* when progress was last printed */
 } BatchProgress;
 
 BatchListener app_batch_observer(BatchProgress *progress);

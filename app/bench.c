@@ -30,32 +30,47 @@ typedef struct {
 static const Option OPTIONS[] = {
     {{"output", "DIR", "Also write bench.json and bench.svg here"}, 0, TEXT(folder), .letter = 'o'},
     {{"profile", PROFILES, "Which profile to time (default: paper)"}, 0, CHOICE(profile)},
-    {{"frames", "N", "Frames of each workload (default 128)"}, 0, INTEGER(frames, 1, 10000)},
-    {{"rounds", "N", "Timings, of which the median counts (default 3)"}, 0, INTEGER(experiment.rounds, 1, 1000)},
-    {{"only", PARTS, "Time just this part"}, 0, CHOICE(part)},
-    {{"tune", NULL, "Sweep the companion methods' launch configurations instead"}, 0, SWITCH(tune)},
+    {{"frames", "N", "How many frames of each video to time (default 128)"}, 0, INTEGER(frames, 1, 10000)},
+    {{"rounds", "N", "How often to repeat each timing; the median is reported (default 3)"},
+     0,
+     INTEGER(experiment.rounds, 1, 1000)},
+    {{"only", PARTS,
+      "Run only one part: the detector's stages, the other image processing, or the comparison with decoding alone"},
+     0,
+     CHOICE(part)},
+    {{"tune", NULL, "Time only the other image processing, with several GPU block shapes and CPU thread counts"},
+     0,
+     SWITCH(tune)},
     {{0}}};
 static const Command COMMAND = {
     "[VIDEO...]",
-    "Times each stage on CPU cores and on the GPU, and checks that they agree. Without a video, it draws four "
-    "workloads like the paper's. With videos, it ends with how near to the speed of decoding they are segmented.\v"
+    "Times each stage of the detector on CPU cores and on the GPU, and checks that they give the same numbers. Without "
+    "a video, it draws four test videos. With videos, it also compares the speed of detection with that of only "
+    "decoding them.\v"
     "Examples:\n"
     "  shotseg bench -o timings\n"
     "  shotseg bench film.mp4 --only limits",
     FOR_DECODER | FOR_HARDWARE, OPTIONS};
 
 static bool keep_going(void *user, const shotseg_progress *progress) {
-    (void)user, (void)progress;
+    (void)user;
+    (void)progress;
     return !app_stop_signal();
 }
 
 static bool time_workloads(const BenchCommand *bench, json_t *results, bool *agreed, shotseg_error *error) {
     const Profile *profile = ss_profile(bench->experiment.options.profile);
-    for (int i = 0; i < (bench->videos ? bench->video_count : GENERATED_WORKLOADS); i++) {
+    const int count = bench->videos ? bench->video_count : GENERATED_WORKLOADS;
+    for (int i = 0; i < count; i++) {
         Workload workload;
-        const bool made = bench->videos ? ss_read_workload(&workload, bench->videos[i], profile, bench->frames, error)
-                                        : ss_generate_workload(&workload, i, profile, bench->frames, error);
-        json_t *result = made ? ss_run_experiment(&bench->experiment, &workload, error) : NULL;
+        bool made;
+        if (bench->videos)
+            made = ss_read_workload(&workload, bench->videos[i], profile, bench->frames, error);
+        else
+            made = ss_generate_workload(&workload, i, profile, bench->frames, error);
+        json_t *result = NULL;
+        if (made)
+            result = ss_run_experiment(&bench->experiment, &workload, error);
         g_free(workload.pictures);
         if (!result)
             return false;
@@ -119,27 +134,46 @@ static bool save(const char *path, json_t *report, bool with_chart, shotseg_erro
     return saved;
 }
 
+static bool time_companions(const BenchCommand *bench, json_t *report, shotseg_error *error) {
+    json_t *rows = ss_bench_companions(&bench->experiment.options, bench->tune, error);
+    if (!rows)
+        return false;
+    ss_print_companions(stdout, rows);
+    json_object_set_new(report, "companions", rows);
+    return true;
+}
+
 static bool run(const BenchCommand *bench, json_t *report, shotseg_error *error) {
-    if (bench->folder && !ss_folder_check(bench->folder, &FIGURES, FILES, error))
+    if (bench->folder) {
+        if (!ss_folder_check(bench->folder, &FIGURES, FILES, error))
+            return false;
+    }
+    json_t *hardware = ss_describe_hardware(&bench->experiment, error);
+    if (!hardware)
         return false;
-    if (json_object_set_new(report, "hardware", ss_describe_hardware(&bench->experiment, error)) != 0)
-        return false;
-    ss_print_hardware(stdout, json_object_get(report, "hardware"));
+    ss_print_hardware(stdout, hardware);
+    json_object_set_new(report, "hardware", hardware);
     bool agreed = true;
     const bool stages = bench->part == SEGMENTATION || bench->part == ALL;
-    if (stages && !time_workloads(bench, json_object_get(report, "workloads"), &agreed, error))
-        return false;
-    if (bench->part == COMPANIONS || bench->part == ALL) {
-        if (json_object_set_new(report, "companions",
-                                ss_bench_companions(&bench->experiment.options, bench->tune, error)) != 0)
+    if (stages) {
+        if (!time_workloads(bench, json_object_get(report, "workloads"), &agreed, error))
             return false;
-        ss_print_companions(stdout, json_object_get(report, "companions"));
     }
-    if (bench->videos && !time_limits(bench, report, error))
-        return false;
-    if (bench->folder && !save(bench->folder, report, stages, error))
-        return false;
-    return agreed || ss_fail(error, SHOTSEG_ERROR_DEVICE, "the backends gave different results");
+    if (bench->part == COMPANIONS || bench->part == ALL) {
+        if (!time_companions(bench, report, error))
+            return false;
+    }
+    if (bench->videos) {
+        if (!time_limits(bench, report, error))
+            return false;
+    }
+    if (bench->folder) {
+        if (!save(bench->folder, report, stages, error))
+            return false;
+    }
+    if (!agreed)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the backends gave different results");
+    return true;
 }
 
 int bench_command(int argc, char **argv) {
@@ -151,15 +185,17 @@ int bench_command(int argc, char **argv) {
     if (bench.tune && (bench.part == SEGMENTATION || bench.part == LIMITS))
         app_usage("--tune is for the companion methods, not for --only segmentation or limits");
     if (!bench.videos && bench.part == LIMITS)
-        app_usage("name the videos whose limits are to be measured");
-    bench.part = bench.tune ? COMPANIONS : bench.part;
+        app_usage("--only limits needs at least one video");
+    if (bench.tune)
+        bench.part = COMPANIONS;
     if (bench.videos && bench.part == COMPANIONS)
         app_usage("the companion methods are timed on drawn pictures, so they take no video such as '%s'", *words);
     shotseg_options *options = &bench.experiment.options;
     *options = settings.detect;
     options->profile = bench.profile;
     options->on_progress = keep_going;
-    options->threads = options->threads ? options->threads : ss_usable_cpus();
+    if (!options->threads)
+        options->threads = ss_usable_cpus();
     bench.experiment.cpu = options->backend != SHOTSEG_BACKEND_CUDA;
     bench.experiment.gpu = !bench.experiment.cpu || (options->backend == SHOTSEG_BACKEND_AUTO && ss_gpu_count());
     app_catch_signals();

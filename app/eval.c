@@ -16,16 +16,22 @@ typedef struct {
 } Eval;
 
 #define OPTION_TARGET Eval
-static const Option OPTIONS[] = {{{"errors", NULL, "List every missed and false transition"}, 0, SWITCH(errors)},
-                                 {{"format", "table|json", "JSON always lists them"}, 0, CHOICE(json), .letter = 'f'},
-                                 {{0}}};
-static const Command COMMAND = {"LABELS RESULTS",
-                                "Scores results against labels: two files, or two folders whose files pair up by name. "
-                                "Either may be lines of `LAST FIRST KIND`, TransNetV2's scenes.txt or a saved result.\v"
-                                "Examples:\n"
-                                "  shotseg eval film.txt film.json --errors\n"
-                                "  shotseg eval labels results --format json",
-                                0, OPTIONS};
+static const Option OPTIONS[] = {
+    {{"errors", NULL, "List every missed and false transition"}, 0, SWITCH(errors)},
+    {{"format", "table|json", "Print a table, or JSON, which always lists the errors (default table)"},
+     0,
+     CHOICE(json),
+     .letter = 'f'},
+    {{0}}};
+static const Command COMMAND = {
+    "LABELS RESULTS",
+    "Scores detected transitions against the true ones. Name two files, or two folders whose files are paired by name. "
+    "A file is a saved result, TransNetV2's scenes.txt, or a list with a line `LAST FIRST KIND` for each transition, "
+    "where LAST is the last frame before it and FIRST the first frame after it.\v"
+    "Examples:\n"
+    "  shotseg eval film.txt film.json --errors\n"
+    "  shotseg eval labels results --format json",
+    0, OPTIONS};
 
 static void note_error(void *errors, Verdict verdict, const Label *label) {
     if (verdict != VERDICT_RIGHT)
@@ -63,7 +69,13 @@ static void print_errors(const json_t *errors) {
 static bool score_video(Eval *eval, const char *name, const char *labels_path, const char *result_path,
                         shotseg_error *error) {
     g_autoptr(GArray) labels = ss_labels_read(labels_path, error);
-    g_autoptr(GArray) found = !labels ? NULL : result_path ? ss_labels_read(result_path, error) : ss_labels_new();
+    if (!labels)
+        return false;
+    g_autoptr(GArray) found = NULL;
+    if (result_path)
+        found = ss_labels_read(result_path, error);
+    else
+        found = ss_labels_new();
     if (!found)
         return false;
     Tally own = {0};
@@ -74,7 +86,8 @@ static bool score_video(Eval *eval, const char *name, const char *labels_path, c
         if (!json_array_size(eval->videos))
             app_print_figures_header();
         app_print_figures(name, &own);
-        print_errors(eval->errors ? errors : NULL);
+        if (eval->errors)
+            print_errors(errors);
     }
     g_autofree char *text = g_utf8_make_valid(name, -1);
     json_t *video = json_pack("{ss so}", "name", text, "errors", errors);
@@ -94,11 +107,13 @@ static char *video_name(const char *file) {
         "(?i)(\\.(mp4|m4v|mov|mkv|webm|avi|wmv|mxf|mpg|mpeg|ts|mts|m2ts|flv|mjpeg|dv|vob|ogv))?"
         "(\\.scenes\\.txt|\\.txt|\\.json)$";
     g_auto(GStrv) parts = g_regex_split_simple(pattern, file, G_REGEX_RAW, 0);
-    return file[0] != '.' && parts[0] && parts[1] && !g_str_has_suffix(file, ".predictions.txt") ? g_strdup(parts[0])
-                                                                                                 : NULL;
+    const bool has_known_ending = parts[0] && parts[1];
+    if (!has_known_ending || file[0] == '.' || g_str_has_suffix(file, ".predictions.txt"))
+        return NULL;
+    return g_strdup(parts[0]);
 }
 
-/* Paths by video name. Of a text and a JSON file for one video, labels are the text and results the JSON. */
+/* Maps each video's name to its file. Where a video has several files, the one that ends in `preferred` is used. */
 static GTree *list_folder(const char *folder, const char *preferred, shotseg_error *error) {
     g_autoptr(GError) failure = NULL;
     g_autoptr(GDir) entries = g_dir_open(folder, 0, &failure);
@@ -107,7 +122,7 @@ static GTree *list_folder(const char *folder, const char *preferred, shotseg_err
         return NULL;
     }
     GTree *paths = g_tree_new_full(by_name, NULL, g_free, g_free);
-    for (const char *file; (file = g_dir_read_name(entries));) {
+    for (const char *file = g_dir_read_name(entries); file; file = g_dir_read_name(entries)) {
         g_autofree char *name = video_name(file);
         if (name && (!g_tree_lookup(paths, name) || g_str_has_suffix(file, preferred)))
             g_tree_replace(paths, g_strdup(name), g_build_filename(folder, file, NULL));
@@ -117,7 +132,9 @@ static GTree *list_folder(const char *folder, const char *preferred, shotseg_err
 
 static bool score_folders(Eval *eval, shotseg_error *error) {
     g_autoptr(GTree) labels = list_folder(eval->labels, ".txt", error);
-    g_autoptr(GTree) results = labels ? list_folder(eval->results, ".json", error) : NULL;
+    if (!labels)
+        return false;
+    g_autoptr(GTree) results = list_folder(eval->results, ".json", error);
     if (!results)
         return false;
     for (GTreeNode *node = g_tree_node_first(labels); node; node = g_tree_node_next(node)) {
@@ -127,7 +144,9 @@ static bool score_folders(Eval *eval, shotseg_error *error) {
         if (!score_video(eval, name, g_tree_node_value(node), result, error))
             return false;
     }
-    return g_tree_nnodes(labels) || ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: holds no labels", eval->labels);
+    if (!g_tree_nnodes(labels))
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: holds no labels", eval->labels);
+    return true;
 }
 
 int eval_command(int argc, char **argv) {
@@ -141,7 +160,11 @@ int eval_command(int argc, char **argv) {
     shotseg_error error;
     const bool folders = g_file_test(eval.labels, G_FILE_TEST_IS_DIR);
     g_autofree char *name = g_path_get_basename(eval.labels);
-    bool done = folders ? score_folders(&eval, &error) : score_video(&eval, name, eval.labels, eval.results, &error);
+    bool done;
+    if (folders)
+        done = score_folders(&eval, &error);
+    else
+        done = score_video(&eval, name, eval.labels, eval.results, &error);
     if (done && eval.json) {
         json_t *report = figures_json(&eval.total);
         json_object_set(report, "videos", eval.videos);

@@ -19,21 +19,27 @@ typedef struct {
 
 #define OPTION_TARGET Find
 static const Option OPTIONS[] = {
-    {{"top", "N", "List this many (default 10)"}, 0, INTEGER(search.top, 1, LARGEST_TOP)},
-    {{"format", "table|json", "Default table"}, 0, CHOICE(json), .letter = 'f'},
-    {{"method", PROFILES, "paper compares covariances alone"}, 0, CHOICE(search.as_published)},
-    {{"frame", "N", "Which frame of a video, from 0"}, 0, INTEGER(search.frame, 0, SHOTSEG_MAX_FRAMES)},
+    {{"top", "N", "How many shots or labels to list (default 10)"}, 0, INTEGER(search.top, 1, LARGEST_TOP)},
+    {{"format", "table|json", "Print a table or JSON (default table)"}, 0, CHOICE(json), .letter = 'f'},
+    {{"method", PROFILES, "With paper, use only the published method, region covariances"},
+     0,
+     CHOICE(search.as_published)},
+    {{"frame", "N", "If IMAGE is a video, look for this frame of it (default 0)"},
+     0,
+     INTEGER(search.frame, 0, SHOTSEG_MAX_FRAMES)},
     {{0}}};
-static const Command COMMAND = {
-    "IMAGE... DIR",
-    "Ranks shots by likeness to a picture. DIR holds results made with --describe groups, or is one. If it holds a "
-    "folder of example pictures for each label instead, the picture's texture is classified.\v"
-    "Examples:\n"
-    "  shotseg batch archive -o results --describe groups\n"
-    "  shotseg find still.jpg results\n"
-    "  shotseg find film.mp4 --frame 1200 results --top 3 --format json\n"
-    "  shotseg find swatch.png fabrics",
-    FOR_HARDWARE, OPTIONS};
+static const Command COMMAND = {"IMAGE... DIR",
+                                "Lists the shots that look most like a picture. DIR is a folder of results made with "
+                                "--describe groups, or one such "
+                                "result. If DIR instead has a subfolder of example pictures for each of several "
+                                "labels, find says which label fits the "
+                                "picture's texture.\v"
+                                "Examples:\n"
+                                "  shotseg batch archive -o results --describe groups\n"
+                                "  shotseg find still.jpg results\n"
+                                "  shotseg find film.mp4 --frame 1200 results --top 3 --format json\n"
+                                "  shotseg find swatch.png fabrics",
+                                FOR_HARDWARE, OPTIONS};
 
 static WalkStep list_file(void *search, const Entry *entry) {
     if (*entry->relative == '.' || strstr(entry->relative, "/."))
@@ -46,9 +52,9 @@ static WalkStep list_file(void *search, const Entry *entry) {
 }
 
 static bool list_files(Search *search, shotseg_error *error) {
-    return access(search->folder, R_OK) == 0
-               ? ss_walk(search->folder, list_file, search)
-               : ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: %s", search->folder, g_strerror(errno));
+    if (access(search->folder, R_OK) != 0)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: %s", search->folder, g_strerror(errno));
+    return ss_walk(search->folder, list_file, search);
 }
 
 static double number(const json_t *object, const char *key) {
@@ -89,12 +95,29 @@ static bool print_answers(const Find *find, shotseg_error *error) {
     return true;
 }
 
+static bool run(Find *find, const shotseg_options *options, shotseg_error *error) {
+    Search *search = &find->search;
+    if (!ss_runner_open(&search->runner, options, false, error))
+        return false;
+    if (!list_files(search, error))
+        return false;
+    if (!ss_find_shots(search, error))
+        return false;
+    const bool folder_has_results = json_object_get(json_array_get(search->answers, 0), "shots") != NULL;
+    if (!folder_has_results) {
+        if (!ss_find_texture(search, error))
+            return false;
+    }
+    return print_answers(find, error);
+}
+
 int find_command(int argc, char **argv) {
     Find find = {{.top = USUAL_TOP, .warn = app_warn}};
     Settings settings = DEFAULT_SETTINGS;
     Search *search = &find.search;
     search->images = app_parse(&COMMAND, argc, argv, &settings, &find);
-    if ((search->image_count = (int)g_strv_length(search->images) - 1) < 1)
+    search->image_count = (int)g_strv_length(search->images) - 1;
+    if (search->image_count < 1)
         app_usage("name a picture, and then a folder to search");
     search->folder = search->images[search->image_count];
     search->files = g_ptr_array_new_with_free_func(g_free);
@@ -102,11 +125,7 @@ int find_command(int argc, char **argv) {
     for (int i = 0; i < search->image_count; i++)
         json_array_append_new(search->answers, ss_set_path(json_object(), "image", search->images[i]));
     shotseg_error error;
-    const bool done =
-        ss_runner_open(&search->runner, &settings.detect, false, &error) && list_files(search, &error) &&
-        ss_find_shots(search, &error) &&
-        (json_object_get(json_array_get(search->answers, 0), "shots") || ss_find_texture(search, &error)) &&
-        print_answers(&find, &error);
+    const bool done = run(&find, &settings.detect, &error);
     ss_runner_close(&search->runner);
     json_decref(search->answers);
     g_ptr_array_unref(search->files);

@@ -23,13 +23,15 @@ static const Option OPTIONS[] = {
     {{"count", "N", "How many frames around --frame to merge, up to 255 (default 15)"},
      0,
      INTEGER(count, LEAST_FUSED_FRAMES, MAX_FUSED_FRAMES)},
-    {{"kernel", DENSITY_KERNELS, "The shape that each sample adds to a pixel's density (default gaussian)"},
+    {{"kernel", DENSITY_KERNELS,
+      "The kernel with which each pixel's most likely value is estimated (default gaussian)"},
      0,
      CHOICE(settings.kernel)},
-    {{"bandwidth", "FACTOR", "Wider removes more grain, narrower more dust (default 3)"},
+    {{"bandwidth", "FACTOR",
+      "The kernel's width; a wider one removes more grain, and a narrower one more dust (default 3)"},
      0,
      NUMBER(settings.bandwidth, 0.5, 10)},
-    {{"frame", "N", "Which frame of a video, from 0"}, 0, INTEGER(frame, 0, SHOTSEG_MAX_FRAMES)},
+    {{"frame", "N", "The frame that the still shows, counted from 0"}, 0, INTEGER(frame, 0, SHOTSEG_MAX_FRAMES)},
     {{0}}};
 static const Command COMMAND = {"VIDEO -o FILE\nIMAGE IMAGE IMAGE... -o FILE",
                                 "Merges neighbouring frames into one still without their noise and dust. Without "
@@ -61,8 +63,11 @@ static bool read_video(Fuse *fuse, shotseg_error *error) {
     const bool stacked = ss_stack_frames(&fuse->stack, count, &reader, 0, error);
     ss_reader_close(&reader);
     fuse->reference = fuse->frame < 0 ? fuse->stack.count / 2 : (int)(fuse->frame - first);
-    return stacked &&
-           (fuse->reference < fuse->stack.count || ss_no_such_frame(fuse->inputs[0], first + fuse->stack.count, error));
+    if (!stacked)
+        return false;
+    if (fuse->reference >= fuse->stack.count)
+        return ss_no_such_frame(fuse->inputs[0], first + fuse->stack.count, error);
+    return true;
 }
 
 static bool read_images(Fuse *fuse, shotseg_error *error) {
@@ -79,10 +84,31 @@ static bool write_still(Fuse *fuse, shotseg_error *error) {
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: merging needs at least %d pictures, not %d", fuse->inputs[0],
                        LEAST_FUSED_FRAMES, stack->count);
     Bitmap still = {0};
-    const bool written = ss_merged_still(&fuse->options, fuse->settings, stack, fuse->reference, &still, error) &&
-                         !app_stop_signal() && ss_write_image(fuse->output, &still, error);
+    bool written = false;
+    if (!ss_merged_still(&fuse->options, fuse->settings, stack, fuse->reference, &still, error))
+        goto done;
+    if (app_stop_signal()) {
+        ss_set_error(error, SHOTSEG_ERROR_CANCELLED, "cancelled");
+        goto done;
+    }
+    written = ss_write_image(fuse->output, &still, error);
+done:
     ss_bitmap_free(&still);
     return written;
+}
+
+static bool read_inputs(Fuse *fuse, shotseg_error *error) {
+    if (fuse->input_count == 1)
+        return read_video(fuse, error);
+    return read_images(fuse, error);
+}
+
+static bool run(Fuse *fuse, shotseg_error *error) {
+    if (!ss_output_check(fuse->output, (const char *const *)fuse->inputs, error))
+        return false;
+    if (!read_inputs(fuse, error))
+        return false;
+    return write_still(fuse, error);
 }
 
 int fuse_command(int argc, char **argv) {
@@ -94,8 +120,7 @@ int fuse_command(int argc, char **argv) {
     check_usage(&fuse);
     app_catch_signals();
     shotseg_error error;
-    const bool done = ss_output_check(fuse.output, (const char *const *)fuse.inputs, &error) &&
-                      (fuse.input_count == 1 ? read_video : read_images)(&fuse, &error) && write_still(&fuse, &error);
+    const bool done = run(&fuse, &error);
     free(fuse.stack.pixels);
     return done ? STATUS_DONE : app_failure(&error);
 }

@@ -22,16 +22,23 @@ typedef struct {
     float *radiance;
 } Hdr;
 
+/* A number or a fraction, with or without an "s" after it. */
 static bool parse_time(char *text, double *seconds) {
     g_strstrip(text);
     if (g_str_has_suffix(text, "s"))
         text[strlen(text) - 1] = '\0';
     g_auto(GStrv) parts = g_strsplit(text, "/", 2);
-    double below = 1;
-    if (!parts[0] || !ss_parse_number(parts[0], SHORTEST_TIME, LONGEST_TIME, seconds) ||
-        (parts[1] && !ss_parse_number(parts[1], 1, 1 / SHORTEST_TIME, &below)))
+    if (!parts[0])
         return false;
-    return (*seconds /= below) >= SHORTEST_TIME;
+    if (!ss_parse_number(parts[0], SHORTEST_TIME, LONGEST_TIME, seconds))
+        return false;
+    if (parts[1]) {
+        double denominator;
+        if (!ss_parse_number(parts[1], 1, 1 / SHORTEST_TIME, &denominator))
+            return false;
+        *seconds /= denominator;
+    }
+    return *seconds >= SHORTEST_TIME;
 }
 
 static bool parse_times(const Option *option, const char *text, void *target, shotseg_error *error) {
@@ -45,7 +52,8 @@ static bool parse_times(const Option *option, const char *text, void *target, sh
 
 #define OPTION_TARGET Hdr
 static const Option OPTIONS[] = {
-    {{"output", "FILE", "Radiance as .exr or .hdr, or a tone-mapped .png or .jpg; may be repeated"},
+    {{"output", "FILE",
+      "Write the radiance as .exr or .hdr, or a tone-mapped picture as .png or .jpg; may be repeated"},
      0,
      PARSED(app_option_texts, outputs),
      .letter = 'o'},
@@ -53,7 +61,7 @@ static const Option OPTIONS[] = {
     {{"response", "FILE", "Write the recovered response curve as CSV"}, 0, TEXT(response_path)},
     {{0}}};
 static const Command COMMAND = {"IMAGE IMAGE... -o FILE",
-                                "Merges bracketed exposures of a still scene into one picture of its radiance.\v"
+                                "Merges several exposures of a still scene into one picture of high dynamic range.\v"
                                 "Examples:\n"
                                 "  shotseg hdr dark.jpg mid.jpg light.jpg -o scene.exr -o scene.png\n"
                                 "  shotseg hdr a.tif b.tif c.tif --times 1/250,1/60,1/15 -o scene.hdr",
@@ -76,7 +84,9 @@ static bool check_outputs(const Hdr *hdr, shotseg_error *error) {
     for (size_t i = 0; i < hdr->outputs.count; i++)
         if (!ss_output_check(hdr->outputs.items[i], (const char *const *)hdr->inputs, error))
             return false;
-    return !hdr->response_path || ss_output_check(hdr->response_path, (const char *const *)hdr->inputs, error);
+    if (!hdr->response_path)
+        return true;
+    return ss_output_check(hdr->response_path, (const char *const *)hdr->inputs, error);
 }
 
 static bool read_exposures(Hdr *hdr, shotseg_error *error) {
@@ -96,11 +106,13 @@ static bool merge(Hdr *hdr, shotseg_error *error) {
         ss_name_file(error, hdr->inputs[0]);
         return false;
     }
-    if (!(hdr->radiance = malloc(area_of(hdr->stack.size) * 3 * sizeof(float))))
+    hdr->radiance = malloc(area_of(hdr->stack.size) * 3 * sizeof(float));
+    if (!hdr->radiance)
         return ss_out_of_memory(error);
     Runner runner;
-    const bool merged = ss_runner_open(&runner, &hdr->options, false, error) &&
-                        ss_merge_exposures(&runner, &hdr->stack, hdr->times, &hdr->response, hdr->radiance, error);
+    if (!ss_runner_open(&runner, &hdr->options, false, error))
+        return false;
+    const bool merged = ss_merge_exposures(&runner, &hdr->stack, hdr->times, &hdr->response, hdr->radiance, error);
     ss_runner_close(&runner);
     return merged;
 }
@@ -130,15 +142,26 @@ static bool write_output(const Hdr *hdr, const char *path, shotseg_error *error)
     return written;
 }
 
-static int run(Hdr *hdr) {
-    app_catch_signals();
-    shotseg_error error;
-    bool done = check_outputs(hdr, &error) && read_exposures(hdr, &error) &&
-                ss_check_exposures(&hdr->stack, hdr->times, hdr->inputs, &error) && merge(hdr, &error) &&
-                (!hdr->response_path || write_response(hdr, &error));
-    for (size_t i = 0; done && i < hdr->outputs.count; i++)
-        done = !app_stop_signal() && write_output(hdr, hdr->outputs.items[i], &error);
-    return done ? STATUS_DONE : app_failure(&error);
+static bool run(Hdr *hdr, shotseg_error *error) {
+    if (!check_outputs(hdr, error))
+        return false;
+    if (!read_exposures(hdr, error))
+        return false;
+    if (!ss_check_exposures(&hdr->stack, hdr->times, hdr->inputs, error))
+        return false;
+    if (!merge(hdr, error))
+        return false;
+    if (hdr->response_path) {
+        if (!write_response(hdr, error))
+            return false;
+    }
+    for (size_t i = 0; i < hdr->outputs.count; i++) {
+        if (app_stop_signal())
+            return ss_fail(error, SHOTSEG_ERROR_CANCELLED, "cancelled");
+        if (!write_output(hdr, hdr->outputs.items[i], error))
+            return false;
+    }
+    return true;
 }
 
 int hdr_command(int argc, char **argv) {
@@ -148,9 +171,11 @@ int hdr_command(int argc, char **argv) {
     hdr.input_count = (int)g_strv_length(hdr.inputs);
     hdr.options = settings.detect;
     check_usage(&hdr);
-    const int status = run(&hdr);
+    app_catch_signals();
+    shotseg_error error;
+    const bool done = run(&hdr, &error);
     free(hdr.outputs.items);
     free(hdr.stack.pixels);
     free(hdr.radiance);
-    return status;
+    return done ? STATUS_DONE : app_failure(&error);
 }

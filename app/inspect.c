@@ -17,15 +17,16 @@ typedef struct {
 #define OPTION_TARGET InspectCommand
 static const Option OPTIONS[] = {
     {{"output", "DIR", "Write the pictures in this folder"}, 0, TEXT(folder), .letter = 'o'},
-    {{"profile", PROFILES, "Whose analysis size and tables to show"}, 0, CHOICE(profile)},
-    {{"frame", "N", "Which frame of a video, from 0"}, 0, INTEGER(frame, 0, SHOTSEG_MAX_FRAMES)},
+    {{"profile", PROFILES, "Which profile's stages to draw"}, 0, CHOICE(profile)},
+    {{"frame", "N", "Which frame of a video to draw, counted from 0"}, 0, INTEGER(frame, 0, SHOTSEG_MAX_FRAMES)},
     {{0}}};
-static const Command COMMAND = {"VIDEO_OR_IMAGE -o DIR",
-                                "Draws each stage that one frame goes through, and lists the pictures.\v"
-                                "Examples:\n"
-                                "  shotseg inspect film.mp4 --frame 120 -o stages\n"
-                                "  shotseg inspect scan.png --edges hybrid --profile paper -o stages",
-                                FOR_EDGES | FOR_OUTPUTS, OPTIONS};
+static const Command COMMAND = {
+    "VIDEO_OR_IMAGE -o DIR",
+    "Shows what the detector sees in one frame. It writes a picture of each stage, and prints their names.\v"
+    "Examples:\n"
+    "  shotseg inspect film.mp4 --frame 120 -o stages\n"
+    "  shotseg inspect scan.png --edges hybrid --profile paper -o stages",
+    FOR_EDGES | FOR_OUTPUTS, OPTIONS};
 
 static bool draw(InspectCommand *inspect, const Settings *settings, shotseg_error *error) {
     Reader reader;

@@ -25,8 +25,9 @@ static void refill(Window *window) {
     window->bytes[window->end] = '\0';
 }
 
-/* Spreadsheets and file managers put quotes around a path, and editors leave spaces. An existing name stands. */
-static char *as_meant(const char *line) {
+/* Removes the quotes that spreadsheets and file managers put around a path, and the spaces that editors leave. A line
+ * that already names an existing file is left alone. */
+static char *unquote(const char *line) {
     char *path = g_strdup(line);
     if (access(path, F_OK) == 0)
         return path;
@@ -55,9 +56,13 @@ bool ss_list_read(FILE *stream, const char *name, PathVisitor visit, void *user,
                            name, PATH_MAX - 1);
         entry[length] = '\0';
         window.start = MIN(window.start + length + 1, window.end);
-        g_autofree char *path = lines ? as_meant(entry) : g_strdup(entry);
-        if (*path && !visit(user, path, error))
+        g_autofree char *path = lines ? unquote(entry) : g_strdup(entry);
+        if (!*path)
+            continue;
+        if (!visit(user, path, error))
             return false;
     }
-    return !ferror(stream) || ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: %s", name, strerror(errno));
+    if (ferror(stream))
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: %s", name, strerror(errno));
+    return true;
 }

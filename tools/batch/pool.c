@@ -20,7 +20,10 @@ enum { HELPER_SLOWNESS = 4 };
 static const int64_t BYTES_WORTH_A_GPU = 8 << 20;
 
 int ss_pool_helpers(int cpus, int workers, int64_t files, int64_t mean_bytes) {
-    return mean_bytes < LONG_FILE_BYTES && files > 2 * HELPER_SLOWNESS * workers ? MAX(cpus - (workers + 2) / 3, 0) : 0;
+    if (mean_bytes >= LONG_FILE_BYTES || files <= 2 * HELPER_SLOWNESS * workers)
+        return 0;
+    const int cores_taken = (workers + 2) / 3; /* three workers on NVDEC keep about one core busy */
+    return MAX(cpus - cores_taken, 0);
 }
 
 int ss_pool_size(int cpus, int gpus, int64_t mean_bytes) {
@@ -29,16 +32,18 @@ int ss_pool_size(int cpus, int gpus, int64_t mean_bytes) {
 }
 
 int ss_pool_threads(int cpus, int workers, double share) {
-    const int even = MAX(cpus / workers, 1), deserved = (int)lround(cpus * MIN(share, 1));
+    const int even = MAX(cpus / workers, 1), proportional = (int)lround(cpus * MIN(share, 1));
     /* More threads than its share slow the other workers, so a small gain does not pay. */
-    return deserved >= 2 * even ? deserved : even;
+    return proportional >= 2 * even ? proportional : even;
 }
 
 bool ss_pool_open(Pool *pool, int64_t files, int64_t bytes, shotseg_error *error) {
     const BatchPlan *plan = pool->plan;
     const shotseg_options *options = &plan->settings.detect;
-    if (options->backend != SHOTSEG_BACKEND_OMP && !ss_worker_count_gpus(plan, &pool->gpus, error))
-        return false;
+    if (options->backend != SHOTSEG_BACKEND_OMP) {
+        if (!ss_worker_count_gpus(plan, &pool->gpus, error))
+            return false;
+    }
     if (plan->one_device)
         pool->gpus = MIN(pool->gpus, 1);
     pool->cpus = options->threads ? options->threads : ss_usable_cpus();
@@ -71,7 +76,8 @@ void ss_pool_close(Pool *pool) {
 
 WorkerSlot *ss_pool_idle_slot(Pool *pool, int64_t waiting) {
     const int main_workers = pool->count - pool->helpers;
-    for (int i = 0; i < (waiting > HELPER_SLOWNESS * main_workers ? pool->count : main_workers); i++)
+    const int usable = waiting > HELPER_SLOWNESS * main_workers ? pool->count : main_workers;
+    for (int i = 0; i < usable; i++)
         if (!pool->slots[i].busy)
             return &pool->slots[i];
     return NULL;
@@ -87,7 +93,10 @@ bool ss_pool_busy(const Pool *pool) {
 bool ss_pool_start_job(Pool *pool, WorkerSlot *slot, shotseg_error *error) {
     slot->progress = (shotseg_progress){0};
     slot->silence = 0;
-    if (!slot->worker.process || !ss_worker_send(&slot->worker, &slot->job)) {
+    bool sent = false;
+    if (slot->worker.process)
+        sent = ss_worker_send(&slot->worker, &slot->job);
+    if (!sent) { /* the slot has no worker yet, or its worker has died */
         const int in_turn = (int)(slot - pool->slots) % MAX(pool->gpus, 1);
         const Role role = {pool->plan->one_device ? pool->plan->settings.detect.device : in_turn, slot->helper,
                            pool->gpu_pays};
@@ -107,15 +116,18 @@ static void end_job(Pool *pool, WorkerSlot *slot) {
 
 static void lose_worker(Pool *pool, WorkerSlot *slot, bool hung) {
     const int status = ss_worker_stop(&slot->worker);
-    g_autofree char *reason = hung ? g_strdup_printf("no progress for %g s; --timeout allows more", pool->plan->timeout)
-                              : WIFSIGNALED(status)
-                                  ? g_strdup_printf("the worker died reading it: %s", g_strsignal(WTERMSIG(status)))
-                                  : g_strdup_printf("the worker died reading it, with status %d", WEXITSTATUS(status));
+    g_autofree char *reason = NULL;
+    if (hung)
+        reason = g_strdup_printf("no progress for %g s; --timeout allows more", pool->plan->timeout);
+    else if (WIFSIGNALED(status))
+        reason = g_strdup_printf("the worker died reading it: %s", g_strsignal(WTERMSIG(status)));
+    else
+        reason = g_strdup_printf("the worker died reading it, with status %d", WEXITSTATUS(status));
     ss_job_end(&slot->job.record, OUTCOME_FAILED, reason);
     end_job(pool, slot);
 }
 
-static void hear(Pool *pool, WorkerSlot *slot) {
+static void handle_reply(Pool *pool, WorkerSlot *slot) {
     Reply reply;
     if (!ss_worker_receive(&slot->worker, &reply)) {
         lose_worker(pool, slot, false);
@@ -133,18 +145,21 @@ static void hear(Pool *pool, WorkerSlot *slot) {
 }
 
 void ss_pool_wait(Pool *pool) {
-    struct pollfd lines[MOST_WORKERS];
+    struct pollfd sockets[MOST_WORKERS];
     for (int i = 0; i < pool->count; i++)
-        lines[i] = (struct pollfd){pool->slots[i].busy ? pool->slots[i].worker.socket : -1, POLLIN};
+        sockets[i] = (struct pollfd){pool->slots[i].busy ? pool->slots[i].worker.socket : -1, POLLIN};
     const double before = ss_now();
-    poll(lines, (nfds_t)pool->count, WAIT_MILLISECONDS);
+    poll(sockets, (nfds_t)pool->count, WAIT_MILLISECONDS);
     /* Time for which the whole run was suspended is no sign of a hang. */
     const double waited = fmin(ss_now() - before, 2e-3 * WAIT_MILLISECONDS);
     for (int i = 0; i < pool->count; i++) {
         WorkerSlot *slot = &pool->slots[i];
-        if (lines[i].revents)
-            hear(pool, slot);
-        else if (slot->busy && (slot->silence += waited) > pool->plan->timeout)
-            lose_worker(pool, slot, true);
+        if (sockets[i].revents) {
+            handle_reply(pool, slot);
+        } else if (slot->busy) {
+            slot->silence += waited;
+            if (slot->silence > pool->plan->timeout)
+                lose_worker(pool, slot, true);
+        }
     }
 }

@@ -1,4 +1,6 @@
-/* Workers that share the machine, and the watch on them. */
+/* The pool of worker processes of a batch. It decides how many suit the machine, hands each one file at a time, and
+ * replaces a worker that crashes or reports no progress. On a machine with a GPU, extra workers called helpers use the
+ * cores that the GPU's workers leave idle. */
 #pragma once
 
 #include "tools/batch/worker.h"
@@ -17,7 +19,7 @@ typedef struct {
 typedef struct {
     const BatchPlan *plan;
     int cpus, gpus;
-    bool gpu_pays; /* over all files, however short each is */
+    bool gpu_pays; /* starting a GPU is worth it for the whole batch, even if not for any single file */
     WorkerSlot *slots;
     int count, helpers; /* the helpers come last */
 
@@ -29,7 +31,8 @@ typedef struct {
 /* How many workers suit a machine, and files of this mean size. */
 int ss_pool_size(int cpus, int gpus, int64_t mean_bytes);
 
-/* How many more can use the cores that NVDEC leaves idle, since a short file is not shared between the two. */
+/* How many helpers to add. Only short files need them, because a long file is already shared between NVDEC and the
+ * cores. */
 int ss_pool_helpers(int cpus, int workers, int64_t files, int64_t mean_bytes);
 
 /* The threads for a file that is `share` of the bytes left, so that a last long file gets the whole machine. */

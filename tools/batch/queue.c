@@ -12,30 +12,50 @@ static bool failed(shotseg_error *error) {
 }
 
 bool ss_queue_add(Queue *queue, const SourceFile *source, shotseg_error *error) {
-    if (!queue->file && !(queue->file = fdopen(ss_nameless_file(), "w+")))
+    if (!queue->file)
+        queue->file = fdopen(ss_nameless_file(), "w+");
+    if (!queue->file)
         return failed(error);
     fwrite(source, offsetof(SourceFile, path), 1, queue->file);
     fprintf(queue->file, "%s%c%s%c%s%c", source->path, 0, source->given, 0, source->name, 0);
     queue->count++;
-    return !ferror(queue->file) || failed(error);
+    if (ferror(queue->file))
+        return failed(error);
+    return true;
 }
 
 static bool read_text(FILE *file, char text[PATH_MAX]) {
-    for (int i = 0, byte; i < PATH_MAX && (byte = getc_unlocked(file)) != EOF; i++)
-        if (!(text[i] = (char)byte))
+    for (int i = 0; i < PATH_MAX; i++) {
+        const int byte = getc_unlocked(file);
+        if (byte == EOF)
+            return false;
+        text[i] = (char)byte;
+        if (byte == '\0')
             return true;
+    }
     return false;
 }
 
+static bool read_source(FILE *file, SourceFile *source) {
+    if (fread(source, offsetof(SourceFile, path), 1, file) != 1)
+        return false;
+    if (!read_text(file, source->path))
+        return false;
+    if (!read_text(file, source->given))
+        return false;
+    return read_text(file, source->name);
+}
+
 bool ss_queue_take(Queue *queue, SourceFile *source, shotseg_error *error) {
-    FILE *file = queue->file;
-    if (!queue->reading && fseek(file, 0, SEEK_SET) != 0)
-        return failed(error);
-    queue->reading = true;
+    if (!queue->reading) {
+        if (fseek(queue->file, 0, SEEK_SET) != 0)
+            return failed(error);
+        queue->reading = true;
+    }
     queue->count--;
-    return (fread(source, offsetof(SourceFile, path), 1, file) == 1 && read_text(file, source->path) &&
-            read_text(file, source->given) && read_text(file, source->name)) ||
-           failed(error);
+    if (!read_source(queue->file, source))
+        return failed(error);
+    return true;
 }
 
 void ss_queue_close(Queue *queue) {

@@ -21,14 +21,16 @@ typedef struct {
 } ParentLink;
 
 static bool report_progress(void *user, const shotseg_progress *progress) {
-    ParentLink *line = user;
-    if (!ss_on_main_thread() || progress->frames == line->frames) /* silence is how a hang shows */
+    ParentLink *parent_link = user;
+    /* Only real progress is reported, so that the parent notices a hang as silence. */
+    if (!ss_on_main_thread() || progress->frames == parent_link->frames)
         return true;
-    line->frames = progress->frames;
+    parent_link->frames = progress->frames;
     Reply reply = {REPLY_PROGRESS, *progress};
     /* Once the video has been read, its time stands still and only the count moves. */
-    reply.progress.time = line->time = fmax(line->time, progress->time);
-    send(line->socket, &reply, offsetof(Reply, error), MSG_NOSIGNAL | MSG_DONTWAIT);
+    parent_link->time = fmax(parent_link->time, progress->time);
+    reply.progress.time = parent_link->time;
+    send(parent_link->socket, &reply, offsetof(Reply, error), MSG_NOSIGNAL | MSG_DONTWAIT);
     return true;
 }
 
@@ -40,13 +42,14 @@ static void report_remark(void *user, const char *message) {
 
 /* The one context lasts through all files, so CUDA starts once. */
 static void serve(int socket, const BatchPlan *plan, Role role) {
-    ParentLink line;
+    ParentLink parent_link;
     Settings settings = plan->settings;
     settings.early_stills = plan->storyboard;
     settings.scores = plan->clips || plan->formats.count;
-    settings.detect.backend = role.cpu_only ? SHOTSEG_BACKEND_OMP : settings.detect.backend;
+    if (role.cpu_only)
+        settings.detect.backend = SHOTSEG_BACKEND_OMP;
     settings.detect.device = role.device;
-    settings.detect.user = &line;
+    settings.detect.user = &parent_link;
     settings.detect.on_progress = report_progress;
     settings.detect.on_log = report_remark;
     shotseg_error cause;
@@ -55,12 +58,15 @@ static void serve(int socket, const BatchPlan *plan, Role role) {
         context->seconds_gpu_could_save = INFINITY;
     for (BatchTask job; recv(socket, &job, sizeof job, 0) == sizeof job;) {
         Reply reply = {REPLY_ENDED};
-        line = (ParentLink){socket};
+        parent_link = (ParentLink){socket};
         if (context && job.threads != context->settings.detect.threads) {
             context->settings.detect.threads = job.threads;
             context->ready = false;
         }
-        if (context && shotseg_prepare(context, &cause))
+        bool prepared = false;
+        if (context)
+            prepared = shotseg_prepare(context, &cause);
+        if (prepared)
             reply.error.status = ss_job_do(plan, context, &job);
         else
             ss_job_end(&job.record, OUTCOME_FAILED, cause.message);
@@ -71,7 +77,8 @@ static void serve(int socket, const BatchPlan *plan, Role role) {
 }
 
 static void count_gpus(int socket, const BatchPlan *plan, Role role) {
-    (void)plan, (void)role;
+    (void)plan;
+    (void)role;
     const int gpus = ss_gpu_count();
     send(socket, &gpus, sizeof gpus, MSG_NOSIGNAL);
 }
@@ -91,7 +98,8 @@ static bool spawn(WorkerProcess *worker, void (*body)(int, const BatchPlan *, Ro
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return ss_fail(error, SHOTSEG_ERROR_MEMORY, "cannot start a worker: %s", strerror(errno));
-    const pid_t parent = getpid(), child = fork();
+    const pid_t parent = getpid();
+    const pid_t child = fork();
     if (child == 0) {
         become_worker(parent);
         close(ends[0]);
@@ -118,7 +126,9 @@ bool ss_worker_count_gpus(const BatchPlan *plan, int *gpus, shotseg_error *error
         return false;
     const bool answered = recv(worker.socket, gpus, sizeof *gpus, 0) == sizeof *gpus;
     ss_worker_stop(&worker);
-    return answered || ss_fail(error, SHOTSEG_ERROR_DEVICE, "a worker died while starting; try --backend omp");
+    if (!answered)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "a worker died while starting; try --backend omp");
+    return true;
 }
 
 bool ss_worker_send(const WorkerProcess *worker, const BatchTask *job) {
@@ -136,8 +146,11 @@ int ss_worker_stop(WorkerProcess *worker) {
     int status = SIGKILL;
     kill(worker->process, SIGKILL);
     close(worker->socket);
-    for (int waits = 0; waits < 1000 && waitpid(worker->process, &status, WNOHANG) == 0; waits++)
+    for (int waits = 0; waits < 1000; waits++) {
+        if (waitpid(worker->process, &status, WNOHANG) != 0)
+            break;
         g_usleep(1000);
+    }
     *worker = (WorkerProcess){0};
     return status;
 }

@@ -27,7 +27,7 @@ typedef struct {
     bool gpu_pays; /* start it for the first file that it suits */
 } Role;
 
-/* In a process of its own. */
+/* Counts the GPUs in a child process, since the parent must not start CUDA. */
 bool ss_worker_count_gpus(const BatchPlan *plan, int *gpus, shotseg_error *error);
 
 bool ss_worker_start(WorkerProcess *worker, const BatchPlan *plan, Role role, shotseg_error *error);

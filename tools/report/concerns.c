@@ -8,16 +8,18 @@
 static const double DOUBTFUL_BELOW = 0.7, FLICKER_SECONDS = 0.25, UNCUT_SECONDS = 600;
 enum { FEWEST_DOUBTS = 3, FEWEST_FLICKERS = 10 };
 
-const char *ss_state_name(State state) {
+const char *ss_state_name(FileState state) {
     static const char *const NAMES[] = {"failed",   "unfinished", "damaged", "blank",     "flickering",
                                         "doubtful", "uncut",      "skipped", "corrected", ""};
     return NAMES[state];
 }
 
-State ss_judge_result(const shotseg_result *result, char **reason) {
+FileState ss_judge_result(const shotseg_result *result, char **reason) {
     if (!result->complete) {
         const char *warning = shotseg_result_warning(result, 0);
-        *reason = g_strdup(warning && g_str_has_prefix(warning, "damaged: ") ? strchr(warning, ' ') + 1 : warning);
+        if (warning && g_str_has_prefix(warning, "damaged: "))
+            warning += strlen("damaged: ");
+        *reason = g_strdup(warning);
         return STATE_DAMAGED;
     }
     if (result->edited)

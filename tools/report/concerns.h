@@ -1,9 +1,9 @@
-/* Which files of an archive need a person's look. */
+/* Decides which files of a batch a person should look at, and why. */
 #pragma once
 
 #include "result/result.h"
 
-/* The gravest first. Those before STATE_SKIPPED need a look. */
+/* The most serious comes first. The report lists the states before STATE_SKIPPED as needing a look. */
 typedef enum {
     STATE_FAILED,
     STATE_UNFINISHED,
@@ -15,10 +15,10 @@ typedef enum {
     STATE_SKIPPED,
     STATE_CORRECTED,
     STATE_PLAIN
-} State;
+} FileState;
 
 /* Empty for STATE_PLAIN. */
-const char *ss_state_name(State state);
+const char *ss_state_name(FileState state);
 
 /* `*reason` is set, for g_free(), if there is one. */
-State ss_judge_result(const shotseg_result *result, char **reason);
+FileState ss_judge_result(const shotseg_result *result, char **reason);

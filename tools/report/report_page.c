@@ -21,7 +21,7 @@ SS_EMBED(report_script, "tools/report/page/report.js");
 enum { LENGTH_BINS = 11, BIN_OF_ONE_SECOND = 3, CONCERNS_LISTED = 100, SIGNATURE_BYTES = 64 };
 
 typedef struct {
-    State state;
+    FileState state;
     char *name, *reason;
 } Concern;
 
@@ -53,11 +53,13 @@ void ss_report_page_free(ReportPage *page) {
 }
 
 /* A row is a list, as report.js takes it apart. `rest` is what follows its name, state and reason, and is released. */
-static bool add_row(ReportPage *page, const char *name, State state, const char *reason, json_t *rest,
+static bool add_row(ReportPage *page, const char *name, FileState state, const char *reason, json_t *rest,
                     shotseg_error *error) {
     json_auto_t *tail = rest,
                 *row = json_pack("[o s o]", ss_text_json(name), ss_state_name(state), ss_text_json(reason));
-    char *text = json_array_extend(row, tail) ? NULL : json_dumps(row, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    if (json_array_extend(row, tail) != 0)
+        return ss_out_of_memory(error);
+    char *text = json_dumps(row, JSON_COMPACT | JSON_REAL_PRECISION(9));
     if (!text)
         return ss_out_of_memory(error);
     g_autoptr(GString) safe = g_string_new(text);
@@ -81,7 +83,7 @@ static json_t *length_bins(const shotseg_result *result) {
     return bins;
 }
 
-/* NULL if nobody has typed any. */
+/* All the titles and notes, for the page's search. NULL if there are none. */
 static json_t *typed_words(const shotseg_result *result) {
     g_autoptr(GString) words = g_string_new(NULL);
     FOR_EACH_SHOT(i, result) {
@@ -89,33 +91,54 @@ static json_t *typed_words(const shotseg_result *result) {
         if (shot->title || shot->note)
             g_string_append_printf(words, "%s %s ", shot->title ? shot->title : "", shot->note ? shot->note : "");
     }
-    return words->len ? json_string(words->str) : NULL;
+    if (!words->len)
+        return NULL;
+    return json_string(words->str);
+}
+
+/* The part of a row that many videos lack. Jansson ignores a member whose value is NULL. */
+static json_t *optional_values(ReportPage *page, const ReportRow *row, const shotseg_result *result) {
+    json_t *values = json_object();
+    if (!g_utf8_validate(row->name, -1, NULL)) {
+        g_autofree char *url = ss_url_of_path(row->name);
+        json_object_set_new(values, "url", json_string(url));
+    }
+    if (row->storyboard)
+        json_object_set_new(values, "storyboard", json_integer(1));
+    if (row->clips)
+        json_object_set_new(values, "clips", json_integer(1));
+    if (result->video.reel)
+        json_object_set_new(values, "reel", ss_text_json(result->video.reel));
+    json_object_set_new(values, "words", typed_words(result));
+    json_t *stills = NULL;
+    if (row->storyboard)
+        stills = ss_storyboard_stills(&page->strips, row->name);
+    if (stills)
+        json_object_set_new(values, "stills", stills);
+    else
+        json_object_set_new(values, "strip", ss_own_strip(&page->strips, row->name, result));
+    return values;
 }
 
 bool ss_report_page_add(ReportPage *page, const ReportRow *row, const shotseg_result *result, shotseg_error *error) {
     EditClock clock;
     ss_edit_clock(&clock, &result->video, NULL, NULL);
-    g_autofree char *reason = NULL, *url = g_utf8_validate(row->name, -1, NULL) ? NULL : ss_url_of_path(row->name);
-    const State state = ss_judge_result(result, &reason);
-    json_t *stills = row->storyboard ? ss_storyboard_stills(&page->strips, row->name) : NULL;
-    json_t *more =
-        json_pack("{ss* so* so* so* so* so* so*}", "url", url, "storyboard", row->storyboard ? json_integer(1) : NULL,
-                  "clips", row->clips ? json_integer(1) : NULL, "reel",
-                  result->video.reel ? ss_text_json(result->video.reel) : NULL, "words", typed_words(result), "stills",
-                  stills, "strip", stills ? NULL : ss_own_strip(&page->strips, row->name, result));
+    g_autofree char *reason = NULL;
+    const FileState state = ss_judge_result(result, &reason);
+    json_t *more = optional_values(page, row, result);
     return add_row(page, row->name, state, reason ? reason : "",
                    json_pack("[f I s o o]", row->seconds, (json_int_t)row->shots,
                              clock.stated ? ss_timecode(&clock, clock.origin).text : "", length_bins(result), more),
                    error);
 }
 
-static int by_gravity(const void *a, const void *b) {
+static int by_seriousness(const void *a, const void *b) {
     return (int)((const Concern *)a)->state - (int)((const Concern *)b)->state;
 }
 
 static json_t *concern_values(GArray *concerns) {
     json_t *list = json_array();
-    g_array_sort(concerns, by_gravity);
+    g_array_sort(concerns, by_seriousness);
     for (guint i = 0; i < MIN(concerns->len, CONCERNS_LISTED); i++) {
         const Concern *concern = &g_array_index(concerns, Concern, i);
         json_array_append_new(list, json_pack("{ss so so}", "state", ss_state_name(concern->state), "name",
@@ -140,9 +163,11 @@ bool ss_report_page_write(ReportPage *page, FILE *stream, const char *title, con
                           shotseg_error *error) {
     for (guint i = 0; i < summary->others->len; i++) {
         const ReportRow *row = &g_array_index(summary->others, ReportRow, i);
-        const State state = row->outcome == OUTCOME_FAILED    ? STATE_FAILED
-                            : row->outcome == OUTCOME_SKIPPED ? STATE_SKIPPED
-                                                              : STATE_UNFINISHED;
+        FileState state = STATE_UNFINISHED;
+        if (row->outcome == OUTCOME_FAILED)
+            state = STATE_FAILED;
+        else if (row->outcome == OUTCOME_SKIPPED)
+            state = STATE_SKIPPED;
         if (!add_row(page, row->name, state, row->reason, json_pack("[nnnn{so}]", "source", ss_text_json(row->source)),
                      error))
             return false;

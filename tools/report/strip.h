@@ -1,4 +1,5 @@
-/* The stills that a report shows of a video. */
+/* The stills that a report shows for each video. They come from the video's storyboard if it has one. Otherwise the
+ * report reads the video and draws a strip: one picture with several frames side by side. */
 #pragma once
 
 #include "result/result.h"
@@ -11,8 +12,8 @@ typedef struct {
     int64_t put_off;     /* videos that there was no time for */
 } Strips;
 
-/* Some of its storyboard's, as a list of URLs' parts: what their file names share, and then the end of each. NULL if
- * there are none. */
+/* A few of the storyboard's stills, as a list: first the start that their file names share, and then the rest of each
+ * name. NULL if there are none. */
 json_t *ss_storyboard_stills(const Strips *strips, const char *name);
 
 /* The URL of a picture of frames from all through the video, which is made once and kept. NULL if there is no time

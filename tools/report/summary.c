@@ -80,7 +80,9 @@ static WalkStep visit_output(void *user, const Entry *entry) {
 static WalkStep visit_record(void *user, const Entry *entry) {
     Gathering *gathering = user;
     Record record;
-    if (!S_ISREG(entry->status.st_mode) || strpbrk(entry->relative, "~.") || !ss_record_read(entry->path, &record))
+    if (!S_ISREG(entry->status.st_mode) || strpbrk(entry->relative, "~."))
+        return WALK_ON;
+    if (!ss_record_read(entry->path, &record))
         return WALK_ON;
     if (record.outcome == OUTCOME_UNFINISHED)
         add_other(gathering->summary, &record, OUTCOME_UNFINISHED, "its run was stopped or is still going");

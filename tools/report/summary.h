@@ -16,8 +16,8 @@ typedef struct {
 } ReportRow;
 
 typedef struct {
-    GArray *videos;      /* a Row for each result, by name */
-    GArray *others;      /* a Row for each file without one, by name */
+    GArray *videos;      /* a ReportRow for each result, by name */
+    GArray *others;      /* a ReportRow for each file without one, by name */
     GArray *open_shards; /* indices */
     int shard_count;
     int64_t outcomes[OUTCOME_COUNT], shots;
