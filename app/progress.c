@@ -33,7 +33,7 @@ bool app_show_progress(void *unused, const shotseg_progress *progress) {
         bar.started = now;
     bar.unit = progress->unit;
     bar.done = progress->frames;
-    if (now - bar.started >= 0.2 && now - bar.drawn >= 0.1 && gettid() == getpid() && isatty(STDERR_FILENO)) {
+    if (now - bar.started >= 0.2 && now - bar.drawn >= 0.1 && app_on_main_thread() && isatty(STDERR_FILENO)) {
         bar.drawn = now;
         draw(bar.done, progress->expected_frames, bar.unit ? bar.unit : "frames",
              (double)bar.done / (now - bar.started));

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 static atomic_int stop_signal;
+static _Thread_local bool is_main_thread;
 
 void app_say(const char *format, ...) {
     va_list arguments;
@@ -54,6 +55,7 @@ static void ask_to_stop(int number) {
 
 void app_catch_signals(void) {
     static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    is_main_thread = true;
     for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++) {
         struct sigaction before;
         sigaction(numbers[i], NULL, &before);
@@ -64,4 +66,8 @@ void app_catch_signals(void) {
 
 int app_stop_signal(void) {
     return stop_signal;
+}
+
+bool app_on_main_thread(void) {
+    return is_main_thread;
 }

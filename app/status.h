@@ -21,3 +21,6 @@ void app_catch_signals(void);
 
 /* The signal that asked the program to stop, or 0. */
 int app_stop_signal(void);
+
+/* Whether this is the thread that called app_catch_signals(). */
+bool app_on_main_thread(void);

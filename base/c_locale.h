@@ -3,8 +3,7 @@
 
 #include <locale.h>
 
-/* Puts the calling thread into the "C" locale until the end of the enclosing block. Every public call that prints or
- * parses numbers starts with this. */
+/* Puts the calling thread into the "C" locale until the end of the enclosing block. */
 #define USE_C_LOCALE __attribute__((cleanup(ss_restore_locale), unused)) locale_t callers_locale = ss_use_c_locale()
 
 locale_t ss_use_c_locale(void);

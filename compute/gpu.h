@@ -19,6 +19,12 @@ typedef struct {
 /* Starts CUDA on a device if need be, and makes it the calling thread's. `info` may be NULL. */
 bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error);
 
+/* Makes a started device the calling thread's, and returns CUDA's status. Nothing else may call cudaSetDevice. */
+int ss_gpu_use(int device);
+/* Gives the thread back the CUDA context that it had before that, so that a caller's later tensors stay on their GPU.
+ */
+void ss_gpu_restore_thread(void);
+
 /* A queue of work on a started device, for one thread at a time: a CUDA stream. NULL on failure. */
 void *ss_gpu_queue_open(int device);
 void ss_gpu_queue_close(void *queue);

@@ -8,6 +8,9 @@ int ss_gpu_count(void) {
     return 0;
 }
 
+void ss_gpu_restore_thread(void) {
+}
+
 bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
     (void)device, (void)info;
     return ss_fail(error, SHOTSEG_ERROR_DEVICE, "no usable GPU: this shotseg was built without CUDA");

@@ -74,6 +74,7 @@ struct Cuda {
 
 void close_backend(void *state) {
     Cuda *cuda = static_cast<Cuda *>(state);
+    ss_gpu_use(cuda->settings.device);
     for (int i = 0; i < cuda->allocation_count; i++)
         cudaFree(cuda->allocations[i]);
     for (cudaEvent_t mark : cuda->marks)
@@ -171,7 +172,7 @@ void find_contours(Cuda *cuda) {
 void extract(Cuda *cuda, int64_t first, const Picture *pictures, int count) {
     cuda->batch.first = first;
     cuda->batch.count = count;
-    cuda->check(cudaSetDevice(cuda->settings.device));
+    cuda->check(static_cast<cudaError_t>(ss_gpu_use(cuda->settings.device)));
     upload(cuda, pictures);
     find_contours(cuda);
     cuda->run(launch_compaction, STAGE_COMPACTION);

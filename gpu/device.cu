@@ -2,6 +2,32 @@
 #include "compute/gpu.h"
 
 #include <cstdio>
+#include <dlfcn.h>
+
+/* The driver's calls, since cudaSetDevice cannot give a thread back its having no context at all, and would make one on
+ * a GPU that nobody uses. The runtime has loaded the driver by now, if there is one. */
+template <typename Argument> static int call_driver(const char *name, Argument argument) {
+    static void *const driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    const auto call = reinterpret_cast<int (*)(Argument)>(driver ? dlsym(driver, name) : nullptr);
+    return call ? call(argument) : -1;
+}
+
+static thread_local struct {
+    bool noted;
+    void *context;
+} callers;
+
+int ss_gpu_use(int device) {
+    if (!callers.noted)
+        callers.noted = call_driver("cuCtxGetCurrent", &callers.context) == 0;
+    return cudaSetDevice(device);
+}
+
+void ss_gpu_restore_thread(void) {
+    if (callers.noted)
+        call_driver("cuCtxSetCurrent", callers.context);
+    callers.noted = false;
+}
 
 int ss_gpu_count(void) {
     int count = 0;
@@ -28,7 +54,7 @@ bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
         return ss_fail(error, SHOTSEG_ERROR_DEVICE, "there is no GPU %d: the last is %d", device, count - 1);
     /* FFmpeg shares the context only if it has this flag, and waiting threads should leave the cores to decoders. */
     if (status == cudaSuccess)
-        status = cudaSetDevice(device);
+        status = static_cast<cudaError_t>(ss_gpu_use(device));
     if (status == cudaSuccess)
         status = cudaSetDeviceFlags(cudaDeviceScheduleBlockingSync);
     if (status == cudaSuccess)
@@ -41,7 +67,7 @@ bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
 }
 
 void *ss_gpu_queue_open(int device) {
-    if (cudaSetDevice(device) != cudaSuccess)
+    if (ss_gpu_use(device) != cudaSuccess)
         return nullptr;
     cudaStream_t stream;
     if (cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess)

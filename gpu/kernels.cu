@@ -1,9 +1,10 @@
 #include "gpu/kernels.cuh"
 
 #include "base/error.h"
+#include "compute/gpu.h"
 
 static bool select_gpu(const Launch *launch, shotseg_error *error) {
-    const cudaError_t status = cudaSetDevice(launch->device);
+    const cudaError_t status = static_cast<cudaError_t>(ss_gpu_use(launch->device));
     cudaGetLastError();
     if (status != cudaSuccess)
         return ss_fail(error, SHOTSEG_ERROR_DEVICE, "cannot use GPU %d: %s", launch->device,

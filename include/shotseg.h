@@ -6,8 +6,9 @@
  * the call. The library never prints or exits, but all except detection itself may abort if memory runs out.
  *
  * The first shotseg_open registers a handler with pthread_atfork, which stops the forking thread's OpenMP workers so
- * that a child can detect. The paper profile's perceptrons call srand(). Nothing else of the process is changed, and
- * numbers are read and written with a decimal point in any locale.
+ * that a child can detect. The paper profile's perceptrons call srand(). A GPU that is used is set to
+ * cudaDeviceScheduleBlockingSync, and each call gives the thread back its CUDA device. Nothing else of the process is
+ * changed, and numbers are read and written with a decimal point in any locale.
  *
  * Structs grow only at their end. Those that a caller fills start with their own size, which the _INIT macros set.
  * Those that the library fills are reached through pointers, one at a time.

@@ -1,9 +1,9 @@
 #include "job/context.h"
 
-#include "base/c_locale.h"
 #include "base/cpus.h"
 #include "base/error.h"
 #include "base/list.h"
+#include "job/public_call.h"
 #include "vision/edges/edge_filter.h"
 
 #include <omp.h>
@@ -63,7 +63,7 @@ static bool load(shotseg_context *context, shotseg_error *error) {
 }
 
 bool shotseg_prepare(shotseg_context *context, shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (!context)
         return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the context is NULL");
     leave_parents_gpu(context);
@@ -121,7 +121,7 @@ shotseg_context *shotseg_open(const shotseg_options *options, shotseg_error *err
 }
 
 bool shotseg_set(shotseg_context *context, const char *name, const char *value, shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (!context || !name)
         return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the context or the option's name is NULL");
     const Option *option = ss_option_named(name);
@@ -151,6 +151,7 @@ const char *shotseg_get(const shotseg_context *context, const char *name) {
 }
 
 void shotseg_close(shotseg_context *context) {
+    PUBLIC_CALL;
     if (!context)
         return;
     unload(context);

@@ -1,9 +1,9 @@
 /* What is made of a result besides lists: clean ranges, stills, storyboards and clips. */
 #include "job/outputs.h"
 
-#include "base/c_locale.h"
 #include "decode/source/file_kind.h"
 #include "job/observers.h"
+#include "job/public_call.h"
 #include "job/saved_settings.h"
 #include "result/leave_out.h"
 
@@ -106,7 +106,7 @@ static bool plan_output(shotseg_context *context, const shotseg_video *video, co
 
 bool shotseg_plan(shotseg_context *context, const shotseg_source *source, const char *saved,
                   const shotseg_output *outputs, size_t count, shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (!shotseg_prepare(context, error))
         return false;
     if (count && !ss_check_given(outputs, error))
@@ -150,7 +150,7 @@ bool shotseg_clips(shotseg_context *context, const shotseg_result *result,
 
 bool shotseg_stills(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
                     bool (*on_still)(void *user, const shotseg_still *still), void *user, shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (!on_still)
         return ss_check_given(NULL, error);
     OpenedSource opened;
@@ -167,7 +167,7 @@ bool shotseg_stills(shotseg_context *context, const shotseg_source *source, cons
 
 bool shotseg_storyboard(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
                         const char *folder, shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (!ss_check_given(folder, error))
         return false;
     OpenedSource opened;
@@ -181,7 +181,7 @@ bool shotseg_storyboard(shotseg_context *context, const shotseg_source *source, 
 
 char *shotseg_split(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
                     const char *folder, shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (!ss_check_given(folder, error))
         return NULL;
     OpenedSource opened;

@@ -1,12 +1,12 @@
 /* Where a result comes from: a detection, or a file and the video that goes with it. */
 #include "job/run.h"
 
-#include "base/c_locale.h"
 #include "base/walk.h"
 #include "decode/bind.h"
 #include "job/locate.h"
 #include "job/measure.h"
 #include "job/observers.h"
+#include "job/public_call.h"
 #include "job/saved_settings.h"
 #include "result/load.h"
 
@@ -21,7 +21,7 @@ bool ss_open_callers_source(const shotseg_source *callers, OpenedSource *opened,
 }
 
 shotseg_result *shotseg_run(shotseg_context *context, const shotseg_source *source, shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (!shotseg_prepare(context, error))
         return NULL;
     OpenedSource opened;
@@ -44,7 +44,7 @@ shotseg_result *shotseg_detect(shotseg_context *context, const char *path, shots
 }
 
 shotseg_result *shotseg_load(const shotseg_source *saved, shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     OpenedSource opened;
     shotseg_video place;
     if (!ss_open_callers_source(saved, &opened, &place, error))
@@ -183,7 +183,7 @@ bool ss_describe_if_asked(const shotseg_context *context, shotseg_result *result
 
 bool shotseg_attach(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
                     shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (!ss_check_given(result, error))
         return false;
     AUTO_RESULT *clone = ss_result_clone(result); /* so that a failure changes nothing */
@@ -203,7 +203,7 @@ bool shotseg_attach(shotseg_context *context, const shotseg_source *source, shot
 
 bool shotseg_measure(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
                      shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (result && result->log.measured)
         return true;
     OpenedSource opened;

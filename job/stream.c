@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "compute/gpu.h"
 #include "job/analysis.h"
+#include "job/public_call.h"
 #include "omp/reduce.h"
 
 #include <libavutil/imgutils.h>
@@ -42,6 +43,7 @@ static bool start(shotseg_stream *stream, shotseg_context *context, const shotse
 
 shotseg_stream *shotseg_stream_open(shotseg_context *context, shotseg_ratio frame_rate, shotseg_ratio time_base,
                                     shotseg_error *error) {
+    PUBLIC_CALL;
     if (!context || frame_rate.num <= 0 || frame_rate.den <= 0 || time_base.num <= 0 || time_base.den <= 0) {
         ss_set_error(error, SHOTSEG_ERROR_ARGUMENT,
                      "a stream needs a context, and a positive frame rate and time base");
@@ -245,6 +247,7 @@ static bool reduce(shotseg_stream *stream, bool on_device, Picture *picture, sho
 }
 
 bool shotseg_stream_push(shotseg_stream *stream, const shotseg_frame *callers, shotseg_error *error) {
+    PUBLIC_CALL;
     shotseg_frame frame = SHOTSEG_FRAME_INIT;
     if (!still_open(stream, error))
         return false;
@@ -268,6 +271,7 @@ bool shotseg_stream_push(shotseg_stream *stream, const shotseg_frame *callers, s
 }
 
 shotseg_result *shotseg_stream_finish(shotseg_stream *stream, shotseg_error *error) {
+    PUBLIC_CALL;
     if (!still_open(stream, error))
         return NULL;
     if (!analyse_batch(stream, error))
@@ -277,8 +281,11 @@ shotseg_result *shotseg_stream_finish(shotseg_stream *stream, shotseg_error *err
 }
 
 void shotseg_stream_close(shotseg_stream *stream) {
+    PUBLIC_CALL;
     if (!stream)
         return;
+    if (stream->cuda && stream->analysis.context) /* its memory is freed on its own device */
+        ss_gpu_start(stream->analysis.context->options.device, NULL, NULL);
     while (stream->count)
         ss_decoded_release(&stream->pool, stream->batch[--stream->count]);
     ss_analysis_close(&stream->analysis);

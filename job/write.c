@@ -1,8 +1,8 @@
 /* Writing a result as files whose names the caller gives. */
-#include "base/c_locale.h"
 #include "job/measure.h"
 #include "job/option_parsers.h"
 #include "job/outputs.h"
+#include "job/public_call.h"
 #include "result/corrections.h"
 
 static bool has_its_video(const shotseg_result *result) {
@@ -80,7 +80,7 @@ static bool write_files(const shotseg_context *context, shotseg_result *result, 
 
 bool shotseg_write_all(shotseg_context *context, const shotseg_result *result, const shotseg_output *outputs,
                        size_t count, shotseg_error *error) {
-    USE_C_LOCALE;
+    PUBLIC_CALL;
     if (count && !ss_check_given(outputs, error))
         return false;
     AUTO_RESULT *attached = ss_attached_clone(context, NULL, NULL, result, false, error);

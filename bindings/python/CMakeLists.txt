@@ -6,7 +6,7 @@ target_link_libraries(shotseg_whole PRIVATE shotseg_core)
 target_include_directories(shotseg_whole INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR})
 target_link_options(shotseg_whole PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 
-add_library(_native MODULE native.c call.c)
+add_library(_native MODULE native.c call.c frames.c)
 target_compile_definitions(_native PRIVATE Py_LIMITED_API=0x030A0000)
 target_link_libraries(_native PRIVATE shotseg_whole Python::Module)
 set_target_properties(_native PROPERTIES PREFIX "" SUFFIX .abi3.so)

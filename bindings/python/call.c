@@ -2,14 +2,17 @@
 
 static const char CONTEXT[] = "shotseg.context", RESULT[] = "shotseg.result";
 
+static const char *error_class(shotseg_status status) {
+    if (status == SHOTSEG_ERROR_NOT_VIDEO)
+        return "NotVideoError";
+    return status == SHOTSEG_ERROR_ARGUMENT ? "OptionError" : "Error";
+}
+
 PyObject *raise_error(const shotseg_error *error) {
     if (PyErr_Occurred())
         return NULL;
-    const char *name = error->status == SHOTSEG_ERROR_NOT_VIDEO  ? "NotVideoError"
-                       : error->status == SHOTSEG_ERROR_ARGUMENT ? "OptionError"
-                                                                 : "Error";
     PyObject *module = PyImport_ImportModule("shotseg._types");
-    PyObject *type = module ? PyObject_GetAttrString(module, name) : NULL;
+    PyObject *type = module ? PyObject_GetAttrString(module, error_class(error->status)) : NULL;
     PyObject *message = type ? PyUnicode_DecodeFSDefault(error->message) : NULL;
     if (message)
         PyErr_SetObject(type, message);
@@ -17,6 +20,18 @@ PyObject *raise_error(const shotseg_error *error) {
     Py_XDECREF(type);
     Py_XDECREF(module);
     return NULL;
+}
+
+PyObject *none_or_error(bool done, const shotseg_error *error) {
+    return done && !PyErr_Occurred() ? Py_NewRef(Py_None) : raise_error(error);
+}
+
+bool append_new(PyObject *list, PyObject *item) {
+    if (!item)
+        return false;
+    const int status = PyList_Append(list, item);
+    Py_DECREF(item);
+    return status == 0;
 }
 
 /* `callbacks` is the tuple (on_progress, on_log). An exception, from them or from a signal handler, stays set and
@@ -46,15 +61,15 @@ static void close_context(PyObject *capsule) {
 static bool set_options(shotseg_context *context, PyObject *pairs, shotseg_error *error) {
     for (Py_ssize_t i = 0; i < PyList_Size(pairs); i++) {
         const char *name, *value;
-        if (!PyArg_ParseTuple(PyList_GetItem(pairs, i), "sy", &name, &value) ||
-            !shotseg_set(context, name, value, error))
+        if (!PyArg_ParseTuple(PyList_GetItem(pairs, i), "sy", &name, &value))
+            return false;
+        if (!shotseg_set(context, name, value, error))
             return false;
     }
     return WITHOUT_GIL(shotseg_prepare(context, error));
 }
 
-PyObject *open_context(PyObject *module, PyObject *arguments) {
-    (void)module;
+FUNCTION(open_context) {
     PyObject *pairs, *callbacks;
     if (!PyArg_ParseTuple(arguments, "O!O!", &PyList_Type, &pairs, &PyTuple_Type, &callbacks))
         return NULL;
@@ -64,8 +79,11 @@ PyObject *open_context(PyObject *module, PyObject *arguments) {
     options.on_log = pass_remark;
     shotseg_error error = {0};
     shotseg_context *context = WITHOUT_GIL(shotseg_open(&options, &error));
-    PyObject *capsule =
-        context && set_options(context, pairs, &error) ? PyCapsule_New(context, CONTEXT, close_context) : NULL;
+    if (!context)
+        return raise_error(&error);
+    PyObject *capsule = NULL;
+    if (set_options(context, pairs, &error))
+        capsule = PyCapsule_New(context, CONTEXT, close_context);
     if (!capsule) {
         shotseg_close(context);
         return raise_error(&error);
@@ -75,11 +93,13 @@ PyObject *open_context(PyObject *module, PyObject *arguments) {
 }
 
 int to_context(PyObject *capsule, void *context) {
-    return (*(shotseg_context **)context = PyCapsule_GetPointer(capsule, CONTEXT)) != NULL;
+    *(shotseg_context **)context = PyCapsule_GetPointer(capsule, CONTEXT);
+    return *(shotseg_context **)context != NULL;
 }
 
 int to_result(PyObject *capsule, void *result) {
-    return (*(shotseg_result **)result = PyCapsule_GetPointer(capsule, RESULT)) != NULL;
+    *(shotseg_result **)result = PyCapsule_GetPointer(capsule, RESULT);
+    return *(shotseg_result **)result != NULL;
 }
 
 static void free_result(PyObject *capsule) {
@@ -125,8 +145,9 @@ int to_source(PyObject *tuple, void *target) {
     if (tuple == Py_None)
         return 1;
     PyObject *name, *parts, *bytes;
-    if (!PyArg_ParseTuple(tuple, "OO!OOO", &name, &PyTuple_Type, &parts, &bytes, &source->read, &source->seek) ||
-        (name != Py_None && !PyArg_Parse(name, "y", &source->source.path)))
+    if (!PyArg_ParseTuple(tuple, "OO!OOO", &name, &PyTuple_Type, &parts, &bytes, &source->read, &source->seek))
+        return 0;
+    if (name != Py_None && !PyArg_Parse(name, "y", &source->source.path))
         return 0;
     if (PyTuple_Size(parts) > MOST_PARTS) {
         PyErr_Format(PyExc_ValueError, "at most %d files can be joined", MOST_PARTS);

@@ -1,158 +1,131 @@
-/* shotseg._native: the library's calls, with the GIL released. _native.pyi gives their arguments. */
+/* shotseg._native: the library's calls, with the GIL released. */
 #include "bindings/python/call.h"
 
-#define FUNCTION(name) static PyObject *name(PyObject *module __attribute__((unused)), PyObject *arguments)
-
-static PyObject *outcome(bool done, const shotseg_error *error) {
-    return done && !PyErr_Occurred() ? Py_NewRef(Py_None) : raise_error(error);
-}
-
-static bool append(PyObject *list, PyObject *item) {
-    const bool appended = item && PyList_Append(list, item) == 0;
-    Py_XDECREF(item);
-    return appended;
-}
-
-static PyObject *list_outcome(PyObject *list, bool done, const shotseg_error *error) {
+static PyObject *list_or_error(PyObject *list, bool done, const shotseg_error *error) {
     if (done && !PyErr_Occurred())
         return list;
     Py_DECREF(list);
     return raise_error(error);
 }
 
-FUNCTION(version) {
+static FUNCTION(version) {
     (void)arguments;
     return PyUnicode_FromString(shotseg_version());
 }
 
-FUNCTION(options) {
+static FUNCTION(options) {
     (void)arguments;
     PyObject *list = PyList_New(0);
-    const shotseg_option *option;
-    for (size_t i = 0; list && (option = shotseg_option_at(i)); i++)
-        if (!append(list, Py_BuildValue("sz", option->name, option->value)))
+    for (size_t i = 0; list && shotseg_option_at(i); i++) {
+        const shotseg_option *option = shotseg_option_at(i);
+        if (!append_new(list,
+                        Py_BuildValue("szsiI", option->name, option->value, option->help, option->type, option->calls)))
             Py_CLEAR(list);
+    }
     return list;
 }
 
-FUNCTION(run) {
+static FUNCTION(plan) {
     shotseg_context *context;
     PythonSource source;
-    shotseg_error error;
-    return PyArg_ParseTuple(arguments, "O&O&", to_context, &context, to_source, &source)
-               ? from_result(WITHOUT_GIL(shotseg_run(context, source.given, &error)), &error)
-               : NULL;
-}
-
-static bool push(shotseg_stream *stream, PyObject *item, shotseg_error *error) {
-    shotseg_frame frame = SHOTSEG_FRAME_INIT;
-    int format, on_device;
-    unsigned long long planes[3];
-    Py_ssize_t stride;
-    PyObject *owner;
-    if (!PyArg_ParseTuple(item, "iii(KKK)npO", &format, &frame.width, &frame.height, &planes[0], &planes[1], &planes[2],
-                          &stride, &on_device, &owner))
-        return false;
-    frame.format = format;
-    frame.full_range = true;
-    frame.on_device = on_device;
-    for (int i = 0; i < 3; i++) {
-        frame.planes[i] = (const void *)(uintptr_t)planes[i]; /* NOLINT(performance-no-int-to-ptr) */
-        frame.strides[i] = stride;
-    }
-    return WITHOUT_GIL(shotseg_stream_push(stream, &frame, error));
-}
-
-FUNCTION(run_frames) {
-    shotseg_context *context;
-    shotseg_ratio rate;
-    PyObject *frames;
-    if (!PyArg_ParseTuple(arguments, "O&(ii)O", to_context, &context, &rate.num, &rate.den, &frames))
+    shotseg_output output;
+    if (!PyArg_ParseTuple(arguments, "O&O&sy", to_context, &context, to_source, &source, &output.format, &output.path))
         return NULL;
-    shotseg_error error = {0};
-    shotseg_stream *stream =
-        WITHOUT_GIL(shotseg_stream_open(context, rate, (shotseg_ratio){rate.den, rate.num}, &error));
-    bool going = stream;
-    for (PyObject *item; going && (item = PyIter_Next(frames)); Py_DECREF(item))
-        going = push(stream, item, &error);
-    shotseg_result *result = going && !PyErr_Occurred() ? WITHOUT_GIL(shotseg_stream_finish(stream, &error)) : NULL;
-    shotseg_stream_close(stream);
+    shotseg_error error;
+    const bool planned = WITHOUT_GIL(shotseg_plan(context, source.given, NULL, &output, 1, &error));
+    return none_or_error(planned, &error);
+}
+
+static FUNCTION(run) {
+    shotseg_context *context;
+    PythonSource source;
+    if (!PyArg_ParseTuple(arguments, "O&O&", to_context, &context, to_source, &source))
+        return NULL;
+    shotseg_error error;
+    shotseg_result *result = WITHOUT_GIL(shotseg_run(context, source.given, &error));
     return from_result(result, &error);
 }
 
-/* DLPack's DLTensor, with which a DLManagedTensor begins. */
-typedef struct {
-    void *data;
-    int32_t device_type, device, dimensions;
-    uint8_t kind, bits;
-    uint16_t lanes;
-    int64_t *shape, *strides;
-    uint64_t offset;
-} Tensor;
-
-FUNCTION(tensor) {
-    const Tensor *found = PyCapsule_GetPointer(arguments, "dltensor");
-    PyObject *axes = found ? PyList_New(0) : NULL;
-    int64_t packed = 1;
-    for (int i = axes ? found->dimensions : 0; axes && i-- > 0; packed *= found->shape[i])
-        if (!append(axes, Py_BuildValue("LL", (long long)found->shape[i],
-                                        (long long)(found->strides ? found->strides[i] : packed))))
-            Py_CLEAR(axes);
-    return axes && PyList_Reverse(axes) == 0
-               ? Py_BuildValue("KNN", (unsigned long long)(uintptr_t)found->data + found->offset, axes,
-                               PyBool_FromLong(found->kind == 1 && found->bits == 8 && found->lanes == 1))
-               : NULL;
-}
-
-FUNCTION(load) {
+static FUNCTION(load) {
     PythonSource source;
+    if (!to_source(arguments, &source))
+        return NULL;
     shotseg_error error;
-    return to_source(arguments, &source) ? from_result(WITHOUT_GIL(shotseg_load(source.given, &error)), &error) : NULL;
+    shotseg_result *result = WITHOUT_GIL(shotseg_load(source.given, &error));
+    return from_result(result, &error);
 }
 
-FUNCTION(text) {
+static FUNCTION(text) {
     shotseg_result *result;
     int scores;
     if (!PyArg_ParseTuple(arguments, "O&p", to_result, &result, &scores))
         return NULL;
-    const char *json = (scores ? shotseg_result_scores : shotseg_result_json)(result);
+    const char *json = scores ? shotseg_result_scores(result) : shotseg_result_json(result);
     return json ? PyUnicode_FromString(json) : PyErr_NoMemory();
 }
 
-FUNCTION(measure) {
+static FUNCTION(measure) {
     shotseg_context *context;
     PythonSource source;
     shotseg_result *result;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&", to_context, &context, to_source, &source, to_result, &result))
+        return NULL;
     shotseg_error error;
-    return PyArg_ParseTuple(arguments, "O&O&O&", to_context, &context, to_source, &source, to_result, &result)
-               ? outcome(WITHOUT_GIL(shotseg_measure(context, source.given, result, &error)), &error)
-               : NULL;
+    const bool measured = WITHOUT_GIL(shotseg_measure(context, source.given, result, &error));
+    return none_or_error(measured, &error);
 }
 
-FUNCTION(save) {
+/* A row of doubles for each frame, in the order of _SCORES in _result.py. */
+static FUNCTION(scores) {
+    shotseg_result *result;
+    long long first, end;
+    if (!PyArg_ParseTuple(arguments, "O&LL", to_result, &result, &first, &end))
+        return NULL;
+    enum { COLUMNS = 8 };
+    PyObject *table = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)((end - first) * COLUMNS * sizeof(double)));
+    for (long long frame = first; table && frame < end; frame++) {
+        shotseg_frame_stats stats;
+        if (!shotseg_result_frame(result, frame, &stats, sizeof stats)) {
+            Py_DECREF(table);
+            return PyErr_Format(PyExc_ValueError, "frame %lld has no scores", frame);
+        }
+        const double row[COLUMNS] = {stats.position.time, stats.cbm,       stats.lbm,       stats.brightness,
+                                     stats.contrast,      stats.sharpness, stats.cut_score, stats.gradual_score};
+        memcpy(PyByteArray_AsString(table) + (frame - first) * sizeof row, row, sizeof row);
+    }
+    return table;
+}
+
+static FUNCTION(save) {
     shotseg_context *context;
     shotseg_result *result;
     const char *format, *path;
+    if (!PyArg_ParseTuple(arguments, "O&O&zy", to_context, &context, to_result, &result, &format, &path))
+        return NULL;
     shotseg_error error;
-    return PyArg_ParseTuple(arguments, "O&O&zy", to_context, &context, to_result, &result, &format, &path)
-               ? outcome(WITHOUT_GIL(shotseg_write(context, result, format, path, &error)), &error)
-               : NULL;
+    const bool written = WITHOUT_GIL(shotseg_write(context, result, format, path, &error));
+    return none_or_error(written, &error);
 }
 
 static bool add_clip(void *list, const shotseg_clip *clip) {
-    return append(list, Py_BuildValue("LLddLLniddddd", (long long)clip->start.frame, (long long)clip->end.frame,
-                                      clip->start.time, clip->end.time, (long long)clip->start.pts,
-                                      (long long)clip->end.pts, (Py_ssize_t)clip->shot, clip->part, clip->motion,
-                                      clip->brightness, clip->sharpness, clip->start_confidence, clip->end_confidence));
+    return append_new(list,
+                      Py_BuildValue("LLddLLniddddd", (long long)clip->start.frame, (long long)clip->end.frame,
+                                    clip->start.time, clip->end.time, (long long)clip->start.pts,
+                                    (long long)clip->end.pts, (Py_ssize_t)clip->shot, clip->part, clip->motion,
+                                    clip->brightness, clip->sharpness, clip->start_confidence, clip->end_confidence));
 }
 
-FUNCTION(clips) {
+static FUNCTION(clips) {
     shotseg_context *context;
     shotseg_result *result;
+    if (!PyArg_ParseTuple(arguments, "O&O&", to_context, &context, to_result, &result))
+        return NULL;
+    PyObject *list = PyList_New(0);
+    if (!list)
+        return NULL;
     shotseg_error error;
-    PyObject *list =
-        PyArg_ParseTuple(arguments, "O&O&", to_context, &context, to_result, &result) ? PyList_New(0) : NULL;
-    return list ? list_outcome(list, shotseg_clips(context, result, add_clip, list, &error), &error) : NULL;
+    const bool listed = shotseg_clips(context, result, add_clip, list, &error);
+    return list_or_error(list, listed, &error);
 }
 
 /* Not Py_BuildValue's "y#": compiled with the headers of Python 3.13, that fails on earlier versions. */
@@ -162,51 +135,58 @@ static PyObject *file_of(const shotseg_still *still) {
     return PyBytes_FromStringAndSize((const char *)still->file, (Py_ssize_t)still->file_size);
 }
 
+static PyObject *still_tuple(const shotseg_still *still) {
+    PyObject *pixels =
+        PyByteArray_FromStringAndSize((const char *)still->pixels, 3 * (Py_ssize_t)still->width * still->height);
+    if (!pixels)
+        return NULL;
+    return Py_BuildValue("LdniiNN", (long long)still->position.frame, still->position.time, (Py_ssize_t)still->shot,
+                         still->width, still->height, pixels, file_of(still));
+}
+
 static bool add_still(void *list, const shotseg_still *still) {
     const PyGILState_STATE state = PyGILState_Ensure();
-    const bool added =
-        !PyErr_Occurred() &&
-        append(list, Py_BuildValue("LdniiNN", (long long)still->position.frame, still->position.time,
-                                   (Py_ssize_t)still->shot, still->width, still->height,
-                                   PyByteArray_FromStringAndSize((const char *)still->pixels,
-                                                                 3 * (Py_ssize_t)still->width * still->height),
-                                   file_of(still)));
+    if (!PyErr_Occurred())
+        append_new(list, still_tuple(still));
+    const bool added = !PyErr_Occurred();
     PyGILState_Release(state);
     return added;
 }
 
-FUNCTION(stills) {
+static FUNCTION(stills) {
     shotseg_context *context;
     PythonSource source;
     shotseg_result *result;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&", to_context, &context, to_source, &source, to_result, &result))
+        return NULL;
+    PyObject *list = PyList_New(0);
+    if (!list)
+        return NULL;
     shotseg_error error;
-    PyObject *list = PyArg_ParseTuple(arguments, "O&O&O&", to_context, &context, to_source, &source, to_result, &result)
-                         ? PyList_New(0)
-                         : NULL;
-    return list ? list_outcome(
-                      list, WITHOUT_GIL(shotseg_stills(context, source.given, result, add_still, list, &error)), &error)
-                : NULL;
+    const bool made = WITHOUT_GIL(shotseg_stills(context, source.given, result, add_still, list, &error));
+    return list_or_error(list, made, &error);
 }
 
-FUNCTION(storyboard) {
+static FUNCTION(storyboard) {
     shotseg_context *context;
     PythonSource source;
     shotseg_result *result;
     const char *folder;
-    shotseg_error error;
-    return PyArg_ParseTuple(arguments, "O&O&O&y", to_context, &context, to_source, &source, to_result, &result, &folder)
-               ? outcome(WITHOUT_GIL(shotseg_storyboard(context, source.given, result, folder, &error)), &error)
-               : NULL;
-}
-
-FUNCTION(split) {
-    shotseg_context *context;
-    PythonSource source;
-    shotseg_result *result;
-    const char *folder;
-    shotseg_error error;
     if (!PyArg_ParseTuple(arguments, "O&O&O&y", to_context, &context, to_source, &source, to_result, &result, &folder))
         return NULL;
+    shotseg_error error;
+    const bool made = WITHOUT_GIL(shotseg_storyboard(context, source.given, result, folder, &error));
+    return none_or_error(made, &error);
+}
+
+static FUNCTION(split) {
+    shotseg_context *context;
+    PythonSource source;
+    shotseg_result *result;
+    const char *folder;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&y", to_context, &context, to_source, &source, to_result, &result, &folder))
+        return NULL;
+    shotseg_error error;
     char *manifest = WITHOUT_GIL(shotseg_split(context, source.given, result, folder, &error));
     PyObject *json = manifest && !PyErr_Occurred() ? PyUnicode_FromString(manifest) : raise_error(&error);
     free(manifest);
@@ -214,16 +194,20 @@ FUNCTION(split) {
 }
 
 #define ENTRY(name, kind) \
-    { #name, name, kind }
+    { #name, native_##name, kind }
 static PyMethodDef functions[] = {ENTRY(version, METH_NOARGS),
                                   ENTRY(options, METH_NOARGS),
                                   ENTRY(open_context, METH_VARARGS),
+                                  ENTRY(plan, METH_VARARGS),
                                   ENTRY(run, METH_VARARGS),
-                                  ENTRY(run_frames, METH_VARARGS),
                                   ENTRY(tensor, METH_O),
+                                  ENTRY(stream_open, METH_VARARGS),
+                                  ENTRY(stream_push, METH_VARARGS),
+                                  ENTRY(stream_finish, METH_O),
                                   ENTRY(load, METH_O),
                                   ENTRY(text, METH_VARARGS),
                                   ENTRY(measure, METH_VARARGS),
+                                  ENTRY(scores, METH_VARARGS),
                                   ENTRY(save, METH_VARARGS),
                                   ENTRY(clips, METH_VARARGS),
                                   ENTRY(stills, METH_VARARGS),

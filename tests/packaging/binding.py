@@ -3,14 +3,17 @@
 import gc
 import io
 import json
+import math
 import multiprocessing
 import os
 import pickle
 import subprocess
+import sys
 import tarfile
 import unittest
 from fractions import Fraction
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import shotseg
@@ -201,6 +204,84 @@ class Outputs(unittest.TestCase):
         os.link("small.mp4", "<b>.mp4")
         view = shotseg.detect("./<b>.mp4")._repr_html_()
         self.assertEqual((view.count("<img"), "<b>" in view), (3, False))
+
+
+class Guest(unittest.TestCase):
+    def test_python_exits_while_daemon_threads_detect(self):
+        program = """
+import shotseg, threading, time
+for source in ("long.mp4", open("long.mp4", "rb")):
+    threading.Thread(target=shotseg.detect, args=[source], daemon=True).start()
+time.sleep(0.3)
+"""
+        for _ in range(4):
+            run = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=60)
+            self.assertEqual((run.returncode, run.stderr), (0, b""))
+
+    def test_bytes_are_never_a_path(self):
+        self.assertRaises(shotseg.NotVideoError, shotseg.detect, b"small.mp4")
+        self.assertEqual(starts(shotseg.detect(path=b"small.mp4")), CUTS)
+
+    def test_a_member_does_not_take_its_archives_name(self):
+        with tarfile.open("named.tar", "w") as shard:
+            shard.add("small.mp4")
+        with tarfile.open("named.tar") as shard:
+            self.assertNotIn("named", shotseg.detect(shard.extractfile("small.mp4")).video.path)
+
+    def test_a_call_refuses_the_options_of_another(self):
+        for call, options in [
+            (RESULT.stills, {"encoder": "ffv1"}),
+            (RESULT.clips, {"sensitivity": 0.9}),
+            (shotseg.Detector, {"min_seconds": 2}),
+            (lambda **options: RESULT.save("refused.csv", **options), {"stills": 2}),
+            (lambda **options: shotseg.split(None, "refused", RESULT, **options), {"end_frame": 60}),
+        ]:
+            self.assertRaisesRegex(TypeError, f"does not take '{min(options)}'", call, **options)
+        self.assertRaisesRegex(TypeError, "did you mean 'sensitivity'", shotseg.Detector, sensitivty=0.7)
+        self.assertRaisesRegex(TypeError, "did you mean 'min_shot_frames'", shotseg.Detector, min_scene_len=15)
+
+    def test_late_scores_are_of_the_results_own_model_and_options(self):
+        model = Path(os.environ["SHOTSEG_SOURCE"], "tests/released/1.0/default.model")
+        for options in ({"model": "open"}, {"model": model}, {"crop": (64, 36, 9, 9)}):
+            early = shotseg.detect("small.mp4", **options)
+            early.save("own.json")
+            np.testing.assert_array_equal(
+                shotseg.load("own.json").scores["gradual_score"], early.scores["gradual_score"]
+            )
+            self.assertTrue((early.scores["gradual_score"] != RESULT.scores["gradual_score"]).any())
+
+    def test_a_short_last_batch_of_gray_frames_stays_a_batch(self):
+        gray = FRAMES[..., 1].copy()
+        for size in (49, 73, 149):
+            self.assertEqual(shotseg.detect(gray[i : i + size] for i in range(0, 150, size)).video.frames, 150)
+        self.assertRaisesRegex(ValueError, "last axis of 1", shotseg.detect, [gray[:3], gray[3:]])
+
+    def test_frames_are_timed_by_their_timestamps(self):
+        times = [5 + frame / 30 if frame < 75 else frame / 10 for frame in range(150)]
+        result = shotseg.detect(SimpleNamespace(data=frame, pts_seconds=time) for frame, time in zip(FRAMES, times))
+        self.assertEqual((result.video.frame_rate, result.video.variable_rate), (30, True))
+        np.testing.assert_allclose([shot.start_time for shot in result], [0, 50 / 30, 5], atol=1e-4)
+
+    def test_frames_without_times_give_frames_and_ask_for_a_rate(self):
+        result = shotseg.detect(FRAMES)
+        self.assertEqual((starts(result), len(result.clips()), math.isnan(result[1].start_time)), (CUTS, 3, True))
+        result.save("untimed.scenes.txt")
+        for needs_seconds in (
+            lambda: result.clips(min_seconds=1),
+            lambda: result[1].start_timecode,
+            lambda: pickle.loads(pickle.dumps(result)).save("untimed.edl"),
+            lambda: shotseg.split(FRAMES, "untimed", result),
+            lambda: shotseg.detect(FRAMES, start=1),
+        ):
+            self.assertRaisesRegex(shotseg.OptionError, "frame_rate", needs_seconds)
+        result.save("timed.json", frame_rate=10)
+        self.assertEqual(shotseg.load("timed.json")[1].start_time, 5)
+
+    def test_a_result_finds_its_video_after_a_change_of_folder(self):
+        Path("elsewhere").mkdir()
+        os.chdir("elsewhere")
+        self.addCleanup(os.chdir, "..")
+        self.assertEqual(len(RESULT.stills()), 3)
 
 
 def in_child(detector):

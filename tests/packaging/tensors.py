@@ -45,6 +45,17 @@ class Tensors(unittest.TestCase):
             self.assertEqual(result.to_dict()["run"]["backend"], "cuda")
             np.testing.assert_array_equal(result.scores["cut_score"], wanted.scores["cut_score"])
 
+    def test_the_callers_device_stays_current(self):
+        last = torch.cuda.device_count() - 1
+        self.assertEqual(starts(self.tensor.to(f"cuda:{last}")), [0, 40, 80])
+        self.assertEqual((torch.cuda.current_device(), torch.ones(2, device="cuda").sum().item()), (0, 2))
+
+    def test_stills_keep_their_fields_in_a_loader(self):
+        stills = shotseg.detect(FRAMES, frame_rate=40).stills(still_at="first")
+        batch = next(iter(torch.utils.data.DataLoader(stills, batch_size=3)))
+        self.assertEqual((batch.time.tolist(), batch.shot.tolist()), ([0, 1, 2], [0, 1, 2]))
+        self.assertEqual(batch.image.shape, (3, 180, 320, 3))
+
     def test_a_forked_child_goes_on_without_the_gpu(self):
         self.assertEqual(starts(self.tensor), [0, 40, 80])
         with multiprocessing.get_context("fork").Pool(1) as pool:

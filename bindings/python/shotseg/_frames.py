@@ -1,6 +1,8 @@
 """Frames that the caller decoded: arrays, tensors, and iterables of either. They are read where they lie."""
 
+import contextlib
 import io
+import sys
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -18,9 +20,10 @@ class Frame(NamedTuple):
     height: int
     planes: tuple[int, ...]
     stride: int
-    on_device: bool
-    owner: tuple[int | None, object]
-    """The GPU, and what keeps the memory alive."""
+    gpu: int | None
+    owner: object
+    """What keeps the memory alive."""
+    time: float | None = None
 
 
 def _gpu_of(array: Any) -> int | None:
@@ -32,11 +35,25 @@ def is_array(value: object) -> bool:
     return hasattr(value, "__array_interface__") or hasattr(value, "__dlpack__")
 
 
+def _device_current(array: Any, gpu: int) -> contextlib.AbstractContextManager[object]:
+    """PyTorch and CuPy hand a tensor over only while its GPU is the current one."""
+    for name, switch in (("torch", "device"), ("cupy", "Device")):
+        if any(kind.__module__.partition(".")[0] == name for kind in type(array).__mro__):
+            return getattr(sys.modules[name].cuda, switch)(gpu)  # type: ignore[no-any-return]
+    return contextlib.nullcontext()
+
+
+def _export(array: Any, gpu: int | None) -> object:
+    if gpu is None:
+        return array.__dlpack__()
+    with _device_current(array, gpu):
+        return array.__dlpack__(stream=1)  # CUDA's default stream, on which the library reads
+
+
 def _memory(array: Any, gpu: int | None) -> tuple[int, list[tuple[int, int]], object]:
     """Its address, the length and stride of each axis, and what keeps it alive."""
     if gpu is not None or (hasattr(array, "__dlpack__") and not hasattr(array, "__array__")):
-        # Stream 1 is CUDA's default one, on which the library reads.
-        owner = array.__dlpack__() if gpu is None else array.__dlpack__(stream=1)
+        owner: Any = _export(array, gpu)
         address, axes, bytewise = _native.tensor(owner)
     else:
         owner = need_numpy().asarray(array)
@@ -60,13 +77,36 @@ def _layout(axes: list[tuple[int, int]], bgr: bool) -> tuple[int, tuple[int, ...
     return (_RGB24 + (not bgr), (-2, 0, 0)) if (step, channels, across) == (3, 3, -1) else None
 
 
-def _frames_of(array: Any, bgr: bool, whole_video: bool) -> Iterator[Frame]:
+class _ThreeAxes:
+    """Tells one colour frame from a batch of gray ones, as both have three axes. The items of one source agree."""
+
+    def __init__(self) -> None:
+        self._gray_size: tuple[int, ...] | None = None
+        self._colour_shape: tuple[int, ...] | None = None
+
+    def is_one_frame(self, shape: tuple[int, ...]) -> bool:
+        if shape[1:] == self._gray_size:
+            return False
+        colour = self._colour_shape
+        if colour and shape[1:] == colour[1:] and shape[0] != colour[0] and shape[2] not in _CHANNELS:
+            raise ValueError(
+                f"{colour} was taken for a colour frame, but {shape} follows: give batches of gray frames a last axis of 1"
+            )
+        if shape[0] in _CHANNELS or shape[2] in _CHANNELS:
+            self._colour_shape = shape
+            return True
+        self._gray_size = shape[1:]
+        return False
+
+
+def _frames_of(array: Any, bgr: bool, three_axes: _ThreeAxes | None) -> Iterator[Frame]:
+    """`three_axes` is None for an array that is the whole video."""
     gpu = _gpu_of(array)
     address, axes, owner = _memory(array, gpu)
     shape = tuple(length for length, _ in axes)
-    if whole_video and (len(shape) == 2 or (len(shape) == 3 and shape[2] == 3)):
+    if not three_axes and (len(shape) == 2 or (len(shape) == 3 and shape[2] == 3)):
         raise ValueError(f"an array of shape {shape} is one picture; a video is frames x height x width x 3")
-    if len(axes) == 2 or (len(axes) == 3 and not whole_video and (shape[0] in _CHANNELS or shape[2] in _CHANNELS)):
+    if len(axes) == 2 or (len(axes) == 3 and three_axes and three_axes.is_one_frame(shape)):
         axes.insert(0, (1, 0))
     if len(axes) == 3:
         axes.append((1, 1))
@@ -81,24 +121,44 @@ def _frames_of(array: Any, bgr: bool, whole_video: bool) -> Iterator[Frame]:
     for start in (address + i * spacing for i in range(count)):
         if layout:
             planes = tuple(start + offset for offset in layout[1])
-            yield Frame(layout[0], width, height, planes, stride, gpu is not None, (gpu, owner))
+            yield Frame(layout[0], width, height, planes, stride, gpu, owner)
         else:
             lengths, strides = zip(*axes[1:])
             view = {"version": 3, "typestr": "|u1", "data": (start, True), "shape": lengths, "strides": strides}
             copy = need_numpy().array(type("View", (), {"__array_interface__": view})(), order="C")
             kind = _GRAY if lengths[2] == 1 else (_RGB24 if lengths[2] == 3 else _RGBA) + bgr
-            yield Frame(kind, width, height, (copy.ctypes.data, 0, 0), width * lengths[2], False, (None, copy))
+            yield Frame(kind, width, height, (copy.ctypes.data, 0, 0), width * lengths[2], None, copy)
+
+
+def _pixels_and_times(item: Any) -> tuple[Any, list[float]]:
+    """TorchCodec's and PyAV's frames come with their times."""
+    if hasattr(item, "pts_seconds"):
+        seconds = item.pts_seconds
+        return item.data, [float(each) for each in seconds] if getattr(seconds, "ndim", 0) else [float(seconds)]
+    if hasattr(item, "to_ndarray") and hasattr(item, "time"):
+        return item.to_ndarray(format="rgb24"), [] if item.time is None else [item.time]
+    return item, []
+
+
+def stated_rate(source: Any) -> Any:
+    """The rate of TorchCodec's or decord's reader, whose frames are bare; otherwise None."""
+    if hasattr(source, "get_avg_fps"):
+        return source.get_avg_fps()
+    return getattr(getattr(source, "metadata", None), "average_fps", None)
 
 
 def frames_of(source: Any, bgr: bool) -> Iterator[Frame]:
     """An iterable may yield single frames, or batches of them."""
     if is_array(source):
-        yield from _frames_of(source, bgr, True)
+        yield from _frames_of(source, bgr, None)
         return
-    for item in source:
-        if not is_array(item) and not hasattr(item, "__array__"):
+    three_axes = _ThreeAxes()
+    for item in [source] if hasattr(source, "pts_seconds") else source:
+        pixels, times = _pixels_and_times(item)
+        if not is_array(pixels) and not hasattr(pixels, "__array__"):
             raise TypeError(f"each frame must be a NumPy array or a tensor, not {type(item).__name__}")
-        yield from _frames_of(item, bgr, False)
+        for index, frame in enumerate(_frames_of(pixels, bgr, three_axes)):
+            yield frame._replace(time=times[index]) if times else frame
 
 
 class FrameFile(io.RawIOBase):
@@ -109,7 +169,7 @@ class FrameFile(io.RawIOBase):
         self._image = self._encode(0)
 
     def _encode(self, index: int) -> bytes:
-        frame = self._frames[index]
+        frame, _ = _pixels_and_times(self._frames[index])
         if _gpu_of(frame) is not None:
             frame = frame.cpu() if hasattr(frame, "cpu") else frame.get()
         pixels = need_numpy().atleast_3d(frame)

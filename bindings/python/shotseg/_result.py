@@ -1,5 +1,7 @@
 """A result, and what can be made of it."""
 
+from __future__ import annotations
+
 import base64
 import contextlib
 import dataclasses
@@ -12,16 +14,36 @@ import threading
 import urllib.parse
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
-from ._options import open_context
+from ._exit import library_call
+from ._options import Call, check_keywords, open_context, option_in_seconds
 from ._sources import Source, source_of
-from ._types import AnyPath, Clip, Error, Shot, Span, Still, Transition, Video, need_numpy
+from ._types import (
+    AnyPath,
+    Clip,
+    Error,
+    Shot,
+    Span,
+    Still,
+    Transition,
+    Video,
+    need_numpy,
+    no_rate_error,
+    still_of,
+    teach_torch_stills,
+)
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ._keywords import ClipsOptions, SaveOptions, StillsOptions
 
 _SPAN = [field.name for field in dataclasses.fields(Span)]
-_SCORES = ("cbm", "lbm", "brightness", "contrast", "sharpness", "cut_score", "gradual_score")
+_SCORES = ("time", "cbm", "lbm", "brightness", "contrast", "sharpness", "cut_score", "gradual_score")
 _SHOWN_SHOTS = 200
+_FORMATS_WITHOUT_TIMES = ("scenes", "qp")
 
 
 @dataclasses.dataclass
@@ -31,6 +53,8 @@ class Native:
     handle: object
     source: Source | None = None  # None if its path tells
     origin: bytes | None = None  # the file that it was loaded from
+    measured: bool = False  # it has its scores
+    timed: bool = True  # false for frames that came without timestamps or a rate
     lock: threading.Lock = dataclasses.field(default_factory=threading.Lock)
     process: int = dataclasses.field(default_factory=os.getpid)
 
@@ -38,6 +62,9 @@ class Native:
         if self.process != os.getpid():  # another of the parent's threads may have held it
             self.lock, self.process = threading.Lock(), os.getpid()
         return self.lock
+
+    def seconds(self, time: float) -> float:
+        return time if self.timed else math.nan
 
 
 @dataclasses.dataclass(frozen=True)
@@ -78,7 +105,7 @@ class Result(Sequence[Shot]):
         if not source and (self.video.path or "<").startswith("<") and not self._native.origin:
             raise Error("the result's video was not a file and is no longer at hand: pass it as source")
         if source and source.frames is not None:
-            options["frame_rate"] = self.video.frame_rate
+            options["frame_rate"] = options.get("frame_rate") or self.video.frame_rate
         with self._native.held(), source.opened() if source else contextlib.nullcontext() as opened:
             yield opened
 
@@ -86,67 +113,86 @@ class Result(Sequence[Shot]):
         with self._native.held():
             return _native.text(self._native.handle, scores)
 
-    def _measure(self) -> None:
-        if not vars(self).get("measured"):
-            options: dict[str, Any] = {}
-            with self._video(None, options) as video:
-                _native.measure(open_context(options), video, self._native.handle)
-            vars(self)["measured"] = True
+    def _measure(self, options: dict[str, Any], call: Call) -> None:
+        if self._native.measured:
+            return
+        with self._video(None, options) as video:
+            context = open_context(options, call)
+            with library_call():
+                _native.measure(context, video, self._native.handle)
+        self._native.measured = True
 
     def to_dict(self) -> dict[str, Any]:
         """As `shotseg detect --format json` writes it."""
         return dict(json.loads(self._text()))
 
-    def save(self, path: AnyPath, format: str | None = None, **options: Any) -> None:
+    def save(self, path: AnyPath, format: str | None = None, **options: Unpack[SaveOptions]) -> None:
         """Writes any of the command's formats, by default that of the path's extension."""
-        context = open_context(options)
-        with self._native.held():
+        context = open_context(options, Call.WRITE)
+        kinds = [format] if format else os.fsdecode(path).split(".")[-2:]
+        if not self._native.timed and not options.get("frame_rate") and not set(kinds) & set(_FORMATS_WITHOUT_TIMES):
+            raise no_rate_error(os.fsdecode(path))
+        with self._native.held(), library_call():
             _native.save(context, self._native.handle, format, os.fsencode(path))
 
     @functools.cached_property
     def scores(self) -> dict[str, Any]:
         """A NumPy array for each column of `--stats`. A loaded result reads its video again for them."""
         numpy = need_numpy()
-        self._measure()
-        columns, tick = json.loads(self._text(True)), self.video.time_base
-        first = self.shots[0].start_frame
-        rows = slice(first - columns["first_frame"], self.shots[-1].end_frame - columns["first_frame"])
-        return {
-            "frame": numpy.arange(first, self.shots[-1].end_frame),
-            "time": numpy.array(columns["pts"][rows], float) * tick.numerator / tick.denominator,
-            **{name: numpy.array(columns[name][rows], "float32") for name in _SCORES},
-        }
+        self._measure({}, Call.DETECT)
+        first, end = self.shots[0].start_frame, self.shots[-1].end_frame
+        with self._native.held():
+            table = numpy.frombuffer(_native.scores(self._native.handle, first, end)).reshape(-1, len(_SCORES))
+        columns = {name: table[:, i].astype("float32") for i, name in enumerate(_SCORES)}
+        return {"frame": numpy.arange(first, end), **columns, "time": table[:, 0] * self._native.seconds(1)}
 
     def clips(
         self,
         min_seconds: float | None = None,
         max_seconds: float | None = None,
         margin_frames: int = 0,
-        **options: Any,
+        **options: Unpack[ClipsOptions],
     ) -> list[Clip]:
         """Ranges without mixed frames, fades and blank shots. Long ones are divided evenly, and short ones left out."""
-        limits = {"min_seconds": min_seconds, "max_seconds": max_seconds, "margin_frames": margin_frames}
-        context = open_context(limits | options)
+        limits = {"min_seconds": min_seconds, "max_seconds": max_seconds, "margin_frames": margin_frames, **options}
+        context = open_context(limits, Call.CLIPS)
+        if not self._native.timed and (name := option_in_seconds(limits)):
+            raise no_rate_error(name)
         with contextlib.suppress(Error):  # without its video, a loaded result gives the ranges alone
-            self._measure()
+            self._measure(dict(options), Call.CLIPS)
         with self._native.held():
             rows = _native.clips(context, self._native.handle)
-        return [Clip(*row[:8] + tuple(map(_rounded, row[8:], (5, 5, 5, 3, 3)))) for row in rows]
+        return [self._clip(*row) for row in rows]
+
+    def _clip(self, start: int, end: int, start_time: float, end_time: float, *rest: Any) -> Clip:
+        times = self._native.seconds(start_time), self._native.seconds(end_time)
+        values: list[Any] = [*rest[:4], *map(_rounded, rest[4:], (5, 5, 5, 3, 3))]
+        return Clip(start, end, *times, *values)
 
     def _stills(self, source: Source | None, options: dict[str, Any]) -> list[Any]:
         with self._video(source, options) as video:
-            return _native.stills(open_context(options), video, self._native.handle)
+            context = open_context(options, Call.STILLS)
+            with library_call():
+                return _native.stills(context, video, self._native.handle)
 
-    def stills(self, per_shot: int = 1, *, source: Any = None, **options: Any) -> list[Still]:
+    def stills(
+        self,
+        per_shot: int = 1,
+        *,
+        source: Any = None,
+        join: bool = False,
+        bgr: bool = False,
+        **options: Unpack[StillsOptions],
+    ) -> list[Still]:
         """The best frames of each shot, at full size unless `size` is given. still_at="first" takes the first."""
+        check_keywords(options, Call.STILLS)
         numpy, stills = need_numpy(), []
-        given = None if source is None else source_of(source, options.pop("join", False), options.pop("bgr", False))
-        for frame, time, shot, width, height, pixels, _ in self._stills(
-            given, {"stills": per_shot, "size": 0} | options
-        ):
-            still = Still(frame, numpy.frombuffer(pixels, "uint8").reshape(height, width, 3))
-            still.time, still.shot = time, shot
-            stills.append(still)
+        teach_torch_stills()
+        given = None if source is None else source_of(source, join, bgr)
+        rows = self._stills(given, {"stills": per_shot, "size": 0, **options})
+        for frame, time, shot, width, height, pixels, _ in rows:
+            image = numpy.frombuffer(pixels, "uint8").reshape(height, width, 3)
+            stills.append(still_of(frame, image, self._native.seconds(time), shot))
         return stills
 
     def _repr_html_(self) -> str:
@@ -157,7 +203,7 @@ class Result(Sequence[Shot]):
                     pictures[shot] = f'<img src="data:image/jpeg;base64,{base64.b64encode(file).decode()}" alt="">'
         openings = ["", *(f"{html.escape(each.type)} ({each.confidence:.0%})" for each in self.transitions)]
         rows = [
-            (i, pictures.get(i, ""), shot.start_timecode, shot.end_timecode, shot.start_frame, shot.end_frame, opening)
+            (i, pictures.get(i, ""), *_timecodes(shot), shot.start_frame, shot.end_frame, opening)
             for i, (shot, opening) in enumerate(zip(self.shots[:_SHOWN_SHOTS], openings))
         ]
         name = os.fsencode(self.video.path or "frames").decode(errors="replace")
@@ -172,19 +218,34 @@ class Result(Sequence[Shot]):
         """With its scores, but without a video that is no file."""
         if "native" not in vars(self):
             return Result, tuple(getattr(self, field.name) for field in dataclasses.fields(self))
-        return _unpickle, (self._text(), self._text(True), self._native.origin)
+        return _unpickle, (self._text(), self._text(True), self._native.origin, self._native.timed)
 
 
 def _rounded(value: float, digits: int) -> float | None:
     return None if math.isnan(value) else round(value, digits)
 
 
-def _unpickle(text: str, scores: str, origin: bytes | None) -> Result:
+def _timecodes(shot: Shot) -> tuple[str, str]:
+    return ("", "") if math.isnan(shot.start_time) else (shot.start_timecode, shot.end_timecode)
+
+
+def _load(origin: bytes | None, text: bytes | None) -> object:
+    with library_call():
+        return _native.load((origin, (), text, None, None))
+
+
+def _unpickle(text: str, scores: str, origin: bytes | None, timed: bool = True) -> Result:
     whole = f'{text.removesuffix("}")},"scores":{scores}}}'.encode()
-    return result_of(Native(_native.load((origin, (), whole, None, None)), origin=origin), scores != "null")
+    return result_of(Native(_load(origin, whole), origin=origin, measured=scores != "null", timed=timed))
 
 
-def result_of(native: Native, measured: bool) -> Result:
+def load(path: AnyPath) -> Result:
+    """Reads a saved result: shotseg's JSON, or its or PySceneDetect's CSV."""
+    origin = os.fsencode(path)
+    return result_of(Native(_load(origin, None), origin=origin))
+
+
+def result_of(native: Native) -> Result:
     saved = json.loads(_native.text(native.handle, False))
     video = saved["video"]
     if "path_escaped" in video:
@@ -195,7 +256,7 @@ def result_of(native: Native, measured: bool) -> Result:
 
     def span(item: dict[str, Any]) -> dict[str, Any]:
         for end in ("start", "end"):  # JSON rounds them
-            item[f"{end}_time"] = item[f"{end}_pts"] * tick.numerator / tick.denominator
+            item[f"{end}_time"] = native.seconds(item[f"{end}_pts"] * tick.numerator / tick.denominator)
         return {name: item.pop(name) for name in _SPAN}
 
     shots = tuple(Shot(**span(shot), blank=shot.pop("blank", None), fields=shot) for shot in saved["shots"])
@@ -211,5 +272,5 @@ def result_of(native: Native, measured: bool) -> Result:
         tuple(Span(**span(each)) for each in saved["damage"]),
         tuple(saved["warnings"]),
     )
-    vars(result).update(native=native, measured=measured)  # not fields, so that comparing and asdict() pass them by
+    vars(result).update(native=native)  # not a field, so that comparing and asdict() pass it by
     return result

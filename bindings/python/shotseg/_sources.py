@@ -3,14 +3,13 @@
 import contextlib
 import io
 import os
+import tarfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from ._frames import FrameFile, is_array
 from ._types import Error
-
-_LONGEST_PATH = 4096
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,8 @@ class Source:
             position = file.seek(offset, whence)
             return file.tell() if position is None else position
 
-        name = getattr(file, "name", None) or getattr(file, "path", None)
-        name = os.fsencode(name) if isinstance(name, (str, bytes, os.PathLike)) else None
         try:
-            yield (name, (), None, guarded(read), guarded(seek) if _can_seek(file) else None)
+            yield (_name_of(file), (), None, guarded(read), guarded(seek) if _can_seek(file) else None)
         except Error as error:
             if not failures:
                 raise
@@ -71,6 +68,14 @@ class Source:
             raise failures[0]
 
 
+def _name_of(file: Any) -> bytes | None:
+    name = getattr(file, "name", None) or getattr(file, "path", None)
+    # Some versions of Python give a member of a tar file the archive's name.
+    if isinstance(file, tarfile.ExFileObject) and name == getattr(getattr(file.raw, "fileobj"), "name", None):
+        return None
+    return os.fsencode(name) if isinstance(name, (str, bytes, os.PathLike)) else None
+
+
 def _can_seek(file: Any) -> bool:
     try:
         return bool(file.seekable())
@@ -79,9 +84,7 @@ def _can_seek(file: Any) -> bool:
 
 
 def _is_path(value: object) -> bool:
-    """Bytes are a path if they could be one: no video is so short and without a zero. Lines of text are no path."""
-    if isinstance(value, bytes):
-        return 0 < len(value) < _LONGEST_PATH and 0 not in value and (b"\n" not in value or os.path.exists(value))
+    """Bytes are always a video's content, or a download's error page could name a local file."""
     return isinstance(value, (str, os.PathLike))
 
 

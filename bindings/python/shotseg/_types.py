@@ -1,10 +1,11 @@
 """Errors and plain values. Frames count from 0, ranges are half-open, and times are seconds from the first frame."""
 
-import importlib
+import math
 import os
+import sys
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypedDict
 
 AnyPath = str | bytes | os.PathLike[str] | os.PathLike[bytes]
 
@@ -25,7 +26,13 @@ class DamageWarning(UserWarning):
     """The video is damaged or truncated, and the result covers what could be read."""
 
 
+def no_rate_error(what: str) -> OptionError:
+    return OptionError(f"{what} needs times, and the frames came without any: pass frame_rate when detecting")
+
+
 def _clock(seconds: float) -> str:
+    if math.isnan(seconds):
+        raise no_rate_error("a timecode")
     ms = int(seconds * 1000 + 0.5)
     return f"{ms // 3600000:02}:{ms // 60000 % 60:02}:{ms // 1000 % 60:02}.{ms % 1000:03}"
 
@@ -34,8 +41,9 @@ def _clock(seconds: float) -> str:
 class Span:
     start_frame: int
     end_frame: int
-    start_time: float
-    end_time: float
+    start_time: float = field(compare=False)
+    end_time: float = field(compare=False)
+    """The times are NaN for frames that came without timestamps or a rate."""
     start_pts: int
     end_pts: int
 
@@ -49,17 +57,56 @@ class Span:
         return _clock(self.end_time)
 
 
+class Box(TypedDict):
+    """In shares of the picture as a player shows it, from its upper left corner."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class Face(Box):
+    frame: int
+
+
+class Motion(TypedDict):
+    amount: float
+    regions: list[Box]
+
+
+class Camera(TypedDict):
+    move: str
+    pan: float
+    tilt: float
+    zoom: float
+
+
 @dataclass(frozen=True)
 class Shot(Span):
     blank: Literal["black", "white"] | None
     fields: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
-    """All else that the result says of it, such as `motion` and `camera`. Each is an attribute too."""
+    """All else that the result says of it. Each is an attribute too, which a shot without it lacks."""
 
-    def __getattr__(self, name: str) -> Any:
-        try:
-            return vars(self)["fields"][name]
-        except KeyError:
-            raise AttributeError(f"the shot has no {name!r}; describe= adds motion, faces and the like") from None
+    if TYPE_CHECKING:
+        content: Box = field(init=False)
+        title: str = field(init=False)
+        note: str = field(init=False)
+        omitted: bool = field(init=False)
+        fade_in_frames: int = field(init=False)
+        fade_out_frames: int = field(init=False)
+        motion: Motion = field(init=False)
+        camera: Camera = field(init=False)
+        faces: list[Face] = field(init=False)
+        group: int = field(init=False)
+        signature: dict[str, Any] = field(init=False)
+    else:  # type checkers would take any name for an attribute
+
+        def __getattr__(self, name: str) -> Any:
+            try:
+                return vars(self)["fields"][name]
+            except KeyError:
+                raise AttributeError(f"the shot has no {name!r}; describe= adds motion, faces and the like") from None
 
 
 @dataclass(frozen=True)
@@ -92,6 +139,23 @@ class Still(_Picture):
         return self.image.astype(dtype or self.image.dtype, copy=bool(copy))
 
 
+def still_of(frame: Any, image: Any, time: Any, shot: Any) -> Still:
+    still = Still(frame, image)
+    still.time, still.shot = time, shot
+    return still
+
+
+def _collate_stills(stills: list[Still], **_: object) -> Still:
+    collate = sys.modules["torch.utils.data"].default_collate
+    return still_of(*collate([(still.frame, still.image, still.time, still.shot) for still in stills]))
+
+
+def teach_torch_stills() -> None:
+    """PyTorch's default collation would rebuild a Still as a bare pair. This is the table that it offers for types."""
+    module = sys.modules.get("torch.utils.data._utils.collate")
+    getattr(module, "default_collate_fn_map", {})[Still] = _collate_stills
+
+
 @dataclass(frozen=True)
 class Transition(Span):
     type: str
@@ -105,7 +169,7 @@ class Video:
     width: int
     height: int
     frames: int
-    duration: float
+    duration: float = field(compare=False)
     frame_rate: Fraction
     variable_rate: bool
     time_base: Fraction
@@ -118,13 +182,6 @@ class Video:
     audio_tracks: int
     first_pts: int = 0
     """The container's timestamp of the first frame: add it to a pts to seek."""
-
-
-def __getattr__(name: str) -> Any:
-    """Pickles from version 1.0 look for Result here."""
-    if name != "Result":
-        raise AttributeError(name)
-    return importlib.import_module("shotseg").Result
 
 
 def need_numpy() -> Any:
