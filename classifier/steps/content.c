@@ -111,12 +111,20 @@ static bool ends_abruptly(const uint8_t *counts, int lines, LineRun run, int ful
     return first && last;
 }
 
+/* Bars may leave content of any shape. But a thin strip with a border all round is a line of a title, not an inset. */
+static bool is_strip(Area area) {
+    const int width = (area.right - area.left) * PICTURE_HEIGHT, height = (area.bottom - area.top) * PICTURE_WIDTH;
+    return area.right - area.left < PICTURE_WIDTH * 9 / 10 && 2 * width > 7 * height;
+}
+
 static bool find_rectangle(const LineCounts *counts, Area *area) {
     const LineRun rows = filled_lines(counts->rows, PICTURE_HEIGHT);
     const LineRun columns = filled_lines(counts->columns, PICTURE_WIDTH);
     *area = (Area){columns.from, rows.from, columns.to, rows.to};
-    /* A line of text has straight edges too, but is full of gaps. */
+    /* Text has straight edges too, but is full of gaps. */
     if (8 * total(counts->rows, rows.from, rows.to) < 7 * ss_area_pixels(*area))
+        return false;
+    if (is_strip(*area))
         return false;
     return ends_abruptly(counts->rows, PICTURE_HEIGHT, rows, columns.to - columns.from) &&
            ends_abruptly(counts->columns, PICTURE_WIDTH, columns, rows.to - rows.from);
