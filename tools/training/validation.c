@@ -9,35 +9,44 @@ static const shotseg_ratio MILLISECOND = {1, 1000};
 /* A drawn edit tells less of real video than a real one does. */
 static const float EDIT_WEIGHT = 0.15f;
 
+/* False if memory ran out. */
+static bool classify(const Model *model, const Row *rows, int frames, double sensitivity, shotseg_result *result) {
+    shotseg_options options = SHOTSEG_OPTIONS_INIT;
+    options.sensitivity = sensitivity;
+    Classifier *classifier = ss_classifier_open(model, &options, result);
+    if (!classifier)
+        return false;
+    int64_t time = 0;
+    bool added = true;
+    for (int frame = 0; added && frame < frames; frame++) {
+        time += frame ? MAX(rows[frame].frame.milliseconds, 1) : 0;
+        added = ss_classifier_add(classifier, &rows[frame], ss_position(frame, time, MILLISECOND), false, WITHIN_RANGE);
+    }
+    const shotseg_position end = ss_position(frames, time + time / frames + 1, MILLISECOND);
+    result->video.duration = end.time;
+    if (added)
+        added = ss_classifier_finish(classifier, end);
+    ss_classifier_close(classifier);
+    return added;
+}
+
 static shotseg_result *detect(const Recipe *recipe, const Model *model, const Example *example, double sensitivity,
                               shotseg_error *error) {
     g_autoptr(GMappedFile) entry = ss_example_rows(recipe, example, error);
     if (!entry)
         return NULL;
-    shotseg_options options = SHOTSEG_OPTIONS_INIT;
-    options.sensitivity = sensitivity;
-    shotseg_result *result = ss_result_new();
     const shotseg_video video = {.path = example->footage ? example->footage->path : NULL,
                                  .frame_rate = {25, 1},
                                  .time_base = MILLISECOND,
                                  .pixel_aspect = {1, 1},
                                  .frames = example->frames};
-    Classifier *classifier =
-        result && ss_result_set_video(result, &video) ? ss_classifier_open(model, &options, result) : NULL;
-    const Row *rows = (const Row *)g_mapped_file_get_contents(entry);
-    int64_t time = 0;
-    bool going = classifier;
-    for (int frame = 0; going && frame < example->frames; frame++) {
-        time += frame ? MAX(rows[frame].frame.milliseconds, 1) : 0;
-        going = ss_classifier_add(classifier, &rows[frame], ss_position(frame, time, MILLISECOND), false, WITHIN_RANGE);
-    }
-    const shotseg_position end = ss_position(example->frames, time + time / example->frames + 1, MILLISECOND);
-    going = going && ss_classifier_finish(classifier, end);
-    ss_classifier_close(classifier);
-    if (going) {
-        result->video.duration = end.time;
-        return result;
-    }
+    shotseg_result *result = ss_result_new();
+    if (!result || !ss_result_set_video(result, &video))
+        goto failed;
+    if (!classify(model, (const Row *)g_mapped_file_get_contents(entry), example->frames, sensitivity, result))
+        goto failed;
+    return result;
+failed:
     shotseg_result_free(result);
     ss_out_of_memory(error);
     return NULL;
@@ -82,19 +91,24 @@ bool ss_validate_without(const Recipe *recipe, const Model *model, const GPtrArr
     return ss_validate(recipe, &blind, examples, tally, error);
 }
 
+static bool write_result(const Recipe *recipe, const Model *model, const Example *video, OutputFolder *folder,
+                         shotseg_error *error) {
+    AUTO_RESULT *result = detect(recipe, model, video, 0.5, error);
+    if (!result)
+        return false;
+    g_autofree char *stem = ss_stem(video->footage->path), *name = g_strconcat(stem, ".json", NULL);
+    return ss_folder_write_json(folder, name, ss_result_json(result), error);
+}
+
 bool ss_write_results(const Recipe *recipe, const Model *model, const GPtrArray *videos, shotseg_error *error) {
     OutputFolder folder;
-    bool going = ss_folder_open(&folder, recipe->results, &(OutputSet){"validation", .adds = true}, error);
-    for (size_t i = 0; going && i < videos->len; i++) {
-        const Example *video = videos->pdata[i];
-        shotseg_result *result = detect(recipe, model, video, 0.5, error);
-        g_autofree char *stem = ss_stem(video->footage->path), *name = g_strconcat(stem, ".json", NULL);
-        going = result && ss_folder_write_json(&folder, name, ss_result_json(result), error);
-        shotseg_result_free(result);
-    }
-    going = going && ss_folder_commit(&folder, error);
+    bool written = ss_folder_open(&folder, recipe->results, &(OutputSet){"validation", .adds = true}, error);
+    for (size_t i = 0; written && i < videos->len; i++)
+        written = write_result(recipe, model, videos->pdata[i], &folder, error);
+    if (written)
+        written = ss_folder_commit(&folder, error);
     ss_folder_close(&folder);
-    return going;
+    return written;
 }
 
 typedef struct {
