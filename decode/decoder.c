@@ -165,6 +165,7 @@ static void note_packet(Decoder *decoder, const AVPacket *packet, int64_t number
         decoder->packets_since_keyframe++;
     SentPacket *sent = &decoder->sent[number % PACKETS_IN_DECODER];
     sent->stamp = stamp_of_packet(packet, number);
+    sent->hidden = packet->flags & AV_PKT_FLAG_DISCARD;
     sent->references_expected = decoder->packets_since_keyframe > (decoder->codec->codec_id == AV_CODEC_ID_H264);
     const bool to_be_decoded = decoder->packets_since_keyframe >= 0 && decoder->codec->skip_frame <= AVDISCARD_DEFAULT;
     sent->picture_expected =
@@ -234,10 +235,16 @@ static void check_earlier_packets(Decoder *decoder, int64_t number) {
     decoder->first_unchecked = FFMAX(decoder->first_unchecked, number);
 }
 
+/* NULL if the frame cannot be traced to a packet. */
+static const SentPacket *packet_of_frame(const Decoder *decoder, const AVFrame *frame) {
+    const SentPacket *sent = frame->pts >= 0 ? &decoder->sent[frame->pts % PACKETS_IN_DECODER] : NULL;
+    return sent && sent->stamp.packet == frame->pts ? sent : NULL;
+}
+
 static Stamp stamp_of_frame(const Decoder *decoder, const AVFrame *frame) {
     Stamp stamp = {.pts = SHOTSEG_NO_PTS, .packet = -1};
-    const SentPacket *sent = frame->pts >= 0 ? &decoder->sent[frame->pts % PACKETS_IN_DECODER] : NULL;
-    if (sent && sent->stamp.packet == frame->pts) {
+    const SentPacket *sent = packet_of_frame(decoder, frame);
+    if (sent) {
         stamp = sent->stamp;
         stamp.damaged |= sent->references_expected && sent->buffers > 1;
     }
@@ -248,10 +255,20 @@ static Stamp stamp_of_frame(const Decoder *decoder, const AVFrame *frame) {
     return retime(decoder, stamp);
 }
 
+/* FFmpeg drops the frames that an edit list hides, but its older versions forget to for Motion JPEG and AV1. */
+static int receive_shown_frame(const Decoder *decoder, AVFrame *frame) {
+    for (;;) {
+        const int status = avcodec_receive_frame(decoder->codec, frame);
+        const SentPacket *sent = status >= 0 ? packet_of_frame(decoder, frame) : NULL;
+        if (!sent || !sent->hidden)
+            return status;
+    }
+}
+
 bool ss_decoder_receive(Decoder *decoder, AVFrame *frame, Stamp *stamp) {
     /* A threaded decoder reports each broken packet here, with good frames behind it. */
     for (int failures = 0;; failures++) {
-        const int status = avcodec_receive_frame(decoder->codec, frame);
+        const int status = receive_shown_frame(decoder, frame);
         if (status >= 0)
             break;
         if (status == AVERROR_EOF)

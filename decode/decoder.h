@@ -25,6 +25,7 @@ typedef struct {
 /* A packet that is in the decoder. */
 typedef struct {
     Stamp stamp;
+    bool hidden;              /* by an edit list */
     bool references_expected; /* all the pictures that it is built on should be there */
     bool picture_expected;    /* it must take a buffer */
     atomic_int buffers;       /* that the decoder took for it, on any of its threads */

@@ -6,6 +6,7 @@
 #include <libavutil/bprint.h>
 
 enum {
+    PACKETS_AFTER_FLAW = 96,  /* none is counted while the timeline may still distrust their pts */
     REMEMBERED_TIMES = 32,    /* more than any codec reorders */
     SLICE_HEADER_BYTES = 384, /* enough for one with long tables of weights */
 
@@ -29,7 +30,11 @@ struct PacketAudit {
     AVCodecContext *parser_settings;
     AVPacket *headers; /* of the packet being checked */
 
-    int64_t count;
+    bool counting;
+    int64_t count, first_countable; /* packets */
+    int64_t last_step;              /* of dts */
+    bool order_unreliable;          /* it has gone back without a loss, as where pts are in decoding order */
+    bool order_went_back;           /* at this packet, while time went on */
     int64_t times[REMEMBERED_TIMES], last_dts;
     int last_order; /* the last packet's picture order count */
     uint8_t last_head[AUDITED_BYTES];
@@ -39,7 +44,7 @@ struct PacketAudit {
 
 bool ss_is_intra_only(enum AVCodecID codec) {
     const AVCodecDescriptor *descriptor = avcodec_descriptor_get(codec);
-    return descriptor && descriptor->props & AV_CODEC_PROP_INTRA_ONLY;
+    return codec == AV_CODEC_ID_FFV1 || (descriptor && descriptor->props & AV_CODEC_PROP_INTRA_ONLY);
 }
 
 static bool has_nal_units(enum AVCodecID codec) {
@@ -65,8 +70,7 @@ static const char *syntax_filter(enum AVCodecID codec) {
 
 static bool open_syntax_check(PacketAudit *audit) {
     const AVBitStreamFilter *filter = av_bsf_get_by_name(syntax_filter(audit->codec->codec_id));
-    audit->headers = av_packet_alloc();
-    if (!filter || !audit->headers)
+    if (!filter)
         return false;
     if (av_bsf_alloc(filter, &audit->syntax_check) < 0)
         return false;
@@ -84,23 +88,31 @@ static bool open_parser(PacketAudit *audit) {
     return avcodec_parameters_to_context(audit->parser_settings, audit->codec) >= 0;
 }
 
-PacketAudit *ss_audit_open(const Input *input) {
+PacketAudit *ss_audit_open(const Input *input, bool counting) {
     const enum AVCodecID codec = input->stream->codecpar->codec_id;
-    const bool checkable = syntax_filter(codec) || codec == AV_CODEC_ID_MPEG1VIDEO || codec == AV_CODEC_ID_FFV1;
-    if (!checkable && !ss_is_intra_only(codec))
+    const bool countable = syntax_filter(codec) || codec == AV_CODEC_ID_MPEG1VIDEO || ss_is_intra_only(codec);
+    if (!has_nal_units(codec) && !(counting && countable))
         return NULL;
     PacketAudit *audit = calloc(1, sizeof *audit);
     if (!audit)
         return NULL;
-    *audit = (PacketAudit){input->stream->codecpar, .last_dts = AV_NOPTS_VALUE};
-    if (syntax_filter(codec) && !open_syntax_check(audit))
+    *audit = (PacketAudit){input->stream->codecpar, .headers = av_packet_alloc(), .counting = counting,
+                           .last_dts = AV_NOPTS_VALUE};
+    if (!audit->headers)
         goto fail;
     if (has_nal_units(codec) && !open_parser(audit))
         goto fail;
+    if (counting && syntax_filter(codec))
+        audit->counting = open_syntax_check(audit);
     return audit;
 fail:
     ss_audit_close(audit);
     return NULL;
+}
+
+void ss_audit_stop_counting(PacketAudit *audit) {
+    if (audit)
+        audit->counting = false;
 }
 
 void ss_audit_close(PacketAudit *audit) {
@@ -115,6 +127,10 @@ void ss_audit_close(PacketAudit *audit) {
 
 /* Uses up `audit->headers`. */
 static bool headers_are_valid(PacketAudit *audit) {
+    if (!audit->counting) {
+        av_packet_unref(audit->headers);
+        return true;
+    }
     int status = av_bsf_send_packet(audit->syntax_check, audit->headers);
     if (status >= 0)
         status = av_bsf_receive_packet(audit->syntax_check, audit->headers);
@@ -207,8 +223,15 @@ static bool is_whole_frame_in_order(PacketAudit *audit, const AVPacket *packet, 
     if (parser->picture_structure == AV_PICTURE_STRUCTURE_TOP_FIELD ||
         parser->picture_structure == AV_PICTURE_STRUCTURE_BOTTOM_FIELD)
         return false;
-    if (idr || !audit->decodable)
+    if (idr)
         return true;
+    /* After a keyframe that is no I picture, the picture is refreshed bit by bit, and the first frames are not shown.
+     */
+    if (!audit->decodable)
+        return parser->pict_type == AV_PICTURE_TYPE_I;
+    if (packet->pts == AV_NOPTS_VALUE || last_pts(audit) == AV_NOPTS_VALUE)
+        return false;
+    audit->order_went_back = order <= last_order && packet->pts > last_pts(audit);
     return order != last_order && (order > last_order) == (packet->pts > last_pts(audit));
 }
 
@@ -314,19 +337,38 @@ static bool has_time_of_its_own(const PacketAudit *audit, const AVPacket *packet
     return true;
 }
 
-bool ss_audit_packet(PacketAudit *audit, const AVPacket *packet, bool suspect) {
-    const bool valid = holds_one_valid_frame(audit, packet);
-    const bool timed = has_time_of_its_own(audit, packet);
+/* Notes the packet's times, and says whether they jump ahead. */
+static bool note_times(PacketAudit *audit, const AVPacket *packet) {
+    const bool has_step = packet->dts != AV_NOPTS_VALUE && audit->last_dts != AV_NOPTS_VALUE;
+    const int64_t step = has_step ? av_sat_sub64(packet->dts, audit->last_dts) : 0;
+    const bool jumps = audit->last_step > 0 && (double)step > 1.75 * (double)audit->last_step;
     audit->times[audit->count++ % REMEMBERED_TIMES] = packet->pts;
     audit->last_dts = packet->dts;
+    audit->last_step = step;
+    return jumps;
+}
 
-    if (!valid || suspect || packet->flags & AV_PKT_FLAG_CORRUPT) {
+PacketVerdict ss_audit_packet(PacketAudit *audit, const AVPacket *packet, bool suspect) {
+    audit->order_went_back = false;
+    const bool valid = holds_one_valid_frame(audit, packet);
+    const bool timed = has_time_of_its_own(audit, packet);
+    const bool clock_went_back = !timed && packet->pts != AV_NOPTS_VALUE; /* as where recordings were joined */
+    const bool time_jumps = note_times(audit, packet);
+    const bool keyframe = packet->flags & AV_PKT_FLAG_KEY;
+
+    if (!valid || suspect || clock_went_back || packet->flags & AV_PKT_FLAG_CORRUPT) {
+        if (audit->decodable && !ss_is_intra_only(audit->codec->codec_id))
+            audit->first_countable = audit->count + PACKETS_AFTER_FLAW;
         audit->decodable = false;
-    } else if (!audit->decodable && packet->flags & AV_PKT_FLAG_KEY) {
+    } else if (!audit->decodable && keyframe) {
         audit->decodable = true;
         audit->keyframe_pts = packet->pts;
     }
-    if (!timed && packet->pts != AV_NOPTS_VALUE) /* the clock jumped back, as where recordings were joined */
-        audit->decodable = false;
-    return audit->decodable && timed && packet->pts >= audit->keyframe_pts;
+
+    audit->order_unreliable |= audit->order_went_back && !time_jumps;
+    if (audit->order_went_back && !audit->order_unreliable && !keyframe)
+        return PACKET_FOLLOWS_LOSS;
+    if (!audit->counting || !audit->decodable || !timed || audit->count < audit->first_countable)
+        return PACKET_UNCOUNTABLE;
+    return packet->pts >= audit->keyframe_pts ? PACKET_COUNTABLE : PACKET_UNCOUNTABLE;
 }

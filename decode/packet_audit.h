@@ -9,22 +9,29 @@
  * - Its timestamp is its own, and puts it in the same order as its headers do.
  *
  * A countable packet gives exactly one frame, or none if an edit list hides it (AV_PKT_FLAG_DISCARD). Only the headers
- * are checked. Damage further in leaves the count alone in most codecs, whose decoders conceal it. */
+ * are checked. Damage further in leaves the count alone in most codecs, whose decoders conceal it.
+ *
+ * The same look at H.264 and HEVC shows some losses that a decoder misses: where time jumps ahead and the picture order
+ * count jumps back, a keyframe is gone. So those two codecs are audited even when nothing is to be counted. */
 #pragma once
 
 #include "decode/source/input.h"
 
 typedef struct PacketAudit PacketAudit;
 
-/* Whether every frame of this codec can be decoded on its own. */
+/* Whether every frame of this codec can be decoded on its own. FFV1 counts too, though only its keyframes can. */
 bool ss_is_intra_only(enum AVCodecID codec);
 
-/* NULL if the packets of this video cannot be checked, or memory ran out. */
-PacketAudit *ss_audit_open(const Input *input);
+/* NULL if there is nothing to check in this video's packets, or memory ran out. Unless `counting`, it only looks for
+ * losses, which is cheaper, and no packet is countable. */
+PacketAudit *ss_audit_open(const Input *input, bool counting);
+void ss_audit_stop_counting(PacketAudit *audit);
 void ss_audit_close(PacketAudit *audit);
 
-/* Takes every packet of the video in turn, and says whether it is countable. `suspect` says that the container gives a
- * reason to doubt it. Of an intra-only codec's packet, only the first AUDITED_BYTES are read. */
-bool ss_audit_packet(PacketAudit *audit, const AVPacket *packet, bool suspect);
+typedef enum { PACKET_COUNTABLE, PACKET_UNCOUNTABLE, PACKET_FOLLOWS_LOSS } PacketVerdict;
+
+/* Takes every packet of the video in turn. `suspect` says that the container gives a reason to doubt it. Of an
+ * intra-only codec's packet, only the first AUDITED_BYTES are read. */
+PacketVerdict ss_audit_packet(PacketAudit *audit, const AVPacket *packet, bool suspect);
 
 enum { AUDITED_BYTES = 64 };

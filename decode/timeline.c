@@ -11,6 +11,11 @@ static const double HELD_FRAMES = 3.5;
 /* Sums of timestamps within this bound cannot overflow; one beyond it is noise. */
 static const int64_t LARGEST_TIMESTAMP = INT64_MAX / 8;
 
+int ss_stamps_by_time(const void *a, const void *b) {
+    const Stamp *first = a, *second = b;
+    return (first->pts > second->pts) - (first->pts < second->pts);
+}
+
 Timeline ss_timeline(shotseg_ratio time_base, shotseg_ratio frame_rate, bool restarts) {
     const double ticks = (double)time_base.den * frame_rate.den / ((double)time_base.num * frame_rate.num);
     return (Timeline){.time_base = time_base,
@@ -31,10 +36,21 @@ static void count_fault(int64_t timestamp, int64_t *last, int64_t *faults) {
     *last = timestamp;
 }
 
+/* Damage can put a few frames out of order, which says nothing of the timestamps after it. */
+static void forget_rare_faults(Timeline *timeline) {
+    enum { QUIET_FRAMES = 32, FRAMES_PER_RARE_FAULT = 16 };
+    const bool rare = timeline->pts_faults * FRAMES_PER_RARE_FAULT < timeline->frames;
+    if (rare && timeline->frames - timeline->last_pts_fault > QUIET_FRAMES)
+        timeline->pts_faults = timeline->dts_faults = 0;
+}
+
 /* Some muxers write decoding order as presentation times. The kind that has gone backwards less often is believed. */
 static int64_t believed_timestamp(Timeline *timeline, const Stamp *stamp) {
+    if (known(stamp->pts) && stamp->pts <= timeline->last_pts)
+        timeline->last_pts_fault = timeline->frames;
     count_fault(stamp->pts, &timeline->last_pts, &timeline->pts_faults);
     count_fault(stamp->dts, &timeline->last_dts, &timeline->dts_faults);
+    forget_rare_faults(timeline);
     const bool pts_wins = timeline->pts_faults <= timeline->dts_faults || !known(stamp->dts);
     return known(stamp->pts) && pts_wins ? stamp->pts : stamp->dts;
 }

@@ -19,6 +19,9 @@ typedef struct {
     bool damaged; /* it is flawed, or data just before it was lost */
 } Stamp;
 
+/* For qsort: by pts. */
+int ss_stamps_by_time(const void *a, const void *b);
+
 typedef struct {
     shotseg_ratio time_base;
     double nominal_duration; /* of a frame, in ticks */
@@ -33,6 +36,7 @@ typedef struct {
     int64_t anchor, frames_since_anchor; /* the last frame that had a time; counting from it avoids drift */
     int64_t last_pts, last_dts;          /* as the container gave them */
     int64_t pts_faults, dts_faults;      /* how often each failed to rise */
+    int64_t last_pts_fault;              /* the number of the frame at which pts last did */
     bool variable_rate;
     bool resumed; /* just now, by ss_timeline_resume */
 } Timeline;

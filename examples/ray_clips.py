@@ -73,15 +73,11 @@ def members(stream: Any) -> Iterator[tuple[tarfile.TarInfo, bytes]]:
                 zero_blocks += kind == "EOFHeaderError"
                 whole &= kind in ("EOFHeaderError", "EmptyHeaderError")
                 raise
-            whole &= (
-                zero_blocks != 1 and zero_blocks <= MOST_PADDING_BLOCKS
-            )  # more than one is a tar joined with cat
+            whole &= zero_blocks != 1 and zero_blocks <= MOST_PADDING_BLOCKS  # more than one is a tar joined with cat
             zero_blocks = 0
             return header
 
-    with tarfile.open(
-        fileobj=stream, mode="r|*", ignore_zeros=True, tarinfo=CheckedHeader
-    ) as tar:
+    with tarfile.open(fileobj=stream, mode="r|*", ignore_zeros=True, tarinfo=CheckedHeader) as tar:
         for member in tar:
             file = tar.extractfile(member) if member.isfile() else None
             yield member, file.read() if file else b""
@@ -89,9 +85,7 @@ def members(stream: Any) -> Iterator[tuple[tarfile.TarInfo, bytes]]:
         raise tarfile.ReadError("it is damaged or cut short, so videos may be missing")
 
 
-def video_rows(
-    detector: shotseg.Detector, name: str, content: bytes, limits: dict[str, Any]
-) -> list[Row]:
+def video_rows(detector: shotseg.Detector, name: str, content: bytes, limits: dict[str, Any]) -> list[Row]:
     """There are none for a file that is no video, such as a caption."""
     video = io.BytesIO(content)
     video.name = name  # a broken file that is named as a video is then an error, and not just another file
@@ -106,9 +100,7 @@ def video_rows(
         return []
     except shotseg.Error as error:
         return [{"error": text(error)}]
-    return [
-        {field: getattr(clip, field) for field in FRAMES + MEASURES} for clip in clips
-    ] or [{}]
+    return [{field: getattr(clip, field) for field in FRAMES + MEASURES} for clip in clips] or [{}]
 
 
 def linked_name(member: tarfile.TarInfo) -> str:
@@ -146,20 +138,14 @@ def shard_rows(shard: str, limits: dict[str, Any]) -> Iterator[Row]:
             yield {"video": text(name)} | row
 
 
-def write_shard(
-    batch: dict[str, Any], output: str, limits: dict[str, Any]
-) -> dict[str, Any]:
+def write_shard(batch: dict[str, Any], output: str, limits: dict[str, Any]) -> dict[str, Any]:
     warnings.simplefilter("ignore", shotseg.DamageWarning)  # it is in the rows
     system, folder = file_system(output)
     system.create_dir(folder)
     for shard in map(str, batch["item"]):
-        table = pyarrow.Table.from_pylist(
-            [{"shard": text(shard)} | row for row in shard_rows(shard, limits)], SCHEMA
-        )
+        table = pyarrow.Table.from_pylist([{"shard": text(shard)} | row for row in shard_rows(shard, limits)], SCHEMA)
         name = hashlib.sha256(os.fsencode(shard)).hexdigest()[:32] + ".parquet"
-        unfinished = (
-            f"{folder}/.{name}"  # readers of a Parquet folder pass over hidden files
-        )
+        unfinished = f"{folder}/.{name}"  # readers of a Parquet folder pass over hidden files
         pyarrow.parquet.write_table(table, unfinished, filesystem=system)
         system.move(unfinished, f"{folder}/{name}")
     return batch
@@ -170,9 +156,7 @@ def absolute(path: str) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
-    )
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("output", type=absolute)
     parser.add_argument("shards", type=absolute, nargs="+")
     parser.add_argument("--min-seconds", type=float, default=2)
@@ -181,13 +165,9 @@ def main() -> None:
     limits = vars(parser.parse_args())
     output = limits.pop("output")
     shards = list(dict.fromkeys(limits.pop("shards")))  # each once
-    ray.init(
-        include_dashboard=False
-    )  # joins the cluster that RAY_ADDRESS names, or starts one here
+    ray.init(include_dashboard=False)  # joins the cluster that RAY_ADDRESS names, or starts one here
     work = ray.data.from_items(shards, override_num_blocks=len(shards))
-    work.map_batches(
-        write_shard, batch_size=1, fn_kwargs={"output": output, "limits": limits}
-    ).materialize()
+    work.map_batches(write_shard, batch_size=1, fn_kwargs={"output": output, "limits": limits}).materialize()
 
 
 if __name__ == "__main__":

@@ -5,7 +5,9 @@
 
 /* A stretch is calm if motion leaves at most ALIKE of the contrast unexplained. It may leave up to STEADY if that is at
  * most STEADY_RISE times as much as in the stretch beside it. */
-static const double ALIKE = 0.15, STEADY = 0.35, STEADY_RISE = 1.3;
+static const double ALIKE = 0.15, STEADY = 0.3, STEADY_RISE = 1.3;
+/* Its packets may be so many times larger or smaller than those at its ends. */
+static const double SIZE_SPREAD = 1.2;
 
 typedef struct {
     KeyframeSkipper *skipper;
@@ -52,6 +54,17 @@ static bool make_frames_between(KeyframeGroup *group, int first, int last, const
     return true;
 }
 
+/* A short shot or a flash between two frames that are alike shows only in the sizes of its packets. */
+static bool sizes_are_even(const KeyframeGroup *group, int first, int last) {
+    const int first_size = group->view[first]->packet->size, last_size = group->view[last]->packet->size;
+    const double least = SS_MIN(first_size, last_size) / SIZE_SPREAD,
+                 most = SS_MAX(first_size, last_size) * SIZE_SPREAD;
+    for (int i = first + 1; i < last; i++)
+        if (group->view[i]->packet->size < least || group->view[i]->packet->size > most)
+            return false;
+    return true;
+}
+
 static bool is_calm(const PictureMatch *stretch, const PictureMatch *beside) {
     if (stretch->unexplained <= ALIKE)
         return true;
@@ -72,9 +85,9 @@ static bool bisect(KeyframeGroup *group, int first, int last) {
     for (int i = 0; i < 2; i++)
         match_frames(group, ends[i], ends[i + 1], &halves[i]);
     for (int i = 0; i < 2; i++) {
-        const bool filled = is_calm(&halves[i], &halves[1 - i])
-                                ? make_frames_between(group, ends[i], ends[i + 1], &halves[i])
-                                : bisect(group, ends[i], ends[i + 1]);
+        const bool calm = is_calm(&halves[i], &halves[1 - i]) && sizes_are_even(group, ends[i], ends[i + 1]);
+        const bool filled =
+            calm ? make_frames_between(group, ends[i], ends[i + 1], &halves[i]) : bisect(group, ends[i], ends[i + 1]);
         if (!filled)
             return false;
     }

@@ -49,7 +49,10 @@ int ss_choose_lowres(const PacketList *packets, const shotseg_options *options, 
     const shotseg_rectangle part =
         ss_stored_part(options->crop, &input->video, input->video.width, input->video.height);
     int halvings = most_halvings(packets, options->fast);
-    while (halvings > 0 && (part.width >> halvings < reduced.width || part.height >> halvings < reduced.height))
+    /* Each halving saves most of JPEG 2000's work, so --fast accepts a picture that is somewhat too narrow. */
+    const bool may_stretch = options->fast && input->stream->codecpar->codec_id == AV_CODEC_ID_JPEG2000;
+    const int least_width = may_stretch ? reduced.width * 2 / 3 : reduced.width;
+    while (halvings > 0 && (part.width >> halvings < least_width || part.height >> halvings < reduced.height))
         halvings--;
     return halvings;
 }

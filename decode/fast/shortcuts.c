@@ -1,7 +1,6 @@
 #include "decode/fast/shortcuts.h"
 
 #include "base/error.h"
-#include "decode/fast/in_between.h"
 
 /* FFV1 may be of either kind. */
 static bool all_are_keyframes(const PacketList *packets) {
@@ -11,21 +10,20 @@ static bool all_are_keyframes(const PacketList *packets) {
     return true;
 }
 
-ShortcutKind ss_choose_shortcut(const PacketList *packets, PictureSize size) {
-    const enum AVCodecID codec = packets->input->stream->codecpar->codec_id;
+ShortcutChoice ss_choose_shortcuts(const PacketList *packets, PictureSize size) {
+    const Input *input = packets->input;
+    const enum AVCodecID codec = input->stream->codecpar->codec_id;
     if (!packets->audit)
-        return SHORTCUT_NONE;
-    if (ss_has_b_frames_to_skip(codec))
-        return SHORTCUT_B_FRAMES;
-    const bool keyframes_alone = (ss_is_intra_only(codec) || codec == AV_CODEC_ID_FFV1) && all_are_keyframes(packets);
-    if (keyframes_alone && ss_can_match(size))
-        return SHORTCUT_KEYFRAMES;
-    return SHORTCUT_NONE;
+        return (ShortcutChoice){0};
+    /* Waiting for a whole GOP would hold up what is printed from a pipe. */
+    return (ShortcutChoice){.b_frames = ss_has_b_frames_to_skip(codec),
+                            .gop_tails = ss_has_gop_tails(codec) && ss_can_match(size) && !input->piped,
+                            .keyframes = ss_is_intra_only(codec) && ss_can_match(size) && all_are_keyframes(packets)};
 }
 
-bool ss_shortcuts_open(Shortcuts *shortcuts, Reducer *reducer, ShortcutKind kind, shotseg_error *error) {
-    *shortcuts = (Shortcuts){reducer, kind};
-    if (kind != SHORTCUT_B_FRAMES)
+bool ss_shortcuts_open(Shortcuts *shortcuts, Reducer *reducer, ShortcutChoice choice, shotseg_error *error) {
+    *shortcuts = (Shortcuts){reducer, choice};
+    if (!choice.b_frames)
         return true;
     shortcuts->last_picture = malloc(reducer->settings.pool->picture_bytes);
     if (!shortcuts->last_picture || !ss_decoder_show_painting(&reducer->decoder))
@@ -39,11 +37,13 @@ static void forget_frames(Shortcuts *shortcuts) {
     shortcuts->waiting = (Decoded){0};
     shortcuts->has_last_picture = false;
     shortcuts->b_frames = (BFrameSkipper){0};
+    ss_tails_forget(&shortcuts->tails, pool);
     ss_keyframes_forget(&shortcuts->keyframes, pool);
 }
 
 void ss_shortcuts_close(Shortcuts *shortcuts) {
     forget_frames(shortcuts);
+    ss_tails_close(&shortcuts->tails, shortcuts->reducer->settings.pool);
     free(shortcuts->last_picture);
     shortcuts->last_picture = NULL;
 }
@@ -53,19 +53,38 @@ void ss_shortcuts_restart(Shortcuts *shortcuts, const PacketNode *keyframe) {
     ss_reducer_restart(shortcuts->reducer, keyframe);
 }
 
-int ss_shortcuts_view_wanted(const Shortcuts *shortcuts, const PacketNode *node) {
-    if (shortcuts->kind == SHORTCUT_KEYFRAMES && node->number % KEYFRAME_GROUP == 0)
-        return KEYFRAME_GROUP + 1;
-    return 1;
+ViewWanted ss_shortcuts_view_wanted(const Shortcuts *shortcuts, const PacketNode *node) {
+    if (shortcuts->choice.keyframes && node->number % KEYFRAME_GROUP == 0)
+        return (ViewWanted){KEYFRAME_GROUP + 1};
+    if (shortcuts->choice.gop_tails && node->packet->flags & AV_PKT_FLAG_KEY)
+        return (ViewWanted){LONGEST_GOP + 2, .only_gop = true};
+    return (ViewWanted){1};
+}
+
+static bool watch_for_tail(Shortcuts *shortcuts, const PacketNode *const *view, int count, shotseg_error *error) {
+    if (!(view[0]->packet->flags & AV_PKT_FLAG_KEY))
+        return ss_tails_consider(&shortcuts->tails, shortcuts->reducer, view[0], error);
+    if (ss_in_tail(&shortcuts->tails))
+        ss_shortcuts_restart(shortcuts, view[0]);
+    ss_tails_plan(&shortcuts->tails, shortcuts->reducer, view, count);
+    return true;
 }
 
 bool ss_shortcuts_send(Shortcuts *shortcuts, const PacketNode *const *view, int count, shotseg_error *error) {
-    if (count && shortcuts->kind == SHORTCUT_KEYFRAMES)
+    if (!count) {
+        ss_reducer_send(shortcuts->reducer, NULL);
+        return true;
+    }
+    if (shortcuts->choice.keyframes)
         return ss_keyframes_send(&shortcuts->keyframes, shortcuts->reducer, view, count, error);
-    if (count && shortcuts->kind == SHORTCUT_B_FRAMES)
+    if (shortcuts->choice.gop_tails && !watch_for_tail(shortcuts, view, count, error))
+        return false;
+    if (ss_in_tail(&shortcuts->tails))
+        return true;
+    if (shortcuts->choice.b_frames)
         ss_b_frames_send(&shortcuts->b_frames, shortcuts->reducer, view[0]);
     else
-        ss_reducer_send(shortcuts->reducer, count ? view[0] : NULL);
+        ss_reducer_send(shortcuts->reducer, view[0]);
     return true;
 }
 
@@ -103,13 +122,21 @@ static bool receive_among_b_frames(Shortcuts *shortcuts, Decoded *decoded, shots
 }
 
 bool ss_shortcuts_receive(Shortcuts *shortcuts, Decoded *decoded, shotseg_error *error) {
+    Reducer *reducer = shortcuts->reducer;
     *decoded = (Decoded){0};
-    if (shortcuts->kind == SHORTCUT_B_FRAMES)
-        return receive_among_b_frames(shortcuts, decoded, error);
     bool skipped;
     if (ss_keyframes_take(&shortcuts->keyframes, decoded, &skipped)) {
         shortcuts->skipped_frames += skipped;
         return true;
     }
-    return ss_reducer_receive(shortcuts->reducer, decoded, error);
+    const bool received = shortcuts->choice.b_frames ? receive_among_b_frames(shortcuts, decoded, error)
+                                                     : ss_reducer_receive(reducer, decoded, error);
+    if (!received)
+        return false;
+    if (decoded->picture.pixels)
+        return ss_tails_note_frame(&shortcuts->tails, reducer->settings.pool, decoded, error);
+    if (!ss_tails_take(&shortcuts->tails, reducer, decoded, error))
+        return false;
+    shortcuts->skipped_frames += decoded->picture.pixels != NULL;
+    return true;
 }

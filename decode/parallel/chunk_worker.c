@@ -71,10 +71,13 @@ static void take_frame(ChunkWork *work, const Decoded *decoded) {
 
 /* Sends the chunk's current packet, or the end of the stream if it has none, and takes the frames that come out. */
 static void decode_packet(ChunkWork *work) {
-    const PacketNode *view[MOST_PACKETS_IN_VIEW] = {work->chunk->node};
-    int count = view[0] ? ss_shortcuts_view_wanted(work->decoder, view[0]) : 0;
-    if (count > 1)
-        count = ss_chunks_look_ahead(work->chunks, work->chunk, view, count);
+    const PacketNode *view[MOST_PACKETS_IN_VIEW];
+    view[0] = work->chunk->node;
+    int count = 0;
+    if (view[0]) {
+        const ViewWanted wanted = ss_shortcuts_view_wanted(work->decoder, view[0]);
+        count = wanted.packets > 1 ? ss_chunks_look_ahead(work->chunks, work->chunk, view, wanted) : 1;
+    }
     shotseg_error error;
     if (!ss_shortcuts_send(work->decoder, view, count, &error))
         fail(work, &error);

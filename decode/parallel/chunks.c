@@ -247,13 +247,23 @@ static void read_past(Chunks *chunks, const Chunk *chunk, const PacketNode *node
     }
 }
 
-int ss_chunks_look_ahead(Chunks *chunks, const Chunk *chunk, const PacketNode **view, int most) {
+static bool view_is_full(const PacketNode *const *view, int count, ViewWanted wanted) {
+    if (count == wanted.packets)
+        return true;
+    if (!wanted.only_gop)
+        return false;
+    const bool past_keyframe = count > 2 && view[count - 2]->packet->flags & AV_PKT_FLAG_KEY;
+    return past_keyframe || view[count - 1]->bytes_before - view[0]->bytes_before > SPAN_BYTES;
+}
+
+int ss_chunks_look_ahead(Chunks *chunks, const Chunk *chunk, const PacketNode **view, ViewWanted wanted) {
     lock(chunks);
     int count = 0;
-    for (PacketNode *node = chunk->node; node && count < most; node = node->next) {
+    for (const PacketNode *node = chunk->node; node; node = node->next) {
         view[count++] = node;
-        if (count < most)
-            read_past(chunks, chunk, node);
+        if (view_is_full(view, count, wanted))
+            break;
+        read_past(chunks, chunk, node);
     }
     unlock(chunks);
     return count;

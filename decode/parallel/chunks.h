@@ -65,8 +65,8 @@ Chunk *ss_chunks_claim(Chunks *chunks, int slowness);
 /* Moves `node` on. False if the chunk should end: then `node` is NULL only if the file has. */
 bool ss_chunks_advance(Chunks *chunks, Chunk *chunk);
 
-/* Lists up to `most` packets from `node` on, which stay valid until the chunk advances. Returns how many there are. */
-int ss_chunks_look_ahead(Chunks *chunks, const Chunk *chunk, const PacketNode **view, int most);
+/* Lists the packets from `node` on, which stay valid until the chunk advances. Returns how many there are. */
+int ss_chunks_look_ahead(Chunks *chunks, const Chunk *chunk, const PacketNode **view, ViewWanted wanted);
 
 /* Takes over the frame, waiting while too many are held. */
 void ss_chunks_deliver(Chunks *chunks, Chunk *chunk, const Decoded *decoded);

@@ -26,7 +26,6 @@ static bool can_be_split(const Input *input) {
     case AV_CODEC_ID_AV1:
     case AV_CODEC_ID_MPEG1VIDEO:
     case AV_CODEC_ID_MPEG2VIDEO:
-    case AV_CODEC_ID_FFV1:
         return true;
     default:
         return ss_is_intra_only(input->stream->codecpar->codec_id);
@@ -68,6 +67,21 @@ static DecoderPlan plan_with_nvdec(const PacketList *packets, const PipelineSett
     return plan;
 }
 
+/* What a decoder makes of damage depends on which frames it has had. Damage before a range is not reported, so there it
+ * must be met just as a whole run meets it. */
+static bool may_take_shortcuts(const PacketList *packets, const shotseg_options *options) {
+    if (!options->fast)
+        return false;
+    if (options->start_frame <= 0 && options->start_time <= 0)
+        return true;
+    if (ss_is_intra_only(packets->input->stream->codecpar->codec_id))
+        return true;
+    for (const PacketNode *node = packets->first; node; node = node->next)
+        if (!node->countable)
+            return false;
+    return true;
+}
+
 /* Separate decoders are the more efficient, and meet damage alike on any machine. FFmpeg's own threads are for large
  * pictures with too few keyframes to go round. A shortcut must see each frame as soon as its packet is sent, which
  * those threads do not allow. */
@@ -75,16 +89,17 @@ static DecoderPlan plan_in_software(const PacketList *packets, const PipelineSet
     const int threads = settings->threads;
     DecoderPlan plan = {.software = (int)SS_CLAMP(pieces, 1, threads), .frame_threads = 1};
     plan.lowres = ss_choose_lowres(packets, settings->options, settings->size);
-    if (settings->options->fast)
-        plan.shortcut = ss_choose_shortcut(packets, settings->size);
-    if (plan.lowres || plan.shortcut == SHORTCUT_KEYFRAMES || (plan.shortcut && pieces > 1))
+    if (may_take_shortcuts(packets, settings->options))
+        plan.shortcuts = ss_choose_shortcuts(packets, settings->size);
+    const bool skips_in_gops = plan.shortcuts.b_frames || plan.shortcuts.gop_tails;
+    if (plan.lowres || plan.shortcuts.keyframes || (skips_in_gops && pieces > 1))
         return plan;
     if (pixels_of(packets) <= SMALL_PICTURE || pieces >= 3 * threads)
         return plan;
     plan.software = (int)SS_CLAMP(pieces / 3, 1, threads);
     plan.frame_threads = SS_MIN((threads + plan.software - 1) / plan.software, MOST_FRAME_THREADS);
     if (plan.frame_threads > 1)
-        plan.shortcut = SHORTCUT_NONE;
+        plan.shortcuts = (ShortcutChoice){0};
     return plan;
 }
 

@@ -7,7 +7,7 @@
 typedef struct {
     int nvdec, software; /* decoders */
     int frame_threads;   /* FFmpeg's own, in each software decoder */
-    ShortcutKind shortcut;
+    ShortcutChoice shortcuts;
     int lowres;
 } DecoderPlan;
 

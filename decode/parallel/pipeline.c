@@ -23,7 +23,7 @@ typedef struct {
     ReducerSettings settings;
     Reducer reducer;
     bool open; /* the reducer is, or has at least been tried */
-    ShortcutKind shortcut;
+    ShortcutChoice shortcuts;
     int slowness; /* as for ss_chunks_claim; 0 if the thread only runs the team's tasks */
     bool helps;   /* with those tasks between packets */
     int64_t skipped_frames;
@@ -47,7 +47,7 @@ static bool decode_chunks(DecodeThread *thread, shotseg_error *error) {
     if (!thread->open && !ss_reducer_open(&thread->reducer, &thread->settings, error))
         return false;
     Shortcuts shortcuts;
-    const bool opened = ss_shortcuts_open(&shortcuts, &thread->reducer, thread->shortcut, error);
+    const bool opened = ss_shortcuts_open(&shortcuts, &thread->reducer, thread->shortcuts, error);
     if (opened)
         ss_work_on_chunks(&thread->pipeline->chunks, &shortcuts, thread->slowness, thread->helps);
     thread->skipped_frames = shortcuts.skipped_frames;
@@ -103,7 +103,7 @@ static void size_chunks(Pipeline *pipeline, const PipelineSettings *settings, co
     chunks->workers = plan->nvdec + plan->software;
     chunks->longest_span = (int)SS_MIN(SPAN_PICTURE_BYTES / pipeline->pool.picture_bytes,
                                        settings->sampler.take ? LONGEST_SAMPLED_SPAN : LONGEST_SPAN);
-    chunks->start_multiple = plan->shortcut == SHORTCUT_KEYFRAMES ? KEYFRAME_GROUP : 1;
+    chunks->start_multiple = plan->shortcuts.keyframes ? KEYFRAME_GROUP : 1;
     /* Where frames are taken in groups, a decoder holds its own group and the next, however large they are. */
     const PacketNode *first = chunks->packets.first;
     const int64_t group_bytes = first ? (int64_t)first->packet->size * (chunks->start_multiple - 1) : 0;
@@ -143,7 +143,7 @@ static bool prepare_threads(Pipeline *pipeline, Input *input, const PipelineSett
         reducer.nvdec = i < plan.nvdec;
         thread->pipeline = pipeline;
         thread->settings = reducer;
-        thread->shortcut = plan.shortcut;
+        thread->shortcuts = plan.shortcuts;
         thread->helps = !settings->gpu_measures && !reducer.nvdec;
         if (i < decoders)
             thread->slowness = nvdec && !reducer.nvdec ? NVDEC_SPEEDUP : 1;
@@ -165,17 +165,15 @@ Pipeline *ss_pipeline_start(Input *input, const PipelineSettings *settings, shot
     chunks->expected_end = settings->expected_end;
     PacketList *packets = &chunks->packets;
     packets->input = input;
-    if (settings->options->fast || settings->first_frame > 0 || settings->first_time > 0)
-        packets->audit = ss_audit_open(input);
+    const bool counting = settings->options->fast || settings->first_frame > 0 || settings->first_time > 0;
+    packets->audit = ss_audit_open(input, counting);
 
     if (!ss_skip_packets(packets, settings->timeline, settings->first_frame, settings->first_time)) {
         chunks->false_start = chunks->stopping = true;
         return pipeline;
     }
-    if (!settings->options->fast) {
-        ss_audit_close(packets->audit);
-        packets->audit = NULL;
-    }
+    if (!settings->options->fast)
+        ss_audit_stop_counting(packets->audit);
     if (!prepare_threads(pipeline, input, settings))
         goto fail;
     if (!start_threads(pipeline))

@@ -46,11 +46,6 @@ static bool past_goal(const RangeSeek *seek, int64_t frames, int64_t pts) {
     return frames > seek->frame && av_sat_sub64(pts, seek->first_pts) > seek->ticks;
 }
 
-static int by_time(const void *a, const void *b) {
-    const Stamp *first = a, *second = b;
-    return (first->pts > second->pts) - (first->pts < second->pts);
-}
-
 /* Places the frames shown before a keyframe, some of which may follow it in the file, and drops the packets before it.
  * False if memory ran out. */
 static bool land_on(RangeSeek *seek, const PacketNode *keyframe) {
@@ -65,7 +60,7 @@ static bool land_on(RangeSeek *seek, const PacketNode *keyframe) {
         if (shown(packet) && packet->pts >= seek->placed_pts && packet->pts < keyframe->packet->pts)
             stamps[count++] = (Stamp){packet->pts, SHOTSEG_NO_PTS, packet->duration};
     }
-    qsort(stamps, count, sizeof *stamps, by_time);
+    qsort(stamps, count, sizeof *stamps, ss_stamps_by_time);
     for (size_t i = 0; i < count; i++)
         ss_timeline_place(seek->timeline, &stamps[i]);
     free(stamps);
@@ -115,7 +110,7 @@ static bool is_countable_entry(const RangeSeek *seek, const AVIndexEntry *entry)
     ss_bytes_peek(bytes, entry->pos, head, sizeof head);
     const AVPacket packet = {
         .pts = entry->timestamp, .dts = entry->timestamp, .data = head, .size = entry->size, .flags = AV_PKT_FLAG_KEY};
-    return ss_audit_packet(seek->packets->audit, &packet, false);
+    return ss_audit_packet(seek->packets->audit, &packet, false) == PACKET_COUNTABLE;
 }
 
 static bool jump_by_index(RangeSeek *seek) {

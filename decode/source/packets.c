@@ -64,6 +64,14 @@ static int read_video_packet(PacketList *list, AVPacket *packet) {
     }
 }
 
+static void audit(PacketList *list, PacketNode *node) {
+    const bool suspect = list->watch.near_break || list->parameters_changed;
+    const PacketVerdict verdict = ss_audit_packet(list->audit, node->packet, suspect);
+    node->countable = verdict == PACKET_COUNTABLE;
+    if (verdict == PACKET_FOLLOWS_LOSS)
+        node->packet->flags |= AV_PKT_FLAG_CORRUPT;
+}
+
 PacketNode *ss_packets_read(PacketList *list) {
     PacketNode *node = calloc(1, sizeof *node);
     if (node)
@@ -77,11 +85,10 @@ PacketNode *ss_packets_read(PacketList *list) {
     }
     /* A decoder that started later would never see the new parameters. */
     list->parameters_changed |= av_packet_get_side_data(node->packet, AV_PKT_DATA_NEW_EXTRADATA, NULL) != NULL;
+    if (list->audit)
+        audit(list, node);
     const int flags = node->packet->flags & (AV_PKT_FLAG_KEY | AV_PKT_FLAG_CORRUPT | AV_PKT_FLAG_DISCARD);
     node->may_start = flags == AV_PKT_FLAG_KEY && !list->parameters_changed;
-    if (list->audit)
-        node->countable =
-            ss_audit_packet(list->audit, node->packet, list->watch.near_break || list->parameters_changed);
     return node;
 }
 

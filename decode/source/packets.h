@@ -16,9 +16,15 @@ typedef struct PacketNode {
     bool countable; /* it may be counted without being decoded: see packet_audit.h */
 } PacketNode;
 
+/* How far a decoder wants to look ahead in the list. */
+typedef struct {
+    int packets;   /* at most, the current one included */
+    bool only_gop; /* no further than the packet after the next keyframe */
+} ViewWanted;
+
 typedef struct {
     Input *input;
-    PacketAudit *audit; /* NULL if no packet needs to be countable */
+    PacketAudit *audit; /* may be NULL */
     PacketNode *first, *last;
     int64_t count, bytes; /* ever read */
     int64_t skipped;      /* of those, the ones before a range that are never decoded */

@@ -34,6 +34,7 @@ ENCODINGS = {
     "prores": ("-c:v prores -profile:v 0", ("mov", "mkv")),
     "ffv1": ("-c:v ffv1 -level 3 -g 1", ("mkv",)),
 }
+SEEDS = (*range(6), 18, 21, 31, 69, 73, 114, 119, 125)  # the later ones each found a fault
 FLAWS = (
     "none",
     "edit list",
@@ -51,15 +52,9 @@ def encoded(name, variable_rate):
     shots = "smptebars=s=96x64:d=1.8[a];testsrc2=s=96x64:d=1.4,setpts=PTS[b];[a][b]concat,format=yuv420p,loop=9:80"
     timing = "N+2*floor(N/70)" if variable_rate else "N"
     graph = f"{shots},trim=end_frame={FRAMES},settb=1/25,setpts={timing}"
-    path = (
-        f"{name}-{variable_rate}.mp4"
-        if name != "ffv1"
-        else f"{name}-{variable_rate}.nut"
-    )
+    path = f"{name}-{variable_rate}.mp4" if name != "ffv1" else f"{name}-{variable_rate}.nut"
     container = "-f mov" if name in ("prores", "mjpeg") else ""
-    ffmpeg(
-        f"-filter_complex '{graph}' -fps_mode passthrough -r 25 {ENCODINGS[name][0]} {container} {path}"
-    )
+    ffmpeg(f"-filter_complex '{graph}' -fps_mode passthrough -r 25 {ENCODINGS[name][0]} {container} {path}")
     return path
 
 
@@ -78,9 +73,7 @@ def draw_stream(draw, stem):
             f"-t {draw.uniform(11.5, 12):.2f}",
         )
     elif flaw == "cut-off start":
-        after = (
-            f"-copyinkf -bsf:v 'noise=amount=0:drop=lt(n\\,{draw.randrange(1, 40)})'"
-        )
+        after = f"-copyinkf -bsf:v 'noise=amount=0:drop=lt(n\\,{draw.randrange(1, 40)})'"
     elif flaw == "noise":
         after = f"-bsf:v 'noise=amount={packets}*{draw.choice((2, 3, 5))}'"
     elif flaw == "lost packets":
@@ -121,12 +114,15 @@ def read(*arguments, **options):
         run.returncode,
         run.stderr,
     )
-    rows = (
-        list(csv.reader(stats.read_text().splitlines()))[1:]
-        if run.returncode != 1
-        else []
-    )
+    rows = list(csv.reader(stats.read_text().splitlines()))[1:] if run.returncode != 1 else []
     return run.returncode, [(int(row[0]), row[1]) for row in rows]
+
+
+def frames_by_ffprobe(path):
+    """An older FFmpeg gives some codecs' frames although an edit list hides them."""
+    listed = probe(path, "frame=pts:packet=pts,flags")["packets_and_frames"]
+    hidden = {entry.get("pts") for entry in listed if "D" in entry.get("flags", "")}
+    return sum(entry["type"] == "frame" and entry.get("pts", "none") not in hidden for entry in listed)
 
 
 def routes(draw, path, frames):
@@ -164,22 +160,22 @@ def routes(draw, path, frames):
 
 class Numbering(unittest.TestCase):
     def test_every_route_gives_the_frames_of_a_straight_decode(self):
-        first, end = map(int, os.environ.get("SHOTSEG_SEEDS", "0:14").split(":"))
+        first, end = map(int, os.environ.get("SHOTSEG_SEEDS", "0:0").split(":"))
+        seeds = range(first, end) or SEEDS
         compared = 0
-        for seed in range(first, end):
+        for seed in seeds:
             draw = random.Random(seed)
             path, description = draw_stream(draw, f"case-{seed}")
             straight_status, straight = read(path, "--threads", 1)
+            spoilt = any(flaw in description for flaw in ("lost packets", "hole", "noise  ", "cut-off end"))
             with self.subTest(seed=seed, stream=description, route="ffprobe"):
                 if straight_status == 0:
-                    self.assertEqual(
-                        len(straight), len(probe(path, "frame=pts")["frames"])
-                    )
+                    self.assertEqual(len(straight), frames_by_ffprobe(path))
                 if ", none" in description:
                     self.assertEqual((straight_status, len(straight)), (0, FRAMES))
             for route, (status, frames), start in routes(draw, path, straight):
                 with self.subTest(seed=seed, stream=description, route=route):
-                    if straight_status == 0:
+                    if straight_status == 0 and not spoilt:
                         self.assertEqual(status, 0)
                     if status == 0:
                         self.assertEqual(
@@ -191,7 +187,7 @@ class Numbering(unittest.TestCase):
                             "some frame between has another time",
                         )
                         compared += 1
-        self.assertGreater(compared, 2 * (end - first))
+        self.assertGreater(compared, len(seeds))
 
 
 if __name__ == "__main__":

@@ -21,18 +21,13 @@ from harness import ffmpeg, shotseg
 sys.path.append(f"{os.environ['SHOTSEG_SOURCE']}/examples")
 with mock.patch.dict(
     sys.modules,
-    {
-        name: mock.Mock()
-        for name in ("ray", "shotseg", "pyarrow", "pyarrow.fs", "pyarrow.parquet")
-    },
+    {name: mock.Mock() for name in ("ray", "shotseg", "pyarrow", "pyarrow.fs", "pyarrow.parquet")},
 ):
     import ray_clips
 
 # Each is known by its number of frames, and is longer than the padding of a tar.
 VIDEOS = {
-    frames: ffmpeg(
-        f"-f lavfi -i testsrc2=s=96x64 -frames:v {frames} -f yuv4mpegpipe -pix_fmt yuv420p -"
-    )
+    frames: ffmpeg(f"-f lavfi -i testsrc2=s=96x64 -frames:v {frames} -f yuv4mpegpipe -pix_fmt yuv420p -")
     for frames in (2, 3, 4, 5)
 }
 THREE = {"a.y4m": 2, "b.y4m": 3, "c.y4m": 4}
@@ -91,15 +86,10 @@ class Archives(unittest.TestCase):
         self.assertIn(run.returncode, (0, 3, 4), run.stderr)
         results = folder / "out" / name
         found = {
-            str(path.relative_to(results))[:-5]: json.loads(path.read_text())["video"][
-                "frames"
-            ]
+            str(path.relative_to(results))[:-5]: json.loads(path.read_text())["video"]["frames"]
             for path in results.rglob("*.json")
         }
-        counts = {
-            word: int(count)
-            for count, word in re.findall(r"(\d+) (done|failed|skipped)", run.stderr)
-        }
+        counts = {word: int(count) for count, word in re.findall(r"(\d+) (done|failed|skipped)", run.stderr)}
         return run.returncode, found, counts
 
     def test_a_spoilt_tar_is_read_whole_or_fails(self):
@@ -138,9 +128,7 @@ class Archives(unittest.TestCase):
                 self.assertEqual(status, 4)
                 self.assertLessEqual(found.items(), THREE.items())
                 if flaw.startswith(("header", "member")):
-                    self.assertEqual(
-                        len(found), 2, "the members after the damage are read"
-                    )
+                    self.assertEqual(len(found), 2, "the members after the damage are read")
                 with self.assertRaises(tarfile.TarError):
                     list(ray_clips.members(io.BytesIO(pack(data))))
 
@@ -161,9 +149,7 @@ class Archives(unittest.TestCase):
         )
         self.assertEqual(len(list(ray_clips.members(io.BytesIO(first + second)))), 3)
         same_names = first + tar_of(("a.y4m", 3))
-        self.assertEqual(
-            self.batch("s.tar", same_names)[:2], (0, {"a.y4m.~1~": 2, "a.y4m": 3})
-        )
+        self.assertEqual(self.batch("s.tar", same_names)[:2], (0, {"a.y4m.~1~": 2, "a.y4m": 3}))
 
     def test_a_compressed_tar_that_is_cut_short_fails(self):
         packed = gzip.compress(tar_of(*THREE.items()))
@@ -184,9 +170,7 @@ class Archives(unittest.TestCase):
                 self.assertEqual(self.batch("s.zip", data)[0], 4)
 
     def test_an_updated_member_is_its_last_copy(self):
-        updated = tar_of(
-            ("a.y4m", 2), ("old.y4m", tarfile.LNKTYPE, "a.y4m"), ("./a.y4m", 5)
-        )
+        updated = tar_of(("a.y4m", 2), ("old.y4m", tarfile.LNKTYPE, "a.y4m"), ("./a.y4m", 5))
         for name, data in (("s.tar", updated), ("s.tgz", gzip.compress(updated))):
             self.assertEqual(
                 self.batch(name, data),
@@ -214,9 +198,7 @@ class Archives(unittest.TestCase):
             Path("gnu.tar").write_bytes(tar_of((stored, 3), form=tarfile.GNU_FORMAT))
             Path("s.zip").write_bytes(zip_of((stored, 3)))
             for archive in ("pax.tar", "gnu.tar", "s.zip"):
-                self.assertEqual(
-                    [frames_of(f"{archive}/{name}") for name in names], [3, 3]
-                )
+                self.assertEqual([frames_of(f"{archive}/{name}") for name in names], [3, 3])
 
     def test_members_open_in_any_order(self):
         members = {f"{number}.y4m": 2 + number % 4 for number in range(10)}

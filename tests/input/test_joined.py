@@ -25,17 +25,13 @@ def detected(*arguments):
 class Joined(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
-        title = Path(
-            three_shots("whole.vob", "-c:v mpeg2video -q:v 3 -bf 2 -f dvd", "96x64")
-        ).read_bytes()
+        title = Path(three_shots("whole.vob", "-c:v mpeg2video -q:v 3 -bf 2 -f dvd", "96x64")).read_bytes()
         length = len(title) * 2 // 5 // 2048 * 2048
         cls.vobs = [f"VTS_{number}.VOB" for number in range(3)]
         for number, name in enumerate(cls.vobs):
             Path(name).write_bytes(title[number * length : (number + 1) * length])
         three_shots("whole.mp4", "-preset ultrafast -g 30 -sc_threshold 0", "96x64")
-        ffmpeg(
-            "-i whole.mp4 -c copy -f segment -segment_frames 60,120 -reset_timestamps 1 GH%d.MP4"
-        )
+        ffmpeg("-i whole.mp4 -c copy -f segment -segment_frames 60,120 -reset_timestamps 1 GH%d.MP4")
         cls.spanned = [f"GH{number}.MP4" for number in range(3)]
 
     def refused(self, words, *parts):
@@ -47,9 +43,7 @@ class Joined(unittest.TestCase):
         for name, parts in (("vobs", self.vobs), ("spanned", self.spanned)):
             with self.subTest(name):
                 shotseg("detect", *parts, status=2)
-                shotseg(
-                    "detect", "--join", *parts, "-o", parts[1], "-f", "json", status=1
-                )
+                shotseg("detect", "--join", *parts, "-o", parts[1], "-f", "json", status=1)
                 shotseg("storyboard", "--join", *parts, "-o", name)
                 self.assertEqual(
                     summary(json.loads(Path(name, "shots.json").read_text())),
@@ -63,9 +57,7 @@ class Joined(unittest.TestCase):
                     "--preset",
                     "ultrafast",
                 )
-                self.assertEqual(
-                    detected(*Path(f"{name}-clips").glob("*-002.*")), (50, 2, [0])
-                )
+                self.assertEqual(detected(*Path(f"{name}-clips").glob("*-002.*")), (50, 2, [0]))
 
     def test_members_of_an_archive_join(self):
         for archive, mode in (("s.tar", "w"), ("s.tgz", "w:gz")):
@@ -89,15 +81,11 @@ class Joined(unittest.TestCase):
                     self.refused("", first, str(last))
 
     def test_parts_that_one_decoder_cannot_read_are_refused(self):
-        ffmpeg(
-            f"-i GH0.MP4 {X265} a.mp4 -s 128x96 {X265} larger.mp4 {X265}:ctu=16 settings.mp4"
-        )
+        ffmpeg(f"-i GH0.MP4 {X265} a.mp4 -s 128x96 {X265} larger.mp4 {X265}:ctu=16 settings.mp4")
         self.refused("picture size", "a.mp4", "larger.mp4")
         self.refused("encoder settings", "a.mp4", "settings.mp4")
         self.refused("codec", "a.mp4", "GH1.MP4")
-        self.assertEqual(
-            detected("--join", "a.mp4", "a.mp4"), (120, 4.8, [0, 50, 60, 110])
-        )
+        self.assertEqual(detected("--join", "a.mp4", "a.mp4"), (120, 4.8, [0, 50, 60, 110]))
 
     def test_h264_may_change_its_size(self):
         ffmpeg("-i GH1.MP4 -s 128x96 -preset veryfast resized.mp4")
