@@ -122,3 +122,9 @@ void ss_picture_between(const PictureMatch *match, int step, int steps, uint8_t 
     move_plane(match, luma, size.chroma_width, size.chroma_height, share, picture);
     move_plane(match, luma + chroma, size.chroma_width, size.chroma_height, share, picture);
 }
+
+void ss_mix_pictures(const uint8_t *from, const uint8_t *to, size_t bytes, double share, uint8_t *restrict picture) {
+    const uint16_t weight = (uint16_t)(WHOLE * share);
+    for (size_t i = 0; i < bytes; i++)
+        picture[i] = (uint8_t)((uint16_t)(from[i] * (WHOLE - weight) + to[i] * weight + WHOLE / 2) / WHOLE);
+}

@@ -25,3 +25,6 @@ void ss_match_pictures(PictureMatch *match, const uint8_t *from, const uint8_t *
 
 /* The picture `step` frames after the first of two that are `steps` apart. */
 void ss_picture_between(const PictureMatch *match, int step, int steps, uint8_t *picture);
+
+/* The cheap way, for pictures that are only a few frames apart. `share` of the way goes from 0 to 1. */
+void ss_mix_pictures(const uint8_t *from, const uint8_t *to, size_t bytes, double share, uint8_t *restrict picture);

@@ -88,12 +88,20 @@ bool ss_shortcuts_send(Shortcuts *shortcuts, const PacketNode *const *view, int 
     return true;
 }
 
-static bool repeat_picture(Shortcuts *shortcuts, const uint8_t *pixels, Decoded *decoded, shotseg_error *error) {
+/* Mixes the decoded frames on both sides of one that was left out, or takes the only one that there is. Repeating a
+ * frame would make steady motion jerk. */
+static bool mix_neighbours(Shortcuts *shortcuts, Decoded *decoded, shotseg_error *error) {
     PicturePool *pool = shortcuts->reducer->settings.pool;
     decoded->picture = ss_pool_take(pool, false);
     if (!decoded->picture.pixels)
         return ss_out_of_memory(error);
-    memcpy(decoded->picture.pixels, pixels, pool->picture_bytes);
+    const Decoded *next = &shortcuts->waiting;
+    const uint8_t *before = shortcuts->has_last_picture ? shortcuts->last_picture : next->picture.pixels;
+    const uint8_t *after = next->picture.pixels ? next->picture.pixels : before;
+    const double elapsed = (double)decoded->stamp.pts - (double)shortcuts->last_pts;
+    const double span = (double)next->stamp.pts - (double)shortcuts->last_pts;
+    const double share = span > 0 ? SS_CLAMP(elapsed / span, 0, 1) : 0;
+    ss_mix_pictures(before, after, pool->picture_bytes, share, decoded->picture.pixels);
     shortcuts->skipped_frames++;
     return true;
 }
@@ -108,15 +116,14 @@ static bool receive_among_b_frames(Shortcuts *shortcuts, Decoded *decoded, shots
     const bool at_end = shortcuts->reducer->drained && shortcuts->has_last_picture;
     if (!has_next && !at_end)
         return true;
-    if (ss_b_frames_take(&shortcuts->b_frames, has_next ? waiting->stamp.pts : INT64_MAX, &decoded->stamp)) {
-        const uint8_t *neighbour = shortcuts->has_last_picture ? shortcuts->last_picture : waiting->picture.pixels;
-        return repeat_picture(shortcuts, neighbour, decoded, error);
-    }
+    if (ss_b_frames_take(&shortcuts->b_frames, has_next ? waiting->stamp.pts : INT64_MAX, &decoded->stamp))
+        return mix_neighbours(shortcuts, decoded, error);
     if (!has_next)
         return true;
     *decoded = *waiting;
     *waiting = (Decoded){0};
     memcpy(shortcuts->last_picture, decoded->picture.pixels, shortcuts->reducer->settings.pool->picture_bytes);
+    shortcuts->last_pts = decoded->stamp.pts;
     shortcuts->has_last_picture = true;
     return true;
 }

@@ -26,7 +26,8 @@ typedef struct {
     TailSkipper tails;
     KeyframeSkipper keyframes;
     Decoded waiting;       /* decoded, but frames that were left out come first */
-    uint8_t *last_picture; /* which those repeat */
+    uint8_t *last_picture; /* of the frame decoded before those */
+    int64_t last_pts;
     bool has_last_picture;
     int64_t skipped_frames;
 } Shortcuts;

@@ -94,12 +94,13 @@ static bool read_towards_goal(RangeSeek *seek) {
  * reordering its times are those of the frames, so only each frame's first bytes need be read. */
 static bool can_jump_by_index(const RangeSeek *seek) {
     const Input *input = seek->packets->input;
+    const int64_t first_pts = seek->packets->first ? seek->packets->first->packet->pts : AV_NOPTS_VALUE;
     for (const PacketNode *node = seek->packets->first; node; node = node->next)
         if (!(node->packet->flags & AV_PKT_FLAG_KEY))
             return false;
     return ss_demuxed_by(input, "mov") && ss_is_intra_only(input->stream->codecpar->codec_id) &&
            avformat_index_get_entries_count(input->stream) == input->stream->nb_frames &&
-           seek->packets->first->packet->pts == avformat_index_get_entry(input->stream, 0)->timestamp;
+           first_pts == avformat_index_get_entry(input->stream, 0)->timestamp;
 }
 
 static bool is_countable_entry(const RangeSeek *seek, const AVIndexEntry *entry) {
