@@ -53,6 +53,8 @@ static shotseg_position at_steady_rate(shotseg_position old, const void *video) 
 
 void ss_result_retime(shotseg_result *result, shotseg_ratio frame_rate) {
     shotseg_video *video = &result->video;
+    if (video->fingerprint && !video->file_frame_rate.num)
+        video->file_frame_rate = video->frame_rate;
     video->frame_rate = frame_rate;
     video->time_base = (shotseg_ratio){frame_rate.den, frame_rate.num};
     video->variable_rate = false;

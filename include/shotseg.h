@@ -204,6 +204,14 @@ typedef struct shotseg_video {
     const char *const *parts;             /**< the files that continue `path`, ended by NULL; or NULL */
     struct shotseg_opened_source *source; /**< private */
     const char *extra;
+    int audio_channels; /**< of all audio tracks together; 0 if unknown */
+    int video_tracks;   /**< with covers; 0 if unknown */
+    /** Where there are several video tracks: the place of this one among all the file's streams, and that of its sound
+     * or -1. */
+    int stream_index, audio_index;
+    shotseg_ratio usual_frame_rate;    /**< that a video of variable rate mostly keeps; 0/0 if unknown */
+    shotseg_ratio file_frame_rate;     /**< the file's own, if an option replaced it; otherwise 0/0 */
+    const char *title, *date, *rights; /**< from the file's tags, or NULL */
 } shotseg_video;
 
 /** What differs between runs. What a loaded result lacks is NULL, -1 or NaN. */

@@ -6,7 +6,7 @@
 
 #include <glib.h>
 
-const Settings DEFAULT_SETTINGS = {SHOTSEG_OPTIONS_INIT, .describe.motion_sensitivity = 0.5,
+const Settings DEFAULT_SETTINGS = {SHOTSEG_OPTIONS_INIT, .lists.cuts_only = true, .describe.motion_sensitivity = 0.5,
                                    .storyboard = STORYBOARD_SETTINGS_INIT, .split = SPLIT_SETTINGS_INIT};
 
 #define OPTION_TARGET Settings
@@ -75,9 +75,14 @@ static const Option OPTIONS[] = {
      FOR_LISTS, PARSED(ss_option_timecode, lists.timecode)},
     {{"reel", "NAME", "The reel's name in an EDL (default: the video's own, or AX)"},
      FOR_LISTS, PARSED(ss_option_reel, lists.reel)},
-    {{"cuts-only", NULL, "Give timelines plain cuts, with a marker at each gradual transition"},
+    {{"cuts-only", NULL, "Give timelines plain cuts and markers, not effects that draw each dissolve and fade again"},
      FOR_LISTS | FOR_BATCH, SWITCH(lists.cuts_only)},
-    {{"url", "ADDRESS", "Where the video is published, for iiif and eaf"}, FOR_LISTS, TEXT(lists.url)},
+    {{"url", "ADDRESS", "Where the video is published, for iiif, eaf and pbcore"}, FOR_LISTS, TEXT(lists.url)},
+    {{"title", "TEXT", "The programme's title, for pbcore (default: the file's tag, or its name)"},
+     FOR_LISTS, TEXT(lists.title)},
+    {{"date", "TEXT", "When the programme was made, for pbcore (default: the file's tag)"}, FOR_LISTS, TEXT(lists.date)},
+    {{"rights", "TEXT", "The programme's rights, for pbcore (default: the file's copyright tag)"},
+     FOR_LISTS, TEXT(lists.rights)},
     {{"leave-out", "TYPES", "Leave out colour bars, black, snow and the like: all, or a list such as bars,black,slate"},
      FOR_LISTS | FOR_SPLIT | FOR_STILLS | FOR_BATCH, PARSED(ss_option_leave_out, leave_out),
      .type = SHOTSEG_OPTION_NAMES},

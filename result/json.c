@@ -41,6 +41,27 @@ json_t *ss_with_span(json_t *object, shotseg_position start, shotseg_position en
     return object;
 }
 
+/* Each is left out where it says nothing. */
+static void add_editing_facts(json_t *object, const shotseg_video *video) {
+    if (video->audio_channels)
+        json_object_set_new(object, "audio_channels", json_integer(video->audio_channels));
+    if (video->video_tracks > 1) {
+        json_object_set_new(object, "video_tracks", json_integer(video->video_tracks));
+        json_object_set_new(object, "stream_index", json_integer(video->stream_index));
+        json_object_set_new(object, "audio_index", json_integer(video->audio_index));
+    }
+    if (video->variable_rate && video->usual_frame_rate.num)
+        json_object_set_new(object, "usual_frame_rate", ratio(video->usual_frame_rate));
+    if (video->file_frame_rate.num)
+        json_object_set_new(object, "file_frame_rate", ratio(video->file_frame_rate));
+    if (video->title)
+        json_object_set_new(object, "title", ss_text_json(video->title));
+    if (video->date)
+        json_object_set_new(object, "date", ss_text_json(video->date));
+    if (video->rights)
+        json_object_set_new(object, "rights", ss_text_json(video->rights));
+}
+
 json_t *ss_video_json(const shotseg_video *video) {
     json_t *object = json_object();
     ss_set_path(object, "path", video->path);
@@ -71,6 +92,7 @@ json_t *ss_video_json(const shotseg_video *video) {
         g_autofree char *escaped = g_uri_escape_string(video->parts[i], "/ ", TRUE);
         json_array_append_new(json_object_get(object, "parts_escaped"), json_string(escaped));
     }
+    add_editing_facts(object, video);
     ss_save_extra(object, video->extra);
     return object;
 }

@@ -76,7 +76,8 @@ bool ss_result_set_video(shotseg_result *result, const shotseg_video *video) {
     shotseg_video copy = *video;
     if (!copy.extra)
         copy.extra = result->video.extra;
-    const char **texts[] = {&copy.path, &copy.codec, &copy.timecode, &copy.reel, &copy.fingerprint, &copy.extra};
+    const char **texts[] = {&copy.path,  &copy.codec, &copy.timecode, &copy.reel,  &copy.fingerprint,
+                            &copy.extra, &copy.title, &copy.date,     &copy.rights};
     for (size_t i = 0; i < SS_COUNT(texts); i++)
         if (!ss_result_set_text(result, texts[i], *texts[i]))
             return false;

@@ -1,5 +1,6 @@
 #include "result/shots.h"
 
+#include <jansson.h>
 #include <math.h>
 
 bool ss_shot_omitted(const shotseg_result *result, size_t shot) {
@@ -59,4 +60,10 @@ shotseg_ratio ss_standard_rate(double rate, double tolerance) {
         }
     }
     return nearest;
+}
+
+bool ss_stops_early(const shotseg_result *result) {
+    json_auto_t *settings = json_loads(result->settings, 0, NULL);
+    return json_number_value(json_object_get(settings, "end_frame")) > 0 ||
+           json_number_value(json_object_get(settings, "end_time")) > 0;
 }

@@ -21,6 +21,9 @@ shotseg_span ss_shot_interior(const shotseg_result *result, size_t shot);
 /* From the first shot's start to the last one's end. */
 shotseg_span ss_result_span(const shotseg_result *result);
 
+/* Whether its detection was told to stop at some frame or time, so that the video may go on. */
+bool ss_stops_early(const shotseg_result *result);
+
 /* Adds a shot after a cut, and an omitted one for any gap before it. False if memory ran out. */
 bool ss_result_add_shot(shotseg_result *result, shotseg_shot shot);
 
@@ -29,4 +32,10 @@ shotseg_ratio ss_standard_rate(double rate, double tolerance);
 
 static inline double ss_ratio_value(shotseg_ratio ratio) {
     return (double)ratio.num / ratio.den;
+}
+
+/* Whether --frame-rate has given the frames other times than a player would. */
+static inline bool ss_is_retimed(const shotseg_video *video) {
+    const shotseg_ratio own = video->file_frame_rate, used = video->frame_rate;
+    return own.num && (int64_t)own.num * used.den != (int64_t)used.num * own.den;
 }

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/list.h"
 #include "decode/source/container.h"
+#include "decode/source/editing_facts.h"
 #include "decode/source/file_kind.h"
 
 #include <libavcodec/avcodec.h>
@@ -231,6 +232,7 @@ static bool open_input(Input *input, const shotseg_video *place, const shotseg_o
     if (!choose_stream(input, options->stream, error))
         return false;
     describe(input, options);
+    ss_add_editing_facts(input);
     return true;
 }
 

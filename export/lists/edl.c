@@ -1,4 +1,4 @@
-/* CMX 3600. */
+/* The edit decision list of CMX 3600, which nearly every editor reads. */
 #include "base/error.h"
 #include "export/lists/edit_list.h"
 #include "result/shots.h"
@@ -53,12 +53,12 @@ static void write_for_openshot(const Edl *edl, int64_t in, int64_t out) {
                 openshot_time(clock, in - zero).text, openshot_time(clock, out - zero).text);
 }
 
-/* For that same reason, three digits and a space must not look like the start of an event. */
+/* So three digits that seven more fields follow must not look like the start of an event, and get an underscore. */
 static void write_comment(const Edl *edl, const char *text) {
     if (!*text)
         return;
-    g_autoptr(GRegex) numbered = g_regex_new("(?<=\\d{3}) ", 0, 0, NULL);
-    g_autofree char *safe = g_regex_replace_literal(numbered, text, -1, 0, edl->cuts_only ? "_" : " ", 0, NULL);
+    g_autoptr(GRegex) like_an_event = g_regex_new("(?<=\\d{3}) (?=(?:[^ ]*+ ){6})", 0, 0, NULL);
+    g_autofree char *safe = g_regex_replace_literal(like_an_event, text, -1, 0, edl->cuts_only ? "_" : " ", 0, NULL);
     fprintf(edl->stream, "* COMMENT: %s\n", safe);
 }
 
@@ -89,6 +89,7 @@ static void write_blend(Edl *edl, const char *from, const char *to, const char *
     write_name(edl, "TO", to);
 }
 
+/* Whether its opening is written as an effect. */
 static bool blends(const Edit *edit) {
     const int64_t longest = ss_passes_through_black(edit) ? SS_MAX(edit->lead, edit->tail) : edit->lead + edit->tail;
     return longest > 0 && longest <= LONGEST_TRANSITION;
@@ -127,22 +128,27 @@ static bool place_record(Edl *edl, const ExportSettings *settings, shotseg_error
     const int64_t day = ss_clock_day(&list->clock);
     if (end < day)
         return true;
-    edl->record_shift = (end - start + day / 24 < day ? day / 24 : 0) - start;
+    const int64_t hour = day / 24;
+    edl->record_shift = (hour + end - start < day ? hour : 0) - start;
     ss_remark(settings, "the timecode passes midnight, so the EDL's record times start at %s",
               ss_timecode(&list->clock, start + edl->record_shift).text);
-    return end - start < day || ss_fail(error, SHOTSEG_ERROR_LIMIT, "%s: an EDL holds under 24 hours", list->file_name);
+    if (end - start >= day)
+        return ss_fail(error, SHOTSEG_ERROR_LIMIT, "%s: an EDL holds under 24 hours", list->file_name);
+    return true;
 }
 
 static bool write_edl(FILE *stream, const EditList *list, const ExportSettings *settings, shotseg_error *error) {
-    static const char *const TRACKS[] = {"V", "B", "AA/V"};
+    static const char *const TRACKS[] = {"V", "B", "AA/V"}; /* with no, one and two channels of sound */
     g_autofree char *reel = reel_word(settings->reel ? settings->reel : list->video->reel, settings);
-    Edl edl = {stream, list, reel, TRACKS[SS_MIN(list->video->audio_tracks, 2)], settings->cuts_only};
+    Edl edl = {stream, list, reel, TRACKS[SS_MIN(ss_audio_channels(list->video), 2)], settings->cuts_only};
+    ss_remark_on_playback(list, settings);
     if (!place_record(&edl, settings, error))
         return false;
     fprintf(stream, "TITLE: %s\nFCM: %s FRAME\n", list->title, list->clock.dropped ? "DROP" : "NON-DROP");
     for (size_t i = 0; i < list->edits.count; i++) {
         const Edit *edit = &list->edits.items[i];
-        write_edit(&edl, edit, edit->end - (i + 1 < list->edits.count && blends(edit + 1) ? edit[1].lead : 0));
+        const Edit *next = i + 1 < list->edits.count ? edit + 1 : NULL;
+        write_edit(&edl, edit, next && blends(next) ? edit->end - next->lead : edit->end);
         if (edit->opening != SHOTSEG_CUT && !blends(edit))
             ss_remark(settings, "the transition into shot %zu is too long for an EDL and is written as a cut",
                       edit->number);

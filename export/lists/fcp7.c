@@ -18,20 +18,36 @@ static Edit evened(Edit edit) {
     return edit;
 }
 
+static const char *alignment(const Edit *edit) {
+    if (!edit->lead)
+        return "start";
+    return edit->tail ? "center" : "end";
+}
+
 /* Where a picture meets a transition, its place in the timeline is -1, and its source covers the whole transition. */
 static json_t *picture_values(const EditList *list, size_t index) {
     const Edit edit = evened(list->edits.items[index]);
     const Edit next = index + 1 < list->edits.count ? evened(list->edits.items[index + 1]) : (Edit){0};
     const json_int_t zero = list->edits.items[0].start, origin = list->clock.origin;
-    json_t *blend = edit.opening == SHOTSEG_CUT ? NULL
-                                                : json_pack("{sI sI ss}", "start", edit.start - edit.lead - zero, "end",
-                                                            edit.start + edit.tail - zero, "alignment",
-                                                            !edit.lead   ? "start"
-                                                            : !edit.tail ? "end"
-                                                                         : "center");
-    return json_pack("{s{sI sI sI sI so* sb}}", "picture", "start", blend ? -1 : edit.start - zero, "end",
-                     next.opening != SHOTSEG_CUT ? -1 : edit.end - zero, "in", edit.start - edit.lead - origin, "out",
-                     edit.end + next.tail - origin, "blend", blend, "first", index == 0);
+    const json_int_t start = edit.opening == SHOTSEG_CUT ? edit.start - zero : -1;
+    const json_int_t end = next.opening == SHOTSEG_CUT ? edit.end - zero : -1;
+    json_t *picture = json_pack("{sI sI sI sI sb}", "start", start, "end", end, "in", edit.start - edit.lead - origin,
+                                "out", edit.end + next.tail - origin, "first", index == 0);
+    if (edit.opening != SHOTSEG_CUT)
+        picture = ss_merged(picture, json_pack("{s{sI sI ss}}", "blend", "start", edit.start - edit.lead - zero, "end",
+                                               edit.start + edit.tail - zero, "alignment", alignment(&edit)));
+    return json_pack("{so}", "picture", picture);
+}
+
+/* The format has a track for each channel. The two of a stereo file form a group, and go to the left and the right. */
+static json_t *sound_values(const shotseg_video *video) {
+    const int channels = ss_audio_channels(video);
+    json_auto_t *tracks = json_array();
+    for (int channel = 1; channel <= channels; channel++)
+        if (json_array_append_new(tracks, json_pack("{si}", "track", channel)) != 0)
+            return NULL;
+    return json_pack("{sO sO si sb}", "sounds", tracks, "links", tracks, "channels", channels, "stereo",
+                     video->audio_tracks == 1 && channels == 2);
 }
 
 static json_t *clock_values(const EditList *list) {
@@ -44,17 +60,15 @@ static json_t *clock_values(const EditList *list) {
 }
 
 static bool write_fcp7(FILE *stream, const EditList *list, const ExportSettings *settings, shotseg_error *error) {
-    (void)settings;
-    json_t *values = ss_edit_values(list), *sounds = json_array();
-    int failures = json_object_update_new(values, clock_values(list));
-    for (size_t i = 0; i < list->edits.count; i++)
-        failures |=
-            json_object_update_new(json_array_get(json_object_get(values, "edits"), i), picture_values(list, i));
-    for (int i = 1; i <= list->video->audio_tracks; i++)
-        failures |= json_array_append_new(sounds, json_pack("{si}", "track", i));
-    failures |= json_object_set_new(values, "links", json_incref(sounds));
-    if (json_object_set_new(values, "sounds", sounds) || failures)
-        g_clear_pointer(&values, json_decref);
+    ss_remark_on_playback(list, settings);
+    json_t *values = ss_merged(ss_edit_values(list), clock_values(list));
+    values = ss_merged(values, sound_values(list->video));
+    values = ss_merged(values, json_pack("{si}", "rotation", list->video->rotation));
+    for (size_t i = 0; values && i < list->edits.count; i++) {
+        json_t *edit = json_array_get(json_object_get(values, "edits"), i);
+        if (json_object_update_new(edit, picture_values(list, i)) != 0)
+            g_clear_pointer(&values, json_decref);
+    }
     return ss_fill_template(stream, fcp7_template, values, error);
 }
 

@@ -48,12 +48,31 @@
                 <reel><name>{{reel}}</name></reel>
 {{/reel}}
               </timecode>
-              <media><video/>{{#has_sound}}<audio/>{{/has_sound}}</media>
+              <media>
+                <video/>
+{{#has_sound}}
+                <audio><channelcount>{{channels}}</channelcount></audio>
+{{/has_sound}}
+              </media>
             </file>
 {{/first}}
 {{^first}}
             <file id="file-1"/>
 {{/first}}
+{{#rotation}}
+            <!-- The file asks for this turn itself. Switch the effect on in an editor that shows the picture unturned. -->
+            <filter>
+              <enabled>FALSE</enabled>
+              <effect>
+                <name>Basic Motion</name><effectid>basic</effectid><effectcategory>motion</effectcategory>
+                <effecttype>motion</effecttype><mediatype>video</mediatype>
+                <parameter>
+                  <parameterid>rotation</parameterid><name>Rotation</name>
+                  <valuemin>-8640</valuemin><valuemax>8640</valuemax><value>{{rotation}}</value>
+                </parameter>
+              </effect>
+            </filter>
+{{/rotation}}
 {{#comment}}
             <logginginfo><description>{{description}}</description><lognote>{{note}}</lognote></logginginfo>
 {{/comment}}
@@ -61,7 +80,7 @@
             <link><linkclipref>picture-{{number}}</linkclipref></link>
 {{/has_sound}}
 {{#links}}
-            <link><linkclipref>sound-{{track}}-{{number}}</linkclipref></link>
+            <link><linkclipref>sound-{{track}}-{{number}}</linkclipref>{{#stereo}}<groupindex>1</groupindex>{{/stereo}}</link>
 {{/links}}
           </clipitem>
 {{/picture}}
@@ -81,10 +100,13 @@
             <sourcetrack><mediatype>audio</mediatype><trackindex>{{track}}</trackindex></sourcetrack>
             <link><linkclipref>picture-{{number}}</linkclipref></link>
 {{#links}}
-            <link><linkclipref>sound-{{track}}-{{number}}</linkclipref></link>
+            <link><linkclipref>sound-{{track}}-{{number}}</linkclipref>{{#stereo}}<groupindex>1</groupindex>{{/stereo}}</link>
 {{/links}}
           </clipitem>
 {{/edits}}
+{{#stereo}}
+          <outputchannelindex>{{track}}</outputchannelindex>
+{{/stereo}}
         </track>
 {{/sounds}}
       </audio>

@@ -10,19 +10,22 @@ typedef struct {
     char text[48];
 } Seconds;
 
+enum { CROSS_DISSOLVE, FADE_TO_COLOUR };
+
 static const struct {
     const char *id, *name, *uid;
 } EFFECTS[] = {{"r3", "Cross Dissolve", "FxPlug:4731E73A-8DAC-4113-9A30-AE85B1761265"},
                {"r4", "Fade To Color", "FxPlug:F779C565-486D-4633-8035-0374B4DB8F5C"}};
 
+/* A count of frames as a fraction of seconds, such as "1001/24000s". */
 static Seconds seconds(const EditList *list, int64_t count) {
     const shotseg_ratio rate = list->clock.rate;
-    const int64_t above = (int64_t)((uint64_t)count * (uint64_t)rate.den), common = av_gcd(above, rate.num);
+    const int64_t numerator = (int64_t)((uint64_t)count * (uint64_t)rate.den), common = av_gcd(numerator, rate.num);
     Seconds time;
     if (common == rate.num)
-        snprintf(time.text, sizeof time.text, "%" PRId64 "s", above / common);
+        snprintf(time.text, sizeof time.text, "%" PRId64 "s", numerator / common);
     else
-        snprintf(time.text, sizeof time.text, "%" PRId64 "/%" PRId64 "s", above / common, rate.num / common);
+        snprintf(time.text, sizeof time.text, "%" PRId64 "/%" PRId64 "s", numerator / common, rate.num / common);
     return time;
 }
 
@@ -51,6 +54,8 @@ static void write_resources(FILE *stream, const EditList *list, const char *titl
             seconds(list, list->clock.origin).text, seconds(list, list->media_end - list->clock.origin).text);
     if (list->video->audio_tracks)
         fprintf(stream, " hasAudio=\"1\" audioSources=\"%d\"", list->video->audio_tracks);
+    if (list->video->audio_channels)
+        fprintf(stream, " audioChannels=\"%d\"", list->video->audio_channels);
     fprintf(stream, ">\n      <media-rep kind=\"original-media\" src=\"%s\"/>\n    </asset>\n",
             list->url ? list->url : "file:///video");
     for (size_t i = 0; i < SS_COUNT(EFFECTS); i++)
@@ -60,7 +65,7 @@ static void write_resources(FILE *stream, const EditList *list, const char *titl
 }
 
 static void write_transition(FILE *stream, const EditList *list, const Edit *edit) {
-    const size_t effect = ss_passes_through_black(edit);
+    const size_t effect = ss_passes_through_black(edit) ? FADE_TO_COLOUR : CROSS_DISSOLVE;
     fprintf(stream,
             "            <transition name=\"%s\" offset=\"%s\" duration=\"%s\">\n"
             "              <filter-video ref=\"%s\" name=\"%s\"/>\n"
@@ -73,18 +78,19 @@ static void write_clip(FILE *stream, const EditList *list, const Edit *edit) {
     const Seconds start = seconds(list, edit->start);
     g_autofree char *name = ss_markup(ss_text_of(edit->text, "name"));
     g_autofree char *note = ss_markup(ss_text_of(edit->text, "comment"));
-    const bool filled = *note || *edit->marker.name;
+    const bool has_children = *note || *edit->marker.name;
     fprintf(stream,
             "            <asset-clip name=\"%s\" ref=\"r2\" offset=\"%s\" start=\"%s\" duration=\"%s\" "
             "tcFormat=\"%s\"%s>\n",
             name, start.text, start.text, seconds(list, edit->end - edit->start).text, timecode_format(list),
-            filled ? "" : "/");
+            has_children ? "" : "/");
     if (*note)
         fprintf(stream, "              <note>%s</note>\n", note);
     if (*edit->marker.name)
         fprintf(stream, "              <marker start=\"%s\" duration=\"%s\" value=\"%s\"/>\n", start.text,
                 seconds(list, 1).text, edit->marker.name);
-    fputs(filled ? "            </asset-clip>\n" : "", stream);
+    if (has_children)
+        fputs("            </asset-clip>\n", stream);
 }
 
 static void write_spine(FILE *stream, const EditList *list) {
@@ -100,7 +106,8 @@ static void write_spine(FILE *stream, const EditList *list) {
 }
 
 static bool write_fcpxml(FILE *stream, const EditList *list, const ExportSettings *settings, shotseg_error *error) {
-    (void)settings, (void)error;
+    (void)error;
+    ss_remark_on_playback(list, settings);
     g_autofree char *title = ss_markup(list->title);
     const int64_t start = list->edits.items[0].start, end = list->edits.items[list->edits.count - 1].end;
     fputs("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<!DOCTYPE fcpxml>\n<fcpxml version=\"1.9\">\n", stream);

@@ -9,6 +9,9 @@
  * fits, so longer endings come first. The table, which takes any other .txt, follows them all. */
 #define EACH_FORMAT(ROW)                                   \
     ROW(iiif, ".iiif.json", ".iiif")                       \
+    ROW(av1an, ".av1an.json")                              \
+    ROW(losslesscut, ".losslesscut.csv")                   \
+    ROW(pbcore, ".pbcore.xml", ".pbcore")                  \
     ROW(json, ".json")                                     \
     ROW(jsonl, ".jsonl")                                   \
     ROW(clips, ".ranges")                                  \
@@ -21,6 +24,8 @@
     ROW(fcp7, ".fcp7.xml", ".fcp7", ".xmeml")              \
     ROW(fcpxml, ".fcpxml", ".xml")                         \
     ROW(eaf, ".eaf")                                       \
+    ROW(shotchanges, ".shotchanges")                       \
+    ROW(aegisub, ".keyframes.txt", ".keyframes")           \
     ROW(qp, ".qp")                                         \
     ROW(chapters, ".chapters.txt", ".chapters", ".ffmeta") \
     ROW(vtt, ".vtt")
@@ -31,6 +36,7 @@ typedef struct Format Format;
 typedef struct {
     const char *timecode; /* of the first frame, in place of the video's own */
     const char *reel;
+    const char *title, *date, *rights;                  /* of the programme, in place of the file's tags */
     void (*on_remark)(void *user, const char *message); /* about something that a format cannot hold */
     bool cuts_only;                                     /* timelines get a marker in place of each gradual transition */
     const char *leave_out;                              /* types of segments, as ss_leave_out() takes them */

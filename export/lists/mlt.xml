@@ -6,14 +6,25 @@
            frame_rate_num="{{rate_num}}" frame_rate_den="{{rate_den}}" colorspace="{{matrix}}"/>
   <producer id="source" in="0" out="{{media_last}}">
     <property name="length">{{media_length}}</property>
-    <property name="resource">{{path}}</property>
-    <property name="mlt_service">avformat</property>
+    <property name="resource">{{resource}}</property>
+    <property name="mlt_service">{{service}}</property>
+{{#speed}}
+    <property name="warp_speed">{{speed}}</property>
+    <property name="warp_resource">{{path}}</property>
+{{/speed}}
+{{#streams}}
+    <property name="video_index">{{video_index}}</property>
+    <property name="audio_index">{{audio_index}}</property>
+{{/streams}}
     <property name="kdenlive:id">2</property>
   </producer>
   <playlist id="main_bin">
     <property name="xml_retain">1</property>
     <property name="kdenlive:docproperties.version">1.04</property>
     <property name="kdenlive:docproperties.guides">{{guides}}</property>
+{{#has_sound}}
+    <property name="kdenlive:docproperties.groups">{{groups}}</property>
+{{/has_sound}}
     <entry producer="source" in="0" out="{{media_last}}"/>
   </playlist>
   <producer id="black" in="0" out="{{timeline_last}}">
@@ -28,8 +39,15 @@
 {{#edits}}
   <producer id="shot{{number}}" in="0" out="{{media_last}}">
     <property name="length">{{media_length}}</property>
-    <property name="resource">{{path}}</property>
-    <property name="mlt_service">avformat</property>
+    <property name="resource">{{resource}}</property>
+    <property name="mlt_service">{{service}}</property>
+{{#speed}}
+    <property name="warp_speed">{{speed}}</property>
+    <property name="warp_resource">{{path}}</property>
+{{/speed}}
+{{#streams}}
+    <property name="video_index">{{video_index}}</property>
+{{/streams}}
     <property name="audio_index">-1</property>
     <property name="kdenlive:id">2</property>
     <property name="shotcut:caption">{{name}}</property>
@@ -52,9 +70,16 @@
   <!-- One for all shots: MLT seeks sound only to within milliseconds, which would click at the cuts. -->
   <producer id="source_sound" in="0" out="{{media_last}}">
     <property name="length">{{media_length}}</property>
-    <property name="resource">{{path}}</property>
-    <property name="mlt_service">avformat</property>
+    <property name="resource">{{resource}}</property>
+    <property name="mlt_service">{{service}}</property>
+{{#speed}}
+    <property name="warp_speed">{{speed}}</property>
+    <property name="warp_resource">{{path}}</property>
+{{/speed}}
     <property name="video_index">-1</property>
+{{#streams}}
+    <property name="audio_index">{{audio_index}}</property>
+{{/streams}}
     <property name="kdenlive:id">2</property>
   </producer>
   <playlist id="sound">

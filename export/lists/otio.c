@@ -37,54 +37,66 @@ static json_t *transition(const EditList *list, shotseg_transition_type type, in
                      frames(list, lead), "out_offset", frames(list, tail));
 }
 
+/* The functions that append are like Jansson's own: they return 0, or -1 if memory ran out. */
 static int append_opening(json_t *items, const EditList *list, const Edit *edit) {
     if (!ss_passes_through_black(edit))
         return json_array_append_new(items, transition(list, edit->opening, edit->lead, edit->tail));
-    return json_array_append_new(items, transition(list, SHOTSEG_FADE, edit->lead, 0)) ||
-           json_array_append_new(items, gap(list, 0)) ||
-           json_array_append_new(items, transition(list, SHOTSEG_FADE, 0, edit->tail));
+    int failures = json_array_append_new(items, transition(list, SHOTSEG_FADE, edit->lead, 0));
+    failures |= json_array_append_new(items, gap(list, 0));
+    failures |= json_array_append_new(items, transition(list, SHOTSEG_FADE, 0, edit->tail));
+    return failures;
 }
 
 /* Sound runs on unbroken under a transition of the picture. */
 static json_t *track(const EditList *list, bool video, int number) {
     json_auto_t *items = json_array();
+    int failures = 0;
     for (size_t i = 0; i < list->edits.count; i++) {
         const Edit *edit = &list->edits.items[i];
-        if ((i && edit->start > edit[-1].end && json_array_append_new(items, gap(list, edit->start - edit[-1].end))) ||
-            (video && edit->opening != SHOTSEG_CUT && append_opening(items, list, edit)) ||
-            json_array_append_new(items, clip(list, edit)))
-            return NULL;
+        if (i > 0 && edit->start > edit[-1].end)
+            failures |= json_array_append_new(items, gap(list, edit->start - edit[-1].end));
+        if (video && edit->opening != SHOTSEG_CUT)
+            failures |= append_opening(items, list, edit);
+        failures |= json_array_append_new(items, clip(list, edit));
     }
+    if (failures)
+        return NULL;
     const char *kind = video ? "Video" : "Audio";
     return json_pack("{ss so ss sO}", "OTIO_SCHEMA", "Track.1", "name", json_sprintf("%s %d", kind, number), "kind",
                      kind, "children", items);
 }
 
-static int add_marker(json_t *markers, const EditList *list, const char *name, const char *colour, int64_t start,
-                      int64_t end) {
+/* A marker without a name is left out. */
+static int append_marker(json_t *markers, const EditList *list, const char *name, const char *colour, int64_t start,
+                         int64_t end) {
+    if (!*name)
+        return 0;
     const int64_t zero = list->edits.items[0].start;
-    return *name &&
-           json_array_append_new(markers, json_pack("{ss ss ss so}", "OTIO_SCHEMA", "Marker.2", "name", name, "color",
+    return json_array_append_new(markers, json_pack("{ss ss ss so}", "OTIO_SCHEMA", "Marker.2", "name", name, "color",
                                                     colour, "marked_range", range(list, start - zero, end - zero)));
 }
 
 /* Editors show markers, but seldom metadata, so notes are both. */
 static json_t *timeline(const EditList *list) {
     json_auto_t *tracks = json_array(), *markers = json_array();
-    for (const Edit *edit = list->edits.items; edit < list->edits.items + list->edits.count; edit++)
-        if (add_marker(markers, list, edit->marker.name, "YELLOW", edit->marker.start, edit->marker.end) ||
-            add_marker(markers, list, ss_text_of(edit->text, "note"), "BLUE", edit->start, edit->start + 1))
-            return NULL;
-    for (int i = 0; i <= list->video->audio_tracks; i++)
-        if (json_array_append_new(tracks, track(list, i == 0, SS_MAX(i, 1))))
-            return NULL;
+    int failures = 0;
+    for (size_t i = 0; i < list->edits.count; i++) {
+        const Edit *edit = &list->edits.items[i];
+        failures |= append_marker(markers, list, edit->marker.name, "YELLOW", edit->marker.start, edit->marker.end);
+        failures |= append_marker(markers, list, ss_text_of(edit->text, "note"), "BLUE", edit->start, edit->start + 1);
+    }
+    failures |= json_array_append_new(tracks, track(list, true, 1));
+    for (int number = 1; number <= list->video->audio_tracks; number++)
+        failures |= json_array_append_new(tracks, track(list, false, number));
+    if (failures)
+        return NULL;
     return json_pack("{ss ss so s{ss ss sO sO*}}", "OTIO_SCHEMA", "Timeline.1", "name", list->title,
                      "global_start_time", frames(list, list->edits.items[0].start), "tracks", "OTIO_SCHEMA", "Stack.1",
                      "name", "tracks", "children", tracks, "markers", json_array_size(markers) ? markers : NULL);
 }
 
 static bool write_otio(FILE *stream, const EditList *list, const ExportSettings *settings, shotseg_error *error) {
-    (void)settings;
+    ss_remark_on_playback(list, settings);
     return ss_print_json(stream, timeline(list), JSON_INDENT(1) | JSON_REAL_PRECISION(17), error);
 }
 

@@ -9,6 +9,9 @@
 
 enum { HOURS, MINUTES, SECONDS, FRAMES };
 
+/* Frames a second. A video that is mostly slower than any camera is a screen recording at rest. */
+enum { SLOWEST_USUAL_RATE = 23, FASTEST_USUAL_RATE = 61, FASTEST_TIMELINE_RATE = 240 };
+
 typedef struct {
     int fields[4];
     bool drop_frame;
@@ -33,33 +36,51 @@ bool ss_is_timecode(const char *text) {
     return parse_label(text, &(TimecodeFields){0});
 }
 
-/* Editors take a video of varying rate at the nearest usual one, or a slow one at a whole number. */
+/* The rate that a video of variable rate mostly keeps. Where only a common multiple of its rates is known, or the tick
+ * of its clock, the mean is nearer. */
+static double typical_rate(const shotseg_video *video) {
+    if (video->usual_frame_rate.num && ss_ratio_value(video->usual_frame_rate) >= SLOWEST_USUAL_RATE)
+        return ss_ratio_value(video->usual_frame_rate);
+    const double nominal = ss_ratio_value(video->frame_rate);
+    const double mean = video->duration > 0 ? (double)video->frames / video->duration : nominal;
+    return nominal > FASTEST_USUAL_RATE && nominal > 1.5 * mean ? mean : nominal;
+}
+
+/* Editors take a video of variable rate at the nearest standard one, or else at a whole number. */
 static shotseg_ratio edit_rate(const shotseg_video *video) {
-    const double rate = ss_ratio_value(video->frame_rate);
-    const double mean = video->duration > 0 ? (double)video->frames / video->duration : rate;
-    const double typical = video->variable_rate && rate > 240 ? mean : rate; /* a bare tick rate tells nothing */
-    const shotseg_ratio standard = ss_standard_rate(typical, video->variable_rate ? 0.1 : 1e-4);
-    if (standard.num)
-        return standard;
-    return video->variable_rate ? (shotseg_ratio){(int)SS_CLAMP(ceil(typical), 1, 240), 1} : video->frame_rate;
+    if (!video->variable_rate) {
+        const shotseg_ratio standard = ss_standard_rate(ss_ratio_value(video->frame_rate), 1e-4);
+        return standard.num ? standard : video->frame_rate;
+    }
+    const double typical = typical_rate(video);
+    const shotseg_ratio standard = ss_standard_rate(typical, 0.1);
+    return standard.num ? standard : (shotseg_ratio){(int)SS_CLAMP(ceil(typical), 1, FASTEST_TIMELINE_RATE), 1};
+}
+
+static int64_t count_of_label(const EditClock *clock, const TimecodeFields *label) {
+    const int *field = label->fields;
+    const int64_t minutes = field[HOURS] * 60 + field[MINUTES];
+    return (minutes * 60 + field[SECONDS]) * clock->labels + field[FRAMES] - clock->dropped * (minutes - minutes / 10);
+}
+
+static bool clock_has_label(const EditClock *clock, const TimecodeFields *label) {
+    const int *field = label->fields;
+    const bool dropped = field[MINUTES] % 10 && !field[SECONDS] && field[FRAMES] < clock->dropped;
+    return field[FRAMES] < clock->labels && !dropped && label->drop_frame == (clock->dropped > 0);
 }
 
 bool ss_edit_clock(EditClock *clock, const shotseg_video *video, const char *timecode, shotseg_error *error) {
     const shotseg_ratio rate = edit_rate(video);
-    const int labels = (int)SS_CLAMP(round(ss_ratio_value(rate)), 1, 1e6);
-    const bool may_drop = rate.den == 1001 && (labels == 30 || labels == 60);
+    *clock = (EditClock){rate, video->time_base, (int)SS_CLAMP(round(ss_ratio_value(rate)), 1, 1e6)};
+    const bool may_drop = rate.den == 1001 && (clock->labels == 30 || clock->labels == 60);
     TimecodeFields label;
-    const bool stated = parse_label(timecode ? timecode : video->timecode, &label);
-    if (!stated)
+    clock->stated = parse_label(timecode ? timecode : video->timecode, &label);
+    if (!clock->stated)
         label = (TimecodeFields){.drop_frame = may_drop};
-    *clock =
-        (EditClock){rate, video->time_base, labels, may_drop && label.drop_frame ? labels / 15 : 0, .stated = stated};
-    const int *field = label.fields;
-    const int64_t minutes = field[HOURS] * 60 + field[MINUTES];
-    clock->origin =
-        (minutes * 60 + field[SECONDS]) * labels + field[FRAMES] - clock->dropped * (minutes - minutes / 10);
-    const bool skipped = minutes % 10 && !field[SECONDS] && field[FRAMES] < clock->dropped;
-    if (timecode && (field[FRAMES] >= labels || skipped || (label.drop_frame && !may_drop)))
+    if (may_drop && label.drop_frame)
+        clock->dropped = clock->labels == 30 ? 2 : 4;
+    clock->origin = count_of_label(clock, &label);
+    if (timecode && !clock_has_label(clock, &label))
         return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "there is no timecode %s at %.5g frames a second", timecode,
                        ss_ratio_value(rate));
     return true;
@@ -71,6 +92,7 @@ int64_t ss_clock_count(const EditClock *clock, shotseg_position position) {
 }
 
 int64_t ss_clock_day(const EditClock *clock) {
+    /* 54 minutes of each hour drop labels. */
     return 24 * (3600LL * clock->labels - 54LL * clock->dropped);
 }
 
@@ -87,12 +109,20 @@ double ss_player_time(const shotseg_video *video, shotseg_position position) {
     return position.time + (lead > 2e-6 ? fmin(lead, 1e9) : 0); /* the clock's start is stored to the microsecond */
 }
 
+int64_t ss_first_millisecond(const shotseg_video *video, shotseg_position position) {
+    const double arithmetic_error = 1e-3;
+    return (int64_t)ceil(ss_player_time(video, position) * 1000 - arithmetic_error);
+}
+
 void ss_write_timecode_cells(FILE *stream, const EditClock *clock, const shotseg_shot *shot) {
-    for (int end = 0; end < 2; end++) { /* some spreadsheets take a bare semicolon for a separator */
-        const char *quote = clock->stated && clock->dropped ? "\"" : "";
-        fprintf(stream, ",%s%s%s", quote,
-                clock->stated ? ss_timecode_at(clock, end ? shot->end : shot->start).text : "", quote);
+    if (!clock->stated) {
+        fputs(",,", stream);
+        return;
     }
+    /* Some spreadsheets take drop-frame's bare semicolon for a separator. */
+    const char *quote = clock->dropped ? "\"" : "";
+    fprintf(stream, ",%s%s%s", quote, ss_timecode_at(clock, shot->start).text, quote);
+    fprintf(stream, ",%s%s%s", quote, ss_timecode_at(clock, shot->end).text, quote);
 }
 
 ClockTime ss_timecode(const EditClock *clock, int64_t count) {

@@ -40,3 +40,6 @@ void ss_write_timecode_cells(FILE *stream, const EditClock *clock, const shotseg
 
 /* In seconds by a player's clock, which starts before the picture if the sound does. */
 double ss_player_time(const shotseg_video *video, shotseg_position position);
+
+/* The first whole millisecond of that clock at which the frame is shown. Rounding down would show the one before. */
+int64_t ss_first_millisecond(const shotseg_video *video, shotseg_position position);

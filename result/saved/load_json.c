@@ -41,6 +41,25 @@ static const char *const *take_parts(MemberReader *reader, json_t *video) {
     return parts;
 }
 
+/* 0/0 if it is absent. */
+static shotseg_ratio take_optional_rate(MemberReader *reader, json_t *object, const char *key) {
+    if (!json_object_get(object, key))
+        return (shotseg_ratio){0};
+    return ss_take_ratio(reader, object, key, (shotseg_ratio){1, 1});
+}
+
+static void read_editing_facts(MemberReader *reader, json_t *object, shotseg_video *video) {
+    video->audio_channels = (int)ss_take_whole(reader, object, "audio_channels", 0, 999, 0);
+    video->video_tracks = (int)ss_take_whole(reader, object, "video_tracks", 0, INT_MAX, 0);
+    video->stream_index = (int)ss_take_whole(reader, object, "stream_index", 0, INT_MAX, 0);
+    video->audio_index = (int)ss_take_whole(reader, object, "audio_index", -1, INT_MAX, -1);
+    video->usual_frame_rate = take_optional_rate(reader, object, "usual_frame_rate");
+    video->file_frame_rate = take_optional_rate(reader, object, "file_frame_rate");
+    video->title = ss_take_text(reader, object, "title");
+    video->date = ss_take_text(reader, object, "date");
+    video->rights = ss_take_text(reader, object, "rights");
+}
+
 static void read_video(JsonReading *reading, json_t *object) {
     MemberReader *reader = &reading->members;
     shotseg_video *video = &reading->result->video;
@@ -69,6 +88,7 @@ static void read_video(JsonReading *reading, json_t *object) {
     const double first_time = (double)video->first_pts * ss_ratio_value(video->time_base);
     video->clock_start = ss_take_number(reader, object, "clock_start", -DBL_MAX, DBL_MAX, first_time);
     video->parts = take_parts(reader, object);
+    read_editing_facts(reader, object, video);
     video->extra = ss_take_rest(reader, object);
 
     const double rate = ss_ratio_value(video->frame_rate);

@@ -79,7 +79,7 @@ def gradual(value):
 class Timelines(unittest.TestCase):
     def test_otio(self):
         for value, fps, origin in random_results():
-            timeline = otio.adapters.read_from_file(export(value, "a.otio"))
+            timeline = otio.adapters.read_from_file(export(value, "a.otio", "--no-cuts-only"))
             (track,) = timeline.tracks
             self.assertEqual((ranges(track, origin), blends(track)), (shots_of(value), gradual(value)))
             self.assertEqual((timeline.global_start_time.value, timeline.global_start_time.rate), (origin, fps))
@@ -87,7 +87,7 @@ class Timelines(unittest.TestCase):
 
     def test_edl(self):
         for value, fps, origin in random_results():
-            timeline = otio.adapters.read_from_file(export(value, "a.edl"), rate=fps)
+            timeline = otio.adapters.read_from_file(export(value, "a.edl", "--no-cuts-only"), rate=fps)
             (track,) = timeline.tracks
             self.assertEqual(blends(track), gradual(value))
             events = [c for c in track if isinstance(c, otio.schema.Clip) and c.duration().value]
@@ -104,7 +104,7 @@ class Timelines(unittest.TestCase):
 
     def test_fcpxml(self):
         for value, _, origin in random_results():
-            root = ElementTree.parse(export(value, "a.fcpxml")).getroot()
+            root = ElementTree.parse(export(value, "a.fcpxml", "--no-cuts-only")).getroot()
             period = Fraction(root.find(".//format").get("frameDuration")[:-1])
 
             def span(element, key):
@@ -169,7 +169,7 @@ class Timelines(unittest.TestCase):
         self.assertEqual(Path(export(value, "a.qp")).read_text(), "0 I -1\n50 I -1\n")
 
     def test_what_an_edl_cannot_hold_is_said(self):
-        run = shotseg("export", save(result([*range(1, 1001), ("dissolve", 1100, 2300)], 2400)), "-f", "edl")
+        run = shotseg("export", save(result([*range(1, 1001), ("dissolve", 1100, 2300)], 2400)), "-f", "edl", "--no-cuts-only")
         self.assertIn("1002 events", run.stderr)
         self.assertIn("into shot 1002 is too long", run.stderr)
 
@@ -241,6 +241,44 @@ class Lists(unittest.TestCase):
         ]
         for times in (chapters, cues):
             self.assertEqual([tuple(round(t * 24000 / 1001) for t in pair) for pair in times], shots_of(self.value))
+
+
+class ShotChanges(unittest.TestCase):
+    """Each list is parsed here by the rules of its program's reader."""
+
+    value = result(TRANSITIONS, 150, "24000/1001")
+    starts = [start for start, _ in shots_of(value)]
+
+    def frame_at(self, seconds):
+        return int(Fraction(seconds) * 24000 / 1001)
+
+    def test_subtitle_edit_gets_the_first_millisecond_of_each_new_shot(self):
+        lines = Path(export(self.value, "a.shotchanges")).read_text().splitlines()
+        self.assertEqual([self.frame_at(line) for line in lines], self.starts[1:])
+        self.assertEqual([self.frame_at(Fraction(line) - Fraction(1, 1000)) + 1 for line in lines], self.starts[1:])
+        late = result([25], 50, first_pts=125, clock_start=4)  # the sound starts a second before the picture
+        self.assertEqual(Path(export(late, "a.shotchanges")).read_text(), "2.000\n")
+
+    def test_aegisub_gets_frame_numbers(self):
+        header, rate, *frames = Path(export(self.value, "a.keyframes.txt")).read_text().splitlines()
+        self.assertEqual((header, rate, [int(frame) for frame in frames]), ("# keyframe format v1", "fps 0", self.starts))
+
+    def test_av1ans_scenes_cover_every_frame(self):
+        value = result([60, 90, 120], 150, start=40)
+        del value["shots"][1]
+        scenes = json.loads(Path(export(value, "a.av1an.json")).read_text())
+        edges = [0, 40, 60, 90, 120, 150]
+        wanted = [{"start_frame": a, "end_frame": b, "zone_overrides": None} for a, b in zip(edges, edges[1:])]
+        self.assertEqual(scenes, {"frames": 150, "scenes": wanted, "split_scenes": wanted})
+        value["settings"] = {"end_frame": 150}
+        self.assertIn("will stop at frame 150", shotseg("export", save(value), "-f", "av1an").stderr)
+
+    def test_losslesscuts_segments_hold_just_their_frames(self):
+        value = result(TRANSITIONS, 150, "24000/1001")
+        value["shots"][1]["title"] = 'Hall, "wide"'
+        rows = list(csv.reader(Path(export(value, "a.losslesscut.csv")).read_text().splitlines()))
+        self.assertEqual([(self.frame_at(start), self.frame_at(end) + 1) for start, end, _ in rows], shots_of(value))
+        self.assertEqual([name for _, _, name in rows[:2]], ["Shot 1", 'Hall, "wide"'])
 
 
 class Files(unittest.TestCase):

@@ -5,6 +5,7 @@ import json
 import random
 import re
 import subprocess
+import tarfile
 import unittest
 from fractions import Fraction
 from pathlib import Path
@@ -56,7 +57,7 @@ class Timelines(unittest.TestCase):
     def test_fcp7(self):
         for value, fps, origin in random_results():
             value["video"]["audio_tracks"] = 1
-            export(value, "a.fcp7.xml")
+            export(value, "a.fcp7.xml", "--no-cuts-only")
             timeline = otio.adapters.read_from_file("a.fcp7.xml", "fcp_xml")
             picture, sound = timeline.tracks
             self.assertEqual((ranges(picture, origin), ranges(sound, origin)), (shots_of(value), shots_of(value)))
@@ -64,9 +65,9 @@ class Timelines(unittest.TestCase):
             self.assertEqual((round(timeline.global_start_time.value), round(timeline.global_start_time.rate, 2)),
                              (origin, round(fps, 2)))
 
-    def test_cuts_only(self):
+    def test_cuts_only_is_the_default(self):
         value = worded(audio_tracks=1, timecode="10:00:00:00", reel="R1")
-        export(value, "a.edl", "a.otio", "a.fcp7.xml", "a.fcpxml", "--cuts-only")
+        export(value, "a.edl", "a.otio", "a.fcp7.xml", "a.fcpxml")
         edl = otio.adapters.read_from_file("a.edl", rate=25)
         for timeline in (edl, otio.adapters.read_from_file("a.otio"), otio.adapters.read_from_file("a.fcp7.xml", "fcp_xml")):
             self.assertEqual([(ranges(track, 900000), blends(track)) for track in timeline.tracks], [(shots_of(value), [])] * 2)
@@ -96,13 +97,68 @@ class Timelines(unittest.TestCase):
             self.assertEqual((events[0][1], "midnight" in said, "cannot count" in said), ("Black_", True, labels != second))
 
 
+class WhatWasDetected(unittest.TestCase):
+    def link(self, *source):
+        """Through a saved result, which must hold all that a timeline needs."""
+        shotseg("export", *source, "--shots", save(result(TRANSITIONS, 40)), "-o", "linked.json")
+        return shotseg("export", "linked.json", "-o", "a.mlt", "-o", "a.fcp7.xml").stderr
+
+    def test_melt_plays_a_second_video_stream_with_its_sound(self):
+        inputs = "-f lavfi -i color=s=64x48:d=1.6 -f lavfi -i sine=d=1.6 -map 2 -map 1 -map 0"
+        said = self.link(numbered_video("two.mkv", 40, inputs=inputs), "--stream", 1)
+        numbers, sound = melt("a.mlt")
+        self.assertEqual(numbers, list(range(40)))
+        self.assertGreater(np.abs(sound).max(), 0.05)
+        self.assertIn("an editor will play stream 0", said)
+
+    def test_melt_plays_each_frame_once_at_another_rate(self):
+        video = numbered_video("silent.mp4", 40, inputs="-f lavfi -i sine=d=1.6")
+        for rate in ("18", "30000/1001", "50"):
+            said = self.link(video, "--frame-rate", rate)
+            self.assertEqual(melt("a.mlt")[0], list(range(40)), rate)
+            self.assertIn("told to play the video at", said)
+
+    def test_melt_plays_numbered_images(self):
+        Path("scan").mkdir()
+        ffmpeg(f"-i {numbered_video('film.mp4', 40)} -start_number 86400 scan/r_%06d.png")
+        for name in ("scan", "scan/r_086400.png"):
+            self.link(name, "--sequence", "--frame-rate", 18)
+            self.assertEqual(melt("a.mlt")[0], list(range(40)))
+
+    def test_an_archives_member_draws_a_warning(self):
+        with tarfile.open("shard.tar", "w") as shard:
+            shard.add(numbered_video("film.mp4", 40))
+        self.assertIn("inside an archive", self.link("shard.tar/film.mp4"))
+
+    def test_a_phones_timeline_has_its_usual_rate(self):
+        for usual, dipped, slow_frames in [(30, 24, 12), (30, 20, 24), (60, 24, 10), (25, 20, 5)]:
+            step, slow_step = 90000 // usual, 90000 // dipped
+            times = f"setpts='if(lt(N,{slow_frames}),N*{slow_step},{slow_frames * (slow_step - step)}+N*{step})'"
+            flags = f'-vf "settb=1/90000,{times}" -fps_mode passthrough -enc_time_base 1/90000 -video_track_timescale 90000'
+            self.link(numbered_video(f"phone{usual}-{dipped}.mp4", 40, f"{flags} {X264}"))
+            profile = ElementTree.parse("a.mlt").find("profile")
+            self.assertEqual((profile.get("frame_rate_num"), profile.get("frame_rate_den")), (str(usual), "1"))
+
+    def test_stereo_rotation_and_groups(self):
+        video = numbered_video("stereo.mp4", 40, f"{X264} -ac 2", inputs="-f lavfi -i sine=d=1.6")
+        self.link(video)
+        fcp7 = ElementTree.parse("a.fcp7.xml")
+        self.assertEqual([e.text for e in fcp7.iterfind(".//sourcetrack/trackindex")], ["1"] * 4 + ["2"] * 4)
+        self.assertEqual(fcp7.findtext(".//file/media/audio/channelcount"), "2")
+        export(worded(rotation=90), "a.fcp7.xml")
+        self.assertEqual([e.text for e in ElementTree.parse("a.fcp7.xml").iterfind(".//parameter/value")], ["90"] * 4)
+        groups = json.loads(ElementTree.parse("a.mlt").findtext(".//property[@name='kdenlive:docproperties.groups']"))
+        self.assertEqual([[clip["data"] for clip in group["children"]] for group in groups],
+                         [[f"0:{start}", f"1:{start}"] for start in (0, 7, 18, 31)])
+
+
 class Annotations(unittest.TestCase):
     def test_words_reach_every_format_and_stay_text(self):
-        export(worded(timecode="10:00:00:00"), *(f"a.{e}" for e in
+        export(worded(timecode="10:00:00:00"), "--no-cuts-only", *(f"a.{e}" for e in
                ("csv", "txt", "edl", "otio", "fcpxml", "fcp7.xml", "mlt", "eaf", "iiif.json", "ffmeta", "vtt")))
         comment = f"{ONE_LINE}; set-up B, pan left"
-        row = list(csv.DictReader(Path("a.csv").read_text().splitlines()[1:]))[1]
-        self.assertEqual(list(row.values())[10:], ["10:00:00:07", "10:00:00:18", "'" + TITLE, ONE_LINE, "set-up B, pan left"])
+        row = list(csv.DictReader(Path("a.csv").read_text().splitlines(keepends=True)[1:]))[1]
+        self.assertEqual(list(row.values())[10:], ["10:00:00:07", "10:00:00:18", "'" + TITLE, NOTE, "set-up B, pan left"])
         self.assertIn(f'10:00:00:07  cut (100%)  [set-up B]  [pan left]  "{TITLE}"  {ONE_LINE}', Path("a.txt").read_text())
         clip = otio.adapters.read_from_file("a.edl", rate=25).tracks[0][1]
         self.assertEqual(list(clip.metadata["cmx_3600"]["comments"]), [f"COMMENT: {TITLE}", f"COMMENT: {comment}"])
@@ -140,6 +196,29 @@ class Annotations(unittest.TestCase):
         self.assertEqual([packet["pts"] for packet in probe("a.vtt", "packet=pts")["packets"]], [start for start, _ in times])
         del value["video"]["clock_start"]
         self.assertIn("00:00:00.280 -->", export(value, "-f", "vtt").stdout)
+
+
+class Catalogue(unittest.TestCase):
+    def record(self):
+        return ElementTree.fromstring(re.sub(' xmlns=".*?"', "", Path("a.pbcore.xml").read_text(), count=1))
+
+    def test_pbcore_has_the_programme_and_a_part_for_each_shot(self):
+        tags = "-metadata title=Harbour -metadata date=1974 -metadata copyright='A & B' -timecode 10:00:00:00"
+        video = numbered_video("tagged.mov", 40, f"{X264} {tags}")
+        shotseg("export", video, "--shots", save(worded()), "-o", "tagged.json")
+        for options, wanted in [
+            ((), ["Harbour", "1974", "A & B"]),
+            (("--title", TITLE, "--date", "1975-02-01", "--rights", "<none>"), [TITLE, "1975-02-01", "<none>"]),
+        ]:
+            shotseg("export", "tagged.json", "-o", "a.pbcore.xml", *options)
+            record = self.record()
+            self.assertEqual([record.findtext(name) for name in ("pbcoreTitle", "pbcoreAssetDate", ".//rightsSummary")], wanted)
+        # The schema fixes the order of the elements.
+        self.assertEqual([e.tag.removeprefix("pbcore") for e in record],
+                         ["AssetDate", "Identifier", "Title", "Description", "RightsSummary", "Instantiation", *["Part"] * 4])
+        part = record.findall("pbcorePart")[1]
+        self.assertEqual((part.get("startTime"), part.get("endTime")), ("00:00:00.280", "00:00:00.720"))
+        self.assertEqual([e.text for e in part], ["2", TITLE, f"{ONE_LINE}; set-up B, pan left", "10:00:00:07", "10:00:00:18"])
 
 
 class LeftOut(unittest.TestCase):
