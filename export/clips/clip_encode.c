@@ -14,6 +14,7 @@
 #include "export/clips/tracks/tracks.h"
 
 #include <inttypes.h>
+#include <libavutil/avstring.h>
 
 enum { FRAMES_WORTH_A_SEEK = 300, FEWEST_ROWS_OF_FIELDS = 8 };
 
@@ -273,8 +274,10 @@ static void explain_unusual_encoder(const Cutter *cutter) {
         reason = "bit depth";
     else if (kept.interlaced)
         reason = "interlacing";
-    ss_split_warn(cutter->split, "%s is used to keep the video's %s; more players show clips made with --encoder %s",
-                  cutter->choice.codec->name, reason, usual->name);
+    const bool lossless = av_match_name(cutter->choice.codec->name, "ffv1,png");
+    ss_split_warn(cutter->split, "%s is used to keep the video's %s; more players show clips made with --encoder %s%s",
+                  cutter->choice.codec->name, reason, usual->name,
+                  lossless ? ", and more editors open those made with --container mov" : "");
 }
 
 static void report(Cutter *cutter) {

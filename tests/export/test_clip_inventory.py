@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from clip_helpers import FAST, GROUPS, Split, film, tones
+from clip_helpers import FAST, GROUPS, Split, film, pitches, tones
 from harness import ffmpeg, numbered_video, numbers_in, probe, result, save, shotseg
 
 HDR10 = "mastering-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50):cll=987,321"
@@ -204,6 +204,11 @@ class Copies(unittest.TestCase):
             self.assertEqual((numbers_in(*split.paths), held[0][0], held[-1][-1]), (held, second, 39))
             self.assertEqual(float(probe(split.paths[0], "frame=pts_time")["frames"][0]["pts_time"]), 0)
 
+    def test_sound_that_a_muxer_would_spoil_is_decoded(self):
+        for codec, container in [("adpcm_ima_wav", "mov"), ("wmav2", "mov"), ("pcm_s16le", "mp4")]:
+            ffmpeg(f"-i {film()} {tones(1)} -c:v mjpeg -c:a {codec} camera.avi")
+            self.assertEqual(pitches(Split("camera.avi", "--copy", "--container", container)), [[1000]], codec)
+
     def test_a_refusal_advises_a_container_that_works(self):
         ffmpeg(f"-i {film()} -c:v prores master.mov")
         run = shotseg("split", "master.mov", "--shots", save(result([12], 30)), "-o", "refused", "--copy", status=1)
@@ -246,9 +251,11 @@ class RandomSources(unittest.TestCase):
             split = Split("rich.mkv", *options)
             shown = "-show_format -show_streams -show_chapters -show_frames -read_intervals %+#8 -of json"
             told = subprocess.check_output(["ffprobe", "-v", "error", *shown.split(), split.last], text=True)
+            told += "side by side" * (b"vexu" in Path(split.last).read_bytes())  # older ffprobes cannot read that box
+            losses = " ".join(warning for warning in split.manifest["warnings"] if warning.startswith("the clips"))
             for _, sign, word in features:
                 with self.subTest(flags=flags, options=options, feature=word):
-                    self.assertNotEqual(bool(re.search(sign, told)), word in " ".join(split.manifest["warnings"]))
+                    self.assertNotEqual(bool(re.search(sign, told)), word in losses)
 
 
 if __name__ == "__main__":

@@ -91,7 +91,7 @@ static char *picture_advice(const LossContext *context, const InventoryItem *ite
             return g_strdup_printf("; --encoder %s keeps it", other.encoder);
     }
     other.encoder = NULL;
-    for (other.container = CONTAINER_MP4; other.container <= CONTAINER_MKV; other.container++) {
+    for (other.container = CONTAINER_MOV; other.container <= CONTAINER_MKV; other.container++) {
         const EncoderChoice choice = ss_choose_encoder(&other, recipe->model, recipe->traits);
         if (choice.codec != recipe->encoder && choice_keeps(choice, item))
             return g_strdup_printf("; --encoder %s --container %s keeps it", choice.codec->name,
@@ -248,7 +248,10 @@ void ss_report_losses(LossReporter *reporter, Muxer *muxer, const Input *source,
         reporter->checked = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     if (!g_hash_table_add(reporter->checked, summary_of(muxer, recipe)))
         return;
-    ss_read_back(muxer);
+    if (!ss_read_back(muxer)) {
+        ss_split_warn(muxer->split, "%s cannot be decoded again; try another --container", muxer->clip->name);
+        return;
+    }
     const LossContext context = {muxer->split, muxer->split->settings, source, recipe};
     g_autoptr(GPtrArray) lost_tags = g_ptr_array_new();
     g_autoptr(GHashTable) named = g_hash_table_new(g_str_hash, g_str_equal);

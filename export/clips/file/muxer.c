@@ -29,19 +29,37 @@ static AVStream *new_stream(AVFormatContext *format, const AVCodecParameters *co
     if (!stream || avcodec_parameters_copy(stream->codecpar, codec) < 0)
         return NULL;
     const struct AVCodecTag *const *tags = format->oformat->codec_tag;
-    if (!tags || av_codec_get_id(tags, codec->codec_tag) != codec->codec_id)
+    const bool tag_is_profile = codec->codec_id == AV_CODEC_ID_PRORES;
+    if (!tag_is_profile && (!tags || av_codec_get_id(tags, codec->codec_tag) != codec->codec_id))
         stream->codecpar->codec_tag = 0;
+    AVChannelLayout *layout = &stream->codecpar->ch_layout;
+    if (layout->order == AV_CHANNEL_ORDER_UNSPEC && layout->nb_channels >= 1 && layout->nb_channels <= 2)
+        av_channel_layout_default(layout, layout->nb_channels);
     stream->time_base = time_base;
     stream->sample_aspect_ratio = codec->sample_aspect_ratio;
     return stream;
 }
 
+/* What a muxer accepts in its header, only to fail later or to write a track that cannot be read. */
+static bool fails_later(Container container, const AVCodecParameters *codec) {
+    const enum AVCodecID id = codec->codec_id;
+    if (container == CONTAINER_MP4) /* it has no names for most layouts of PCM */
+        return av_get_exact_bits_per_sample(id) && codec->ch_layout.nb_channels > 2;
+    if (container == CONTAINER_MOV) /* it takes any codec under the name that AVI has for it */
+        return id == AV_CODEC_ID_ADPCM_IMA_WAV || id == AV_CODEC_ID_ADPCM_MS ||
+               avformat_query_codec(ss_container_format(container), id, FF_COMPLIANCE_NORMAL) != 1;
+    return false;
+}
+
 bool ss_container_holds(Container container, const AVStream *stream) {
+    const AVCodecParameters *codec = stream->codecpar;
+    if (fails_later(container, codec))
+        return false;
     AVFormatContext *trial = NULL;
     if (new_format(&trial, container, NULL) < 0)
         return false;
     bool holds = false;
-    if (new_stream(trial, stream->codecpar, stream->time_base) && avio_open_dyn_buf(&trial->pb) >= 0) {
+    if (new_stream(trial, codec, stream->time_base) && avio_open_dyn_buf(&trial->pb) >= 0) {
         holds = avformat_write_header(trial, NULL) >= 0;
         uint8_t *header = NULL;
         avio_close_dyn_buf(trial->pb, &header);

@@ -36,16 +36,17 @@ static void add_track_titles(Inventory *written, const AVFormatContext *format) 
             ss_inventory_add(written, (ItemKey){ITEM_TAG, (int)i, .tag = "title"}, 0);
 }
 
-void ss_read_back(Muxer *muxer) {
+bool ss_read_back(Muxer *muxer) {
     shotseg_options options = SHOTSEG_OPTIONS_INIT;
     options.threads = 1;
     Reader reader;
     if (!ss_reader_open(&reader, muxer->clip->staged, &options, NULL))
-        return;
+        return false;
     Inventory written;
     ss_inventory_take(&written, &reader.input);
     add_track_titles(&written, reader.input.format);
-    if (ss_reader_next(&reader)) {
+    const bool decoded = ss_reader_next(&reader);
+    if (decoded) {
         ss_inventory_add_frame(&written, reader.frame);
         if (ss_format_has_alpha(reader.frame->format))
             ss_inventory_add(&written, (ItemKey){ITEM_TRANSPARENCY, NO_TRACK}, 0);
@@ -57,4 +58,5 @@ void ss_read_back(Muxer *muxer) {
     }
     ss_inventory_free(&written);
     ss_reader_close(&reader);
+    return decoded;
 }

@@ -4,5 +4,6 @@
 
 #include "export/clips/file/muxer.h"
 
-/* Marks as kept each item of the muxer's inventory that is found in its finished file. */
-void ss_read_back(Muxer *muxer);
+/* Marks as kept each item of the muxer's inventory that is found in its finished file. False if no picture of it can
+ * be decoded. */
+bool ss_read_back(Muxer *muxer);

@@ -88,6 +88,8 @@ bool ss_side_data_is_technical(enum AVPacketSideDataType type, const void *data)
     case AV_PKT_DATA_PALETTE:
     case AV_PKT_DATA_PARAM_CHANGE:
     case AV_PKT_DATA_SKIP_SAMPLES:
+    case AV_PKT_DATA_METADATA_UPDATE: /* these two repeat the tags */
+    case AV_PKT_DATA_STRINGS_METADATA:
 #if LIBAVCODEC_VERSION_INT >= AV_VERSION_INT(61, 10, 100)
     case AV_PKT_DATA_FRAME_CROPPING:
 #endif

@@ -16,6 +16,7 @@ static const char TECHNICAL_KEYS[] =
     "|metadatacreator|wmfsdk\\w+|isvbr|deviceconformancetemplate|aspectratio[xy]"                      /* ASF */
     ")(-\\w{2,3})?$";
 static const char DATE_KEYS[] = "^(creation_time|date_recorded|com\\.apple\\.quicktime\\.creationdate)$";
+static const char UNSET_DATE_VALUE[] = "^(1601|1904|1970)-01-01[T ]00:00:00"; /* where containers' clocks start */
 static const char LOCATION_KEYS[] = "location|gps|geo(?!metry)|latitude|longitude|altitude|coordinates|xyz|iso6709";
 static const char ISO_6709_VALUE[] = "^[-+]\\d{2,6}(\\.\\d+)?[-+]\\d{3,7}(\\.\\d+)?([-+][\\d.]+)?(CRS\\w+)?/$";
 
@@ -29,7 +30,7 @@ TagKind ss_tag_kind(const AVDictionaryEntry *tag) {
     if (matches(TECHNICAL_KEYS, tag->key))
         return TAG_TECHNICAL;
     if (matches(DATE_KEYS, tag->key))
-        return TAG_DATE;
+        return matches(UNSET_DATE_VALUE, tag->value) ? TAG_TECHNICAL : TAG_DATE;
     if (g_ascii_strcasecmp(tag->key, "timecode") == 0)
         return TAG_TIMECODE;
     if (g_ascii_strcasecmp(tag->key, "reel_name") == 0)
