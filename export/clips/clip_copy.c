@@ -317,6 +317,8 @@ static bool choose_sound(Copier *copier, shotseg_error *error) {
         const AVStream *stream = input->format->streams[i];
         if (!ss_track_wanted(copier->split, input, stream, AVMEDIA_TYPE_AUDIO))
             continue;
+        if (!ss_joined_tracks_agree(input, error))
+            return false;
         if (can_copy_sound(copier, stream))
             copied_stream(copier, (int)i)->copied = true;
         else if (!ss_sound_tracks_add(&copier->sounds, copier->split, input, stream, error))

@@ -313,13 +313,18 @@ static bool make_clip(Cutter *cutter, Clip *clip, shotseg_error *error) {
     return true;
 }
 
-/* Sound cannot follow pictures that --frame-rate has given new times. A proxy takes one track. */
+/* Sound cannot follow pictures that --frame-rate has given new times. A proxy takes one track, and is
+ * silent if joined parts differ in their sound. */
 static bool open_sound(Cutter *cutter, shotseg_error *error) {
     const Input *source = &cutter->reader.input;
+    if (cutter->split->proxy_side && !ss_joined_tracks_agree(source, NULL))
+        return true;
     for (unsigned i = 0; i < source->format->nb_streams && !source->retimed; i++) {
         const AVStream *stream = source->format->streams[i];
         if (!ss_track_wanted(cutter->split, source, stream, AVMEDIA_TYPE_AUDIO))
             continue;
+        if (!ss_joined_tracks_agree(source, error))
+            return false;
         if (!ss_sound_tracks_add(&cutter->sounds, cutter->split, source, stream, error))
             return false;
         if (cutter->split->proxy_side && cutter->sounds.count)

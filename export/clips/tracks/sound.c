@@ -5,8 +5,6 @@
 #include "decode/source/packets.h"
 #include "export/clips/tracks/tracks.h"
 
-#include <libavutil/avstring.h>
-
 /* A smaller step in the timestamps is their rounding. The larger ones are a restarted clock, as for video. */
 static const double JITTER_SECONDS = 0.005, RESTART_BACK_SECONDS = 0.5, RESTART_AHEAD_SECONDS = 10;
 
@@ -20,7 +18,7 @@ bool ss_names_speakers(const AVChannelLayout *layout) {
 bool ss_is_dv_sound(const Input *input, const AVStream *stream) {
     return input->stream->codecpar->codec_id == AV_CODEC_ID_DVVIDEO &&
            stream->codecpar->codec_id == AV_CODEC_ID_PCM_S16LE && !stream->codecpar->codec_tag &&
-           av_match_name(input->format->iformat->name, "dv,avi");
+           ss_demuxed_by(input, "dv,avi");
 }
 
 /* One or two channels are mono or stereo. The layout that is returned owns no memory. */

@@ -140,7 +140,9 @@ static bool read_cues(Subtitles *subtitles, Split *split, shotseg_error *error) 
 }
 
 bool ss_subtitles_read(Subtitles *subtitles, Split *split, const Input *source, shotseg_error *error) {
-    for (unsigned i = 0; i < source->format->nb_streams && !source->retimed; i++) {
+    if (source->retimed || !ss_joined_tracks_agree(source, NULL)) /* the inventory reports them */
+        return true;
+    for (unsigned i = 0; i < source->format->nb_streams; i++) {
         if (!ss_track_wanted(split, source, source->format->streams[i], AVMEDIA_TYPE_SUBTITLE))
             continue;
         if (!subtitles->input.format && !ss_open_tracks(&subtitles->input, &split->result->video, error))
