@@ -2,6 +2,8 @@
 #include "app/commands.h"
 #include "app/options.h"
 #include "app/status.h"
+#include "base/walk.h"
+#include "export/clips/webdataset.h"
 #include "job/option_parsers.h"
 
 static bool parse_formats(const Option *option, const char *text, void *target, shotseg_error *error) {
@@ -34,7 +36,12 @@ static bool parse_shard(const Option *option, const char *text, void *field, sho
 
 #define OPTION_TARGET BatchPlan
 static const Option OPTIONS[] = {
-    {{"output", "DIR", "Mirror the tree here: a/x.mp4 yields DIR/a/x.mp4.json"}, 0, TEXT(folder), .letter = 'o'},
+    {{"output", "DIR",
+      "Mirror the tree here: a/x.mp4 yields DIR/a/x.mp4.json. NAME.tar gets all clips as a WebDataset "
+      "shard, and NAME.results the rest"},
+     0,
+     TEXT(folder),
+     .letter = 'o'},
     {{"from", "FILE", "Read paths from this list, one a line or ended by NULs; - is standard input"},
      0,
      PARSED(parse_list, list)},
@@ -59,6 +66,7 @@ static const Command COMMAND = {
     "Examples:\n"
     "  shotseg batch archive -o results\n"
     "  shotseg batch archive -o results --format csv,edl --storyboard\n"
+    "  shotseg batch videos -o set.tar --size 832x480 --fps 16 --frames 33\n"
     "  find archive -name '*.mxf' | shotseg batch - -o results --shard 0/4\n\n"
     "Exit status: 0 done, 1 could not go on, 2 wrong usage, 3 some videos are damaged, 4 some files failed.",
     FOR_DETECTING | FOR_DESCRIBING | FOR_RANGES | FOR_BATCH | FOR_OUTPUTS, OPTIONS};
@@ -77,6 +85,22 @@ static int run(const BatchPlan *plan) {
     if (totals.outcomes[OUTCOME_FAILED])
         return STATUS_SOME_FAILED;
     return totals.outcomes[OUTCOME_DAMAGED] ? STATUS_DAMAGED : STATUS_DONE;
+}
+
+/* Parts of a batch may run on different machines, so each has a shard of its own. */
+static int run_into_webdataset(BatchPlan plan) {
+    g_autofree char *stem = g_strndup(plan.folder, strlen(plan.folder) - strlen(".tar"));
+    g_autofree char *folder = g_strconcat(stem, ".results", NULL);
+    g_autofree char *part = g_strdup_printf("%s-%05d.tar", stem, (int)plan.shard.index);
+    plan.webdataset = plan.shard.count > 1 ? part : plan.folder;
+    plan.folder = folder;
+    plan.clips = true;
+    for (size_t i = 0; i < plan.paths.count; i++)
+        if (ss_same_path(plan.paths.items[i], plan.webdataset))
+            app_usage("%s is both read and written", plan.webdataset);
+    shotseg_error error;
+    g_autoptr(GHashTable) sources = plan.webdataset_sources = ss_webdataset_sources(plan.webdataset, &error);
+    return sources ? run(&plan) : app_failure(&error);
 }
 
 static bool add_path(BatchPlan *plan, const char *path, shotseg_error *error) {
@@ -102,11 +126,17 @@ int batch_command(int argc, char **argv) {
         app_usage("name the folder for the results with -o");
     if (plan.settings.storyboard.proxy && !plan.storyboard)
         app_usage("--proxy needs --storyboard");
+    const bool webdataset = ss_names_webdataset(plan.folder);
+    shotseg_error error;
+    if ((plan.clips || webdataset) && !ss_check_split_settings(&plan.settings.split, &error))
+        app_usage("%s", error.message);
+    if (!plan.clips && !webdataset && ss_first_changed(&plan.settings, NEEDS_ENCODER))
+        app_usage("--%s needs --clips", ss_first_changed(&plan.settings, NEEDS_ENCODER)->about.name);
     if (plan.settings.leave_out) /* so that results without segments are made again */
         ss_settings_set(&plan.settings, ss_option_named("describe"), "segments", NULL);
     plan.settings.split.owns_folder = true;
     plan.one_device = ss_option_given(&plan.settings, "device");
-    const int status = run(&plan);
+    const int status = webdataset ? run_into_webdataset(plan) : run(&plan);
     free(plan.paths.items);
     free(plan.formats.items);
     return status;

@@ -6,13 +6,17 @@
 #include <jansson.h>
 
 static const Option OPTIONS[] = {
-    OUTPUT_OPTION("DIR", "Write the clips and their manifest here"), SHOTS_OPTION, JOIN_OPTION, {{0}}};
+    OUTPUT_OPTION("DIR", "Write the clips and their manifest here, or to a WebDataset shard if it ends in .tar"),
+    SHOTS_OPTION,
+    JOIN_OPTION,
+    {{0}}};
 static const Command COMMAND = {"VIDEO -o DIR",
                                 "Writes a clip for each shot, exact to the frame, with its sound.\v"
                                 "Examples:\n"
                                 "  shotseg split film.mp4 -o clips\n"
                                 "  shotseg split film.mp4 --shots film.json -o clips --copy\n"
-                                "  shotseg split film.mp4 -o set --min-seconds 2 --max-seconds 10 --dry-run",
+                                "  shotseg split film.mp4 -o set --min-seconds 2 --max-seconds 10 --dry-run\n"
+                                "  shotseg split film.mp4 -o set.tar --clean --size 832x480 --fps 16 --frames 33",
                                 .own = OPTIONS, .calls = SHOTSEG_CALL_DETECT | SHOTSEG_CALL_SPLIT};
 
 static void report(const char *text, const char *folder) {

@@ -3,11 +3,12 @@
 #
 # This changes core_sources, and sets feature_libraries, feature_link_flags and all_stubs.
 
-# shotseg_feature(NAME PURPOSE [MODULES pkg-config names | LIBRARY name] SOURCES patterns STUB file)
+# shotseg_feature(NAME PURPOSE [MODULES pkg-config names | LIBRARY name] SOURCES patterns STUB files)
 macro(shotseg_feature name purpose)
-  cmake_parse_arguments(feature "" "LIBRARY;STUB" "MODULES;SOURCES" ${ARGN})
+  cmake_parse_arguments(feature "" "LIBRARY" "MODULES;SOURCES;STUB" ${ARGN})
   option(SHOTSEG_${name} "Build with what is needed for ${purpose}" ON)
-  list(APPEND all_stubs ${PROJECT_SOURCE_DIR}/${feature_STUB})
+  list(TRANSFORM feature_STUB PREPEND ${PROJECT_SOURCE_DIR}/)
+  list(APPEND all_stubs ${feature_STUB})
   if(SHOTSEG_${name})
     if(feature_MODULES)
       pkg_check_modules(${name} IMPORTED_TARGET ${feature_MODULES})
@@ -23,11 +24,11 @@ macro(shotseg_feature name purpose)
       message(FATAL_ERROR "Install the development files of ${wanted}${feature_LIBRARY}, or configure with "
                           "-DSHOTSEG_${name}=OFF to do without ${purpose}.")
     endif()
-    list(REMOVE_ITEM core_sources ${PROJECT_SOURCE_DIR}/${feature_STUB})
+    list(REMOVE_ITEM core_sources ${feature_STUB})
   else()
     message(STATUS "Building without ${purpose}")
     file(GLOB left_out ${feature_SOURCES})
-    list(REMOVE_ITEM left_out ${PROJECT_SOURCE_DIR}/${feature_STUB})
+    list(REMOVE_ITEM left_out ${feature_STUB})
     list(REMOVE_ITEM core_sources ${left_out})
   endif()
 endmacro()
@@ -38,7 +39,8 @@ shotseg_feature(TURBOJPEG "writing JPEG" MODULES libturbojpeg
   SOURCES export/pictures/jpeg.c STUB export/pictures/without_turbojpeg.c)
 shotseg_feature(WEBP "writing WebP" MODULES libwebp
   SOURCES export/pictures/webp.c STUB export/pictures/without_webp.c)
-shotseg_feature(LIBARCHIVE "reading tar and zip files" MODULES libarchive
-  SOURCES decode/archive/*.c STUB decode/archive/without_libarchive.c)
+shotseg_feature(LIBARCHIVE "reading tar and zip files, and writing WebDataset shards" MODULES libarchive
+  SOURCES decode/archive/*.c export/clips/webdataset.c
+  STUB decode/archive/without_libarchive.c export/clips/without_libarchive.c)
 shotseg_feature(LIBCSV "reading CSV" LIBRARY csv
   SOURCES result/saved/csv_columns.c result/saved/load_csv.c STUB result/saved/without_libcsv.c)

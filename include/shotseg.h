@@ -362,9 +362,11 @@ typedef enum shotseg_option_type {
     SHOTSEG_OPTION_LENGTH,  /**< seconds, or frames as "50f" */
     SHOTSEG_OPTION_CHOICE,  /**< one of those in `value`, which has | between them */
     SHOTSEG_OPTION_PATH,
-    SHOTSEG_OPTION_NAMES,    /**< with commas between them */
-    SHOTSEG_OPTION_RATE,     /**< as "24", "29.97" or "30000/1001" */
-    SHOTSEG_OPTION_RECTANGLE /**< "WIDTH:HEIGHT:X:Y" */
+    SHOTSEG_OPTION_NAMES,     /**< with commas between them */
+    SHOTSEG_OPTION_RATE,      /**< as "24", "29.97" or "30000/1001" */
+    SHOTSEG_OPTION_RECTANGLE, /**< "WIDTH:HEIGHT:X:Y" */
+    SHOTSEG_OPTION_SIZE,      /**< as "640", "480p" or "832x480" */
+    SHOTSEG_OPTION_ASPECT     /**< as "16:9" or "2.39" */
 } shotseg_option_type;
 
 /** The calls that read options. One context serves them all, and each reads only its own. */

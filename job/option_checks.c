@@ -49,7 +49,8 @@ static const char *clash(const Settings *settings) {
     if (settings->describe.as_published && !settings->describe.describers[0])
         return "--describe-method needs --describe motion, faces or groups";
     if (settings->split.copy && ss_first_changed(settings, NEEDS_ENCODER))
-        return "--copy does not encode, so it takes no --encoder, --preset or --crf";
+        return "--copy does not encode, so it takes no --encoder, --preset or --crf, and no --pixel-format, --aspect, "
+               "--fps or --frames";
     if ((high.frames && low.frames > high.frames) || (high.seconds > 0 && low.seconds > high.seconds))
         return "--min-length is above --max-length, or --min-seconds above --max-seconds";
     return NULL;

@@ -6,6 +6,7 @@
 #include "result/leave_out.h"
 
 #include <glib.h>
+#include <libavutil/rational.h>
 
 bool ss_option_min_shot(const Option *option, const char *text, void *field, shotseg_error *error) {
     const bool only_digits = !text[strspn(text, "0123456789")];
@@ -41,6 +42,60 @@ bool ss_option_crop(const Option *option, const char *text, void *field, shotseg
 bool ss_option_rate(const Option *option, const char *text, void *field, shotseg_error *error) {
     if (!ss_parse_rate(text, field))
         return ss_option_refuse(option, "a rate such as 24, 29.97 or 30000/1001", text, error);
+    return true;
+}
+
+static bool parse_side(const char *text, int least, int *side) {
+    int64_t value;
+    if (!ss_parse_integer(text, least, SHOTSEG_MAX_SIDE, &value))
+        return false;
+    *side = (int)value;
+    return true;
+}
+
+/* Python joins the two numbers of a tuple with a comma. */
+static bool parse_size(const char *text, WantedSize *size) {
+    *size = (WantedSize){0};
+    if (g_str_has_suffix(text, "p")) {
+        g_autofree char *number = g_strndup(text, strlen(text) - 1);
+        return parse_side(number, 1, &size->shorter_side);
+    }
+    g_auto(GStrv) parts = g_strsplit_set(text, "x,", 2);
+    if (g_strv_length(parts) < 2)
+        return parse_side(text, 0, &size->longer_side);
+    if (!parse_side(parts[0], 1, &size->width) || !parse_side(parts[1], 1, &size->height))
+        return false;
+    return (int64_t)size->width * size->height <= SHOTSEG_MAX_PIXELS;
+}
+
+bool ss_option_size(const Option *option, const char *text, void *field, shotseg_error *error) {
+    if (!parse_size(text, field))
+        return ss_option_refuse(option, "a longer side such as 640, a shorter one such as 480p, or both as 832x480",
+                                text, error);
+    return true;
+}
+
+bool ss_option_aspect(const Option *option, const char *text, void *field, shotseg_error *error) {
+    enum { MOST_OBLONG = 100 };
+    g_auto(GStrv) parts = g_strsplit_set(text, ":/,", 2);
+    double width, height = 1;
+    bool valid = parts[0] && ss_parse_number(parts[0], 1e-3, 1e6, &width);
+    if (valid && parts[1])
+        valid = ss_parse_number(parts[1], 1e-3, 1e6, &height);
+    if (!valid || width > MOST_OBLONG * height || height > MOST_OBLONG * width)
+        return ss_option_refuse(option, "a shape such as 16:9 or 2.39", text, error);
+    const AVRational aspect = av_d2q(width / height, UINT16_MAX);
+    *(shotseg_ratio *)field = (shotseg_ratio){aspect.num, aspect.den};
+    return true;
+}
+
+bool ss_option_fps(const Option *option, const char *text, void *field, shotseg_error *error) {
+    enum { MOST_FPS = 1000 };
+    const shotseg_ratio *rate = field;
+    if (!ss_option_rate(option, text, field, error))
+        return false;
+    if (rate->num > (int64_t)MOST_FPS * rate->den)
+        return ss_option_refuse(option, "at most 1000 frames a second", text, error);
     return true;
 }
 

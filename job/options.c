@@ -78,8 +78,6 @@ static const Option OPTIONS[] = {
     {{"cuts-only", NULL, "Give timelines plain cuts and markers, not effects that draw each dissolve and fade again"},
      FOR_LISTS | FOR_BATCH, SWITCH(lists.cuts_only)},
     {{"url", "ADDRESS", "Where the video is published, for iiif, eaf and pbcore"}, FOR_LISTS, TEXT(lists.url)},
-    {{"title", "TEXT", "The programme's title, for pbcore (default: the file's tag, or its name)"},
-     FOR_LISTS, TEXT(lists.title)},
     {{"date", "TEXT", "When the programme was made, for pbcore (default: the file's tag)"}, FOR_LISTS, TEXT(lists.date)},
     {{"rights", "TEXT", "The programme's rights, for pbcore (default: the file's copyright tag)"},
      FOR_LISTS, TEXT(lists.rights)},
@@ -100,35 +98,43 @@ static const Option OPTIONS[] = {
     {{"stills", "N", "Stills for each shot"}, FOR_STILLS, INTEGER(storyboard.stills, 1, MAX_STILLS)},
     {{"still-at", STILL_PLACES, "Take a shot's first still at its best frame, or at its first that is not mixed"},
      FOR_STILLS, CHOICE(storyboard.place)},
-    {{"size", "PIXELS", "The most pixels on a still's longer side; 0 for the video's own size"},
-     FOR_STILLS, INTEGER(storyboard.size, 0, SHOTSEG_MAX_SIDE), "pixels"},
+    {{"size", "SIZE", "The most pixels on the longer side of stills (default 960) and clips, or 0 for the video's own. "
+      "Clips also take a shorter side, as 480p, or are cropped and scaled to one such as 832x480"},
+     FOR_STILLS | FOR_SPLIT | FOR_BATCH, PARSED(ss_option_size, split.shape.size), .type = SHOTSEG_OPTION_SIZE, "pixels"},
     {{"image-format", "jpg|png|webp", "The format of stills and contact sheets"},
      FOR_STILLS, PARSED(ss_option_image_format, storyboard.format), .type = SHOTSEG_OPTION_CHOICE},
     {{"denoise", "N", "Merge N frames into each still, to remove noise and dust"},
      FOR_STILLS, INTEGER(storyboard.denoise, LEAST_FUSED_FRAMES, MAX_FUSED_FRAMES), "frames"},
-    {{"title", "TEXT", "The page's heading (default: the video's name)"}, FOR_PAGE, TEXT(storyboard.title)},
+    {{"title", "TEXT", "The programme's title, for a storyboard and for pbcore (default: the video's name)"},
+     FOR_PAGE | FOR_LISTS, TEXT(storyboard.title)},
     {{"proxy", NULL, "Add to a storyboard a small copy of the video, which any browser plays"},
      FOR_PAGE | FOR_BATCH, SWITCH(storyboard.proxy)},
 
     {{"name", "TEMPLATE", "Name the clips with " CLIP_NAME_FIELDS " (default $VIDEO_NAME-Scene-$SCENE_NUMBER)"},
      FOR_SPLIT, PARSED(ss_option_clip_name, split.name)},
-    {{"container", "mp4|mov|mkv", "The clips' file format"}, FOR_SPLIT, CHOICE(split.container)},
+    {{"container", "mp4|mov|mkv", "The clips' file format"}, FOR_SPLIT | FOR_BATCH, CHOICE(split.container)},
     {{"copy", NULL, "Cut at keyframes without re-encoding: quick, but clips hold extra frames"},
-     FOR_SPLIT, SWITCH(split.copy)},
+     FOR_SPLIT | FOR_BATCH, SWITCH(split.copy)},
     {{"encoder", "NAME", "One of FFmpeg's video encoders (default H.264, unless another keeps more of the source)"},
-     FOR_SPLIT | NEEDS_ENCODER, TEXT(split.encoder)},
-    {{"preset", "NAME", "The encoder's speed preset (default veryfast)"}, FOR_SPLIT | NEEDS_ENCODER, TEXT(split.preset)},
+     FOR_SPLIT | FOR_BATCH | NEEDS_ENCODER, TEXT(split.encoder)},
+    {{"preset", "NAME", "The encoder's speed preset (default veryfast)"}, FOR_SPLIT | FOR_BATCH | NEEDS_ENCODER, TEXT(split.preset)},
     {{"crf", "N", "The encoder's quality: lower is better and larger"},
-     FOR_SPLIT | NEEDS_ENCODER, INTEGER(split.crf, 0, 63)},
+     FOR_SPLIT | FOR_BATCH | NEEDS_ENCODER, INTEGER(split.crf, 0, 63)},
     {{"pixel-format", "NAME", "One of FFmpeg's, such as yuv420p, which every player shows (default: by the source)"},
-     FOR_SPLIT | NEEDS_ENCODER, TEXT(split.pixel_format)},
-    {{"no-audio", NULL, "Leave out the sound"}, FOR_SPLIT, SWITCH(split.no_audio)},
+     FOR_SPLIT | FOR_BATCH | NEEDS_ENCODER, TEXT(split.pixel_format)},
+    {{"aspect", "W:H", "Crop clips to the middle of the picture with this shape"},
+     FOR_SPLIT | FOR_BATCH | NEEDS_ENCODER, PARSED(ss_option_aspect, split.shape.aspect), .type = SHOTSEG_OPTION_ASPECT},
+    {{"fps", "RATE", "Give clips this frame rate, by dropping or repeating frames"},
+     FOR_SPLIT | FOR_BATCH | NEEDS_ENCODER, PARSED(ss_option_fps, split.shape.fps), .type = SHOTSEG_OPTION_RATE, "frames a second"},
+    {{"frames", "N", "Give each clip just its first N frames, and leave out shorter ones"},
+     FOR_SPLIT | FOR_BATCH | NEEDS_ENCODER, FRAMES(split.shape.frames, 1)},
+    {{"no-audio", NULL, "Leave out the sound"}, FOR_SPLIT | FOR_BATCH, SWITCH(split.no_audio)},
     {{"keep-location", NULL, "Keep the tags that say where the video was recorded"},
-     FOR_SPLIT, SWITCH(split.keep_location)},
+     FOR_SPLIT | FOR_BATCH, SWITCH(split.keep_location)},
     {{"trim-transitions", NULL, "Leave out the mixed frames of dissolves, fades and wipes"},
-     FOR_SPLIT, SWITCH(limits.trim_transitions)},
+     FOR_SPLIT | FOR_BATCH, SWITCH(limits.trim_transitions)},
     {{"clean", NULL, "Leave out mixed frames, blank shots, and fades at the start and end of the video"},
-     FOR_SPLIT, SWITCH(limits.clean)},
+     FOR_SPLIT | FOR_BATCH, SWITCH(limits.clean)},
     {{"dry-run", NULL, "Print the clips as JSON, and write nothing"}, FOR_SPLIT, SWITCH(dry_run)},
     {{"force", NULL, "Replace earlier clips, and rename files of yours that are in the way to NAME.bak"}, FOR_OUTPUTS, SWITCH(force)},
 
@@ -155,6 +161,13 @@ size_t ss_option_index(const Option *option) {
     return (size_t)(option - OPTIONS);
 }
 
+/* Stills are never cropped, and know only a longer side. */
+static int longer_side_of_stills(WantedSize size) {
+    if (size.shorter_side)
+        return SS_MIN(size.shorter_side * 16 / 9, SHOTSEG_MAX_SIDE);
+    return SS_MAX(size.longer_side, SS_MAX(size.width, size.height));
+}
+
 bool ss_settings_set(Settings *settings, const Option *option, const char *text, shotseg_error *error) {
     Settings changed = *settings;
     if (!text)
@@ -165,6 +178,9 @@ bool ss_settings_set(Settings *settings, const Option *option, const char *text,
         changed.limits.clean = true;
     if (option->offset == offsetof(Settings, descriptions))
         ss_choose_describers(&changed);
+    if (option->offset == offsetof(Settings, split.shape.size))
+        changed.storyboard.size =
+            text ? longer_side_of_stills(changed.split.shape.size) : DEFAULT_SETTINGS.storyboard.size;
     *settings = changed;
     settings->given[ss_option_index(option)] = text;
     return true;
@@ -176,6 +192,8 @@ const char *ss_option_given(const Settings *settings, const char *name) {
 }
 
 bool ss_option_changed(const Settings *settings, const Option *option) {
+    if (option->offset == offsetof(Settings, split.shape.size)) /* stills and clips have different defaults */
+        return settings->given[ss_option_index(option)];
     const char *value = (const char *)settings + option->offset,
                *usual = (const char *)&DEFAULT_SETTINGS + option->offset;
     return settings->given[ss_option_index(option)] && memcmp(value, usual, option->size) != 0;

@@ -22,6 +22,7 @@ bool ss_write_list(const shotseg_context *context, shotseg_result *result, const
     ExportSettings settings = context->settings.lists;
     settings.on_remark = context->options.on_log;
     settings.user = context->options.user;
+    settings.title = context->settings.storyboard.title;
     settings.limits = context->settings.limits;
     settings.leave_out = context->settings.leave_out;
     return ss_write_format(format, stream, result, &settings, error);

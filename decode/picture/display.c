@@ -30,7 +30,7 @@ double ss_frame_pixel_aspect(const AVFrame *frame, const shotseg_video *video) {
 }
 
 /* A photograph's orientation comes with its frame, a video's with its container. */
-static shotseg_video oriented(const AVFrame *frame, const shotseg_video *video) {
+shotseg_video ss_frame_orientation(const AVFrame *frame, const shotseg_video *video) {
     const AVFrameSideData *side = av_frame_get_side_data(frame, AV_FRAME_DATA_DISPLAYMATRIX);
     shotseg_video turned = *video;
     if (side && !video->rotation && !video->mirrored)
@@ -93,7 +93,7 @@ static double share_that_fits(double length, int limit) {
 
 bool ss_display_frame(Display *display, const AVFrame *frame, const shotseg_video *video, int max_width, int max_height,
                       Bitmap *picture, shotseg_error *error) {
-    const shotseg_video shown = oriented(frame, video);
+    const shotseg_video shown = ss_frame_orientation(frame, video);
     const bool sideways = shown.rotation % 180;
     const double width = frame->width * ss_frame_pixel_aspect(frame, video), height = frame->height;
     const double share = fmin(share_that_fits(width, sideways ? max_height : max_width),

@@ -46,3 +46,6 @@ void ss_display_free(Display *display);
 bool ss_frame_interlaced(const AVFrame *frame);
 bool ss_frame_top_field_first(const AVFrame *frame);
 double ss_frame_pixel_aspect(const AVFrame *frame, const shotseg_video *video);
+
+/* The video's description with the rotation and mirroring that hold for this frame. */
+shotseg_video ss_frame_orientation(const AVFrame *frame, const shotseg_video *video);

@@ -12,6 +12,7 @@
 #include "export/clips/tracks/sound_tracks.h"
 #include "export/clips/tracks/subtitles.h"
 #include "export/clips/tracks/tracks.h"
+#include "result/shots.h"
 
 #include <inttypes.h>
 #include <libavutil/avstring.h>
@@ -116,6 +117,18 @@ static int start_sound(Cutter *cutter) {
     return status;
 }
 
+/* In microseconds from frame 0. At another rate, the clip ends with its last whole frame. */
+static int64_t end_of_clip(const Cutter *cutter) {
+    const shotseg_span span = cutter->clip->wanted;
+    const shotseg_ratio fps = cutter->split->settings->shape.fps;
+    const int64_t end = ss_microseconds(cutter->video, span.end.pts);
+    if (!fps.num)
+        return end;
+    const int64_t length =
+        av_rescale(ss_clip_frames(cutter->split, cutter->clip), (int64_t)fps.den * AV_TIME_BASE, fps.num);
+    return SS_MIN(end, ss_microseconds(cutter->video, span.start.pts) + length);
+}
+
 static int open_file(Cutter *cutter) {
     const Input *source = &cutter->reader.input;
     const shotseg_span span = cutter->clip->wanted;
@@ -126,11 +139,13 @@ static int open_file(Cutter *cutter) {
     status = ss_picture_track_open(&cutter->pictures, muxer, cutter->choice, source->stream, cutter->model);
     if (status < 0)
         return status;
+    cutter->clip->width = cutter->pictures.encoder.codec->width;
+    cutter->clip->height = cutter->pictures.encoder.codec->height;
     status = start_sound(cutter);
     if (status < 0)
         return status;
     status = ss_subtitles_start(&cutter->subtitles, muxer, ss_microseconds(cutter->video, span.start.pts),
-                                ss_microseconds(cutter->video, span.end.pts));
+                                end_of_clip(cutter));
     if (status < 0)
         return status;
     return ss_muxer_start(muxer);
@@ -195,7 +210,7 @@ static int add_picture(Cutter *cutter, const AVFrame *frame, int64_t time, shots
 
 /* A result of a range also ends at `video->frames`, so only the reader can tell. */
 static bool video_ends_here(Cutter *cutter) {
-    if (cutter->clip->wanted.end.frame < cutter->video->frames)
+    if (cutter->reader.timeline.frames < cutter->video->frames)
         return false;
     return !ss_reader_next(&cutter->reader);
 }
@@ -227,6 +242,42 @@ static int encode_every_frame(Cutter *cutter, shotseg_error *error) {
     return finish_tracks(cutter, end - span.start.pts, ss_microseconds(cutter->video, end));
 }
 
+/* Each frame of the clip shows what the source shows at that moment, so frames are dropped or repeated. Which one that
+ * is becomes clear only with the frame after it, so `shown` holds it meanwhile. */
+static int resample_frames(Cutter *cutter, int64_t count, AVFrame *shown, shotseg_error *error) {
+    const shotseg_span span = cutter->clip->wanted;
+    const double period = 1 / ss_ratio_value(cutter->split->settings->shape.fps);
+    int64_t next = span.start.frame;
+    for (int64_t number = 0; number < count; number++) {
+        const double moment = span.start.time + (double)number * period + TIMESTAMP_ROUNDING;
+        for (; next < span.end.frame; next++) {
+            if (!read_frame(cutter, next, error))
+                return source_failed(cutter);
+            if (next > span.start.frame && cutter->reader.position.time > moment)
+                break;
+            av_frame_unref(shown);
+            if (av_frame_ref(shown, cutter->reader.frame) < 0)
+                return AVERROR(ENOMEM);
+        }
+        const int status = add_picture(cutter, shown, number, error);
+        if (status < 0)
+            return status;
+    }
+    return 0;
+}
+
+static int encode_at_fps(Cutter *cutter, shotseg_error *error) {
+    const int64_t count = ss_clip_frames(cutter->split, cutter->clip);
+    AVFrame *shown = av_frame_alloc();
+    if (!shown)
+        return AVERROR(ENOMEM);
+    const int status = resample_frames(cutter, count, shown, error);
+    av_frame_free(&shown);
+    if (status < 0)
+        return status;
+    return finish_tracks(cutter, count, end_of_clip(cutter));
+}
+
 /* Leaves the muxer's inventory for report(). */
 static bool encode_clip(Cutter *cutter, shotseg_error *error) {
     ss_muxer_free(&cutter->muxer);
@@ -234,7 +285,8 @@ static bool encode_clip(Cutter *cutter, shotseg_error *error) {
     errno = 0;
     int status = start_clip(cutter, error);
     if (status >= 0)
-        status = encode_every_frame(cutter, error);
+        status =
+            cutter->split->settings->shape.fps.num ? encode_at_fps(cutter, error) : encode_every_frame(cutter, error);
     status = ss_muxer_finish(&cutter->muxer, status);
     if (status < 0 && !cutter->unreadable) {
         const char *refusal = "the encoder refuses this video, --preset, --crf or --container";
@@ -248,8 +300,7 @@ static bool encode_clip(Cutter *cutter, shotseg_error *error) {
 /* Whether the pictures that the clip turned out to have call for another model or encoder. A broadcast's aspect, for
  * one, often changes a few frames after the cut. */
 static bool reconsider(Cutter *cutter) {
-    const shotseg_span span = cutter->clip->wanted;
-    if (2 * cutter->rivals > span.end.frame - span.start.frame) {
+    if (2 * cutter->rivals > ss_clip_frames(cutter->split, cutter->clip)) {
         av_frame_free(&cutter->model);
         cutter->model = g_steal_pointer(&cutter->rival);
         return true;

@@ -38,7 +38,7 @@ static void append_field(GString *name, int field, const Split *split, const Cli
     const shotseg_position position = end ? clip->wanted.end : clip->wanted.start;
     if (field == VIDEO_NAME) {
         g_autofree char *stem = ss_portable_stem(split->result->video.path);
-        g_string_append(name, stem);
+        g_string_append(name, split->settings->video_name ? split->settings->video_name : stem);
     } else if (field == SCENE_NUMBER) {
         g_string_append_printf(name, "%0*zu", ss_digits(split->result->shots.count, 3), clip->shot + 1);
     } else if (field == PART) {
@@ -68,6 +68,10 @@ static char *clip_name(const Split *split, const Clip *clip) {
     }
     if (!told_apart)
         append_field(g_string_append_c(name, '-'), PART, split, clip);
+    if (split->webdataset) { /* a sample's key ends at the first dot of the file's name */
+        char *slash = strrchr(name->str, '/');
+        g_strdelimit(slash ? slash : name->str, ".", '_');
+    }
     return g_string_free(g_string_append(name, extension), FALSE);
 }
 

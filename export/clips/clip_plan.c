@@ -5,18 +5,53 @@
 #include "result/leave_out.h"
 #include "result/shots.h"
 
-static bool add_clips(Split *split, const Ranges *ranges) {
+int64_t ss_clip_frames(const Split *split, const Clip *clip) {
+    const ClipShape *shape = &split->settings->shape;
+    const shotseg_span span = clip->wanted;
+    if (shape->frames)
+        return shape->frames;
+    if (shape->fps.num)
+        return SS_MAX(ss_frames_at_fps(shape, span.end.time - span.start.time), 1);
+    return span.end.frame - span.start.frame;
+}
+
+/* Shortens a span to the frames of the source that the shape's number of frames takes. False if it has too few. */
+static bool cut_to_frames(const Split *split, const FrameLog *times, shotseg_span *span) {
+    const ClipShape *shape = &split->settings->shape;
+    const shotseg_video *video = &split->result->video;
+    int64_t end = span->start.frame + shape->frames;
+    if (shape->fps.num) {
+        if (ss_frames_at_fps(shape, span->end.time - span->start.time) < shape->frames)
+            return false;
+        const double end_time = span->start.time + (double)shape->frames / ss_ratio_value(shape->fps);
+        end = span->start.frame + 1;
+        while (end < span->end.frame && ss_log_position(times, video, end).time < end_time - TIMESTAMP_ROUNDING)
+            end++;
+    }
+    if (end > span->end.frame)
+        return false;
+    if (end < span->end.frame)
+        span->end = ss_log_position(times, video, end);
+    return true;
+}
+
+/* False if memory ran out. */
+static bool add_clip(Split *split, const FrameLog *times, const shotseg_clip *range) {
+    shotseg_span span = {range->start, range->end};
+    if (split->settings->shape.frames && !cut_to_frames(split, times, &span))
+        return true;
+    const Clip clip = {.shot = range->shot, .part = range->part, .parts = range->parts, .wanted = span, .held = span};
+    return SS_APPEND(split->clips, clip);
+}
+
+static bool add_clips(Split *split, const FrameLog *times, const Ranges *ranges) {
     for (size_t shot = 0, next = 0; shot < split->result->shots.count; shot++) {
-        const size_t first = next;
-        for (; next < ranges->count && ranges->items[next].shot == shot; next++) {
-            const shotseg_clip *range = &ranges->items[next];
-            const shotseg_span span = {range->start, range->end};
-            if (!SS_APPEND(
-                    split->clips,
-                    (Clip){.shot = shot, .part = range->part, .parts = range->parts, .wanted = span, .held = span}))
+        const size_t before = split->clips.count;
+        for (; next < ranges->count && ranges->items[next].shot == shot; next++)
+            if (!add_clip(split, times, &ranges->items[next]))
                 return false;
-        }
-        if (next == first && !ss_shot_omitted(split->result, shot) && !SS_APPEND(split->left_out, shot))
+        const bool left_out = split->clips.count == before && !ss_shot_omitted(split->result, shot);
+        if (left_out && !SS_APPEND(split->left_out, shot))
             return false;
     }
     return true;
@@ -26,7 +61,7 @@ static bool add_planned(Split *split, const FrameLog *times, shotseg_error *erro
     Ranges ranges = {0};
     bool added = ss_plan_ranges(&ranges, split->result, times, &split->settings->limits);
     if (added)
-        added = add_clips(split, &ranges);
+        added = add_clips(split, times, &ranges);
     free(ranges.items);
     if (!added)
         return ss_out_of_memory(error);
@@ -35,7 +70,8 @@ static bool add_planned(Split *split, const FrameLog *times, shotseg_error *erro
 
 bool ss_plan_clips(Split *split, shotseg_error *error) {
     const shotseg_result *result = split->result;
-    if (ss_log_covers(&result->log, result) || !ss_ranges_need_times(result, &split->settings->limits))
+    const bool needs_times = split->settings->shape.frames || ss_ranges_need_times(result, &split->settings->limits);
+    if (ss_log_covers(&result->log, result) || !needs_times)
         return add_planned(split, &result->log, error);
     FrameLog times = {0};
     bool planned = ss_log_result_times(&times, result, &split->settings->watch, error);

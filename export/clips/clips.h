@@ -12,6 +12,7 @@ typedef struct {
     int part, parts;     /* of a shot that was divided; from 1 */
     shotseg_span wanted; /* what was asked for */
     shotseg_span held;   /* what the file holds, which is more only for a copy */
+    int width, height;   /* of its pictures, once it is encoded */
     char *staged;        /* where it is being made */
 } Clip;
 
@@ -23,13 +24,17 @@ typedef struct {
     SS_LIST(size_t) left_out; /* shots that are too short */
     json_t *warnings;         /* an object whose keys are the sentences; may be NULL */
     EditClock clock;
-    int proxy_side; /* for a proxy, the most pixels a side; otherwise 0 */
-    bool as_shown;  /* the pictures are encoded as a player shows them, so need no records beside them */
+    int proxy_side;  /* for a proxy, the most pixels a side; otherwise 0 */
+    bool webdataset; /* the clips go into a shard, and `folder` is the one that holds it */
+    bool as_shown;   /* the pictures are encoded as a player shows them, so need no side data */
 } Split;
 
 /* Fills `clips`, with their names, and `left_out`. */
 bool ss_plan_clips(Split *split, shotseg_error *error);
 bool ss_name_clips(Split *split, shotseg_error *error);
+
+/* How many frames an encoded clip has. */
+int64_t ss_clip_frames(const Split *split, const Clip *clip);
 
 /* Frees the lists and the warnings. */
 void ss_split_free(Split *split);

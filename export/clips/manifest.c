@@ -13,6 +13,18 @@ static const char *const COLUMNS[] = {"file",      "source",     "shot",     "pa
                                       "end_frame", "start_time", "end_time", "early_frames", "late_frames",
                                       "timecode",  "title",      "note",     "description",  "source_escaped"};
 
+/* What a trainer would otherwise have to open the file for. */
+static void add_shape(json_t *object, const Split *split, const Clip *clip) {
+    const ClipShape *shape = &split->settings->shape;
+    if (!ss_shape_changes_pictures(shape) && !shape->frames)
+        return;
+    const shotseg_ratio rate = shape->fps.num ? shape->fps : split->clock.rate;
+    json_object_set_new(object, "width", json_integer(clip->width));
+    json_object_set_new(object, "height", json_integer(clip->height));
+    json_object_set_new(object, "frames", json_integer(ss_clip_frames(split, clip)));
+    json_object_set_new(object, "fps", json_real((double)rate.num / rate.den));
+}
+
 static json_t *clip_json(const Split *split, const Clip *clip) {
     json_t *object = ss_set_path(json_object(), "file", clip->name);
     ss_set_path(object, "source", split->result->video.path);
@@ -21,6 +33,7 @@ static json_t *clip_json(const Split *split, const Clip *clip) {
     ss_with_span(object, clip->held.start, clip->held.end);
     json_object_set_new(object, "early_frames", json_integer(clip->wanted.start.frame - clip->held.start.frame));
     json_object_set_new(object, "late_frames", json_integer(clip->held.end.frame - clip->wanted.end.frame));
+    add_shape(object, split, clip);
     if (split->clock.stated)
         json_object_set_new(object, "timecode", json_string(ss_timecode_at(&split->clock, clip->held.start).text));
     json_auto_t *text = ss_shot_text(split->result, clip->shot);
@@ -55,8 +68,7 @@ static json_t *read_manifest(const OutputFolder *folder) {
     return strcmp(ss_text_of(manifest, "format"), FORMAT) == 0 ? json_incref(manifest) : NULL;
 }
 
-/* The reverse of ss_set_path(). For g_free(). */
-static char *path_of(const json_t *object, const char *key) {
+char *ss_path_in_json(const json_t *object, const char *key) {
     g_autofree char *escaped_key = g_strconcat(key, "_escaped", NULL);
     char *exact = g_uri_unescape_string(json_string_value(json_object_get(object, escaped_key)), NULL);
     return exact ? exact : g_strdup(ss_text_of(object, key));
@@ -72,7 +84,7 @@ void ss_adopt_clips(OutputFolder *folder, void *unused) {
     ss_folder_adopt(folder, CSV_MANIFEST, NULL, NULL);
     for (size_t i = 0; i < json_array_size(clips); i++) {
         const json_t *clip = json_array_get(clips, i);
-        g_autofree char *name = path_of(clip, "file"), *source = path_of(clip, "source");
+        g_autofree char *name = ss_path_in_json(clip, "file"), *source = ss_path_in_json(clip, "source");
         const bool of_that_video = strcmp(ss_text_of(clip, "source"), ss_text_of(video, "path")) == 0;
         ss_folder_adopt(folder, name, source, of_that_video ? ss_text_of(video, "fingerprint") : NULL);
     }
@@ -83,11 +95,11 @@ static json_t *clips_that_stay(const OutputFolder *folder, const json_t *old, co
     const json_t *old_clips = json_object_get(old, "clips"), *new_clips = json_object_get(own, "clips");
     g_autoptr(GHashTable) new_names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (size_t i = 0; i < json_array_size(new_clips); i++)
-        g_hash_table_add(new_names, path_of(json_array_get(new_clips, i), "file"));
+        g_hash_table_add(new_names, ss_path_in_json(json_array_get(new_clips, i), "file"));
     json_t *clips = json_array();
     for (size_t i = 0; i < json_array_size(old_clips); i++) {
         json_t *clip = json_array_get(old_clips, i);
-        g_autofree char *name = path_of(clip, "file"), *path = g_build_filename(folder->path, name, NULL);
+        g_autofree char *name = ss_path_in_json(clip, "file"), *path = g_build_filename(folder->path, name, NULL);
         const bool replaced = g_hash_table_contains(new_names, name);
         if (!replaced && ss_folder_lists_for_other(folder, name) && g_file_test(path, G_FILE_TEST_EXISTS))
             json_array_append(clips, clip);
@@ -137,7 +149,7 @@ static void write_cell(FILE *stream, const json_t *clip, const char *key) {
     } else if (json_is_real(value)) {
         fprintf(stream, "%.6f", json_real_value(value));
     } else {
-        g_autofree char *text = path_of(clip, key);
+        g_autofree char *text = ss_path_in_json(clip, key);
         ss_write_csv_cell(stream, text);
     }
 }

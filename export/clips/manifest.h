@@ -14,3 +14,6 @@ bool ss_write_manifests(OutputFolder *folder, json_t *own, shotseg_error *error)
 
 /* For an OutputSet: takes the files that a manifest names as shotseg's. */
 void ss_adopt_clips(OutputFolder *folder, void *unused);
+
+/* The reverse of ss_set_path(). For g_free(). */
+char *ss_path_in_json(const json_t *object, const char *key);

@@ -2,6 +2,7 @@
 #include "decode/source/bytes.h"
 #include "export/clips/manifest.h"
 #include "export/clips/picture/encoder_choice.h"
+#include "export/clips/webdataset.h"
 #include "result/leave_out.h"
 #include "result/shots.h"
 
@@ -36,7 +37,26 @@ static OutputSet set_of(const shotseg_video *video, const SplitSettings *setting
     return set;
 }
 
-static bool check_settings(const SplitSettings *settings, shotseg_error *error) {
+bool ss_names_webdataset(const char *path) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    return g_str_has_suffix(lower, ".tar") && !g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+static bool check_shape(const SplitSettings *settings, shotseg_error *error) {
+    const WantedSize size = settings->shape.size;
+    if (settings->copy && ss_size_is_set(size))
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "--copy does not encode, so it takes no --size");
+    if (size.height && settings->shape.aspect.num)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT,
+                       "a --size of two numbers has its own aspect, so takes no --aspect");
+    if (size.width % 2 || size.height % 2 || size.longer_side % 2 || size.shorter_side % 2)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the --size of clips must be even, as subsampled colour needs");
+    return true;
+}
+
+bool ss_check_split_settings(const SplitSettings *settings, shotseg_error *error) {
+    if (!check_shape(settings, error))
+        return false;
     if (!settings->copy && !ss_find_video_encoder(settings, error))
         return false;
     return ss_check_leave_out(settings->leave_out, error);
@@ -44,12 +64,14 @@ static bool check_settings(const SplitSettings *settings, shotseg_error *error) 
 
 bool ss_split_check(const shotseg_video *place, const SplitSettings *settings, const char *folder,
                     shotseg_error *error) {
-    if (!check_settings(settings, error))
+    if (!ss_check_split_settings(settings, error))
         return false;
     shotseg_video video = place ? *place : (shotseg_video){0};
     char fingerprint[FINGERPRINT_SIZE];
     if (place && ss_fingerprint(place, fingerprint))
         video.fingerprint = fingerprint;
+    if (ss_names_webdataset(folder))
+        return ss_check_webdataset(folder, place ? &video : NULL, settings, NULL, error);
     const OutputSet set = set_of(&video, settings);
     return ss_folder_check(folder, &set, MANIFESTS, error);
 }
@@ -64,27 +86,40 @@ static bool check_names(const Split *split, shotseg_error *error) {
     return true;
 }
 
-static bool make_clips(Split *split, const char *folder, shotseg_error *error) {
+/* A shard's clips are staged in the folder that holds it, and nothing is committed there. */
+static bool open_output(Split *split, const char *path, shotseg_error *error) {
     const shotseg_video *video = &split->result->video;
-    if (!ss_edit_clock(&split->clock, video, NULL, error))
+    const OutputSet set = set_of(video, split->settings);
+    if (split->webdataset) {
+        if (!ss_check_webdataset(path, video, split->settings, split, error))
+            return false;
+        g_autofree char *parent = g_path_get_dirname(path);
+        return ss_folder_open(split->folder, parent, &(OutputSet){"samples"}, error);
+    }
+    if (!ss_folder_open(split->folder, path, &set, error))
+        return false;
+    return check_names(split, error);
+}
+
+static bool make_clips(Split *split, const char *path, shotseg_error *error) {
+    if (!ss_edit_clock(&split->clock, &split->result->video, NULL, error))
         return false;
     if (!ss_plan_clips(split, error))
         return false;
-    const OutputSet set = set_of(video, split->settings);
-    if (!ss_folder_open(split->folder, folder, &set, error))
-        return false;
-    if (!check_names(split, error))
+    if (!open_output(split, path, error))
         return false;
     return split->settings->copy ? ss_copy_clips(split, error) : ss_encode_clips(split, error);
 }
 
 /* Returns the manifest, or NULL. */
-static json_t *publish(Split *split, shotseg_error *error) {
+static json_t *publish(Split *split, const char *path, shotseg_error *error) {
     json_auto_t *manifest = ss_manifest_json(split);
     if (!manifest) {
         ss_out_of_memory(error);
         return NULL;
     }
+    if (split->webdataset)
+        return ss_add_to_webdataset(path, split, manifest, error) ? json_incref(manifest) : NULL;
     if (!ss_write_manifests(split->folder, manifest, error))
         return NULL;
     if (!ss_folder_commit(split->folder, error))
@@ -94,16 +129,16 @@ static json_t *publish(Split *split, shotseg_error *error) {
 
 json_t *ss_split(const shotseg_result *result, const SplitSettings *settings, const char *folder,
                  shotseg_error *error) {
-    if (!check_settings(settings, error))
+    if (!ss_check_split_settings(settings, error))
         return NULL;
     AUTO_VIEW view;
     if (!ss_leave_out(&view, result, settings->leave_out, error))
         return NULL;
     OutputFolder output = {0};
-    Split split = {&view, settings, &output, .warnings = json_object()};
+    Split split = {&view, settings, &output, .warnings = json_object(), .webdataset = ss_names_webdataset(folder)};
     json_t *manifest = NULL;
     if (make_clips(&split, folder, error))
-        manifest = publish(&split, error);
+        manifest = publish(&split, folder, error);
     ss_folder_close(&output);
     ss_split_free(&split);
     return manifest;

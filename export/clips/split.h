@@ -1,8 +1,9 @@
-/* A clip for each shot, with manifest.json and manifest.csv, in one folder. */
+/* A clip for each shot, with manifest.json and manifest.csv, in one folder; or as samples of a WebDataset shard. */
 #pragma once
 
 #include "base/output/folder.h"
 #include "base/progress.h"
+#include "export/clips/clip_shape.h"
 #include "result/ranges.h"
 
 typedef enum { CONTAINER_MP4, CONTAINER_MOV, CONTAINER_MKV } Container;
@@ -17,6 +18,8 @@ typedef struct {
     const char *pixel_format; /* one of FFmpeg's; NULL lets the source decide */
     bool no_audio;
     bool keep_location; /* copy the tags that say where the video was recorded */
+    ClipShape shape;
+    const char *video_name; /* for $VIDEO_NAME; NULL for the file's own */
     RangeLimits limits;
     const char *leave_out; /* types of segments, as ss_leave_out() takes them */
     OutputGuard guard;
@@ -27,6 +30,9 @@ typedef struct {
 
 #define SPLIT_SETTINGS_INIT \
     { .crf = 18 }
+
+/* Whether clips that are sent to this path go into a shard: it ends in .tar, and is no folder. */
+bool ss_names_webdataset(const char *path);
 
 /* Reads the video at result->video.path. Makes the folder if need be; on failure, leaves it as it was.
  * Returns the manifest, which the caller releases with json_decref(), or NULL. */
@@ -40,6 +46,9 @@ char *ss_unknown_name_field(const char *template_text);
 
 #define CLIP_NAME_FIELDS \
     "$VIDEO_NAME, $SCENE_NUMBER, $PART, $START_FRAME, $END_FRAME, $START_TIME, $END_TIME, $START_PTS and $END_PTS"
+
+/* Refuses settings that no video could be split with. */
+bool ss_check_split_settings(const SplitSettings *settings, shotseg_error *error);
 
 /* The refusals that can be made before a long detection. `place` (see ss_source_open) may be NULL. */
 bool ss_split_check(const shotseg_video *place, const SplitSettings *settings, const char *folder,

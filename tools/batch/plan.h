@@ -17,6 +17,8 @@ typedef struct {
     bool redo_older;
     SS_LIST(const Format *) formats;
     bool storyboard, clips;
+    const char *webdataset;         /* a shard that takes all videos' clips, or NULL */
+    GHashTable *webdataset_sources; /* the paths of the videos that it had at the start */
 
     int jobs;       /* 0 to choose */
     double timeout; /* seconds that a file may go without progress */

@@ -7,6 +7,7 @@
 #include "job/saved_settings.h"
 #include "tools/batch/names.h"
 #include "tools/batch/outputs.h"
+#include "tools/batch/shared_clips.h"
 #include "tools/batch/store.h"
 
 #include <inttypes.h>
@@ -99,16 +100,25 @@ static unsigned shaping_groups(const char *suffix) {
     return ranges ? FOR_LISTS | FOR_RANGES : FOR_LISTS;
 }
 
+static bool goes_to_webdataset(const BatchPlan *plan, const char *suffix) {
+    return plan->webdataset && strcmp(suffix, CLIPS_SUFFIX) == 0;
+}
+
 /* An output is recorded by its suffix, with a mark for the options that shaped it. */
 static char *extra_entry(const BatchPlan *plan, const char *suffix) {
-    g_autofree char *options = ss_changed_text(&plan->settings, shaping_groups(suffix));
+    g_autofree char *changed = ss_changed_text(&plan->settings, shaping_groups(suffix));
+    g_autofree char *options = g_strconcat(changed, goes_to_webdataset(plan, suffix) ? " webdataset" : "", NULL);
     return *options ? ss_name_variant(suffix, options) : g_strdup(suffix);
 }
 
 bool ss_record_has_extra(const BatchPlan *plan, const Record *record, const char *suffix) {
     g_autofree char *entry = extra_entry(plan, suffix);
     g_auto(GStrv) made = g_strsplit(record->extras, "/", -1);
-    return g_strv_contains((const char *const *)made, entry) && ss_has_output(plan->folder, record->name, suffix);
+    if (!g_strv_contains((const char *const *)made, entry))
+        return false;
+    if (goes_to_webdataset(plan, suffix) && !ss_has_shared_clips(plan, record))
+        return false;
+    return ss_has_output(plan->folder, record->name, suffix);
 }
 
 void ss_record_add_extra(const BatchPlan *plan, Record *record, const char *suffix) {

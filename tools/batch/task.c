@@ -10,6 +10,7 @@
 #include "tools/batch/names.h"
 #include "tools/batch/outputs.h"
 #include "tools/batch/resume.h"
+#include "tools/batch/shared_clips.h"
 #include "tools/batch/store.h"
 
 typedef struct {
@@ -162,17 +163,22 @@ static bool make_lists(TaskWork *work) {
     return true;
 }
 
-static bool make_clips(const shotseg_context *context, const shotseg_result *result, const char *folder,
-                       shotseg_error *error) {
-    json_auto_t *manifest = ss_make_clips(context, result, folder, error);
+static bool make_storyboard(TaskWork *work, const char *folder) {
+    return ss_make_storyboard(work->context, work->result, folder, &work->error);
+}
+
+static bool make_clips(TaskWork *work, const char *folder) {
+    if (work->plan->webdataset)
+        return ss_make_shared_clips(work->plan, work->context, work->record, work->result, folder, &work->error);
+    json_auto_t *manifest = ss_make_clips(work->context, work->result, folder, &work->error);
     return manifest;
 }
 
-static bool make_folder(TaskWork *work, const char *suffix, __typeof__(make_clips) *make) {
+static bool make_folder(TaskWork *work, const char *suffix, bool (*make)(TaskWork *work, const char *folder)) {
     if (ss_record_has_extra(work->plan, work->record, suffix))
         return true;
     g_autofree char *folder = ss_store_output(work->plan->folder, work->record->name, suffix);
-    if (!make(work->context, work->result, folder, &work->error))
+    if (!make(work, folder))
         return false;
     ss_record_add_extra(work->plan, work->record, suffix);
     return true;
@@ -189,7 +195,7 @@ static bool update(TaskWork *work) {
     record->seconds = work->result->video.duration;
     if (!make_lists(work))
         return false;
-    if (work->plan->storyboard && !make_folder(work, STORYBOARD_SUFFIX, ss_make_storyboard))
+    if (work->plan->storyboard && !make_folder(work, STORYBOARD_SUFFIX, make_storyboard))
         return false;
     if (work->plan->clips && !make_folder(work, CLIPS_SUFFIX, make_clips))
         return false;

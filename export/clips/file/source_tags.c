@@ -104,7 +104,7 @@ void ss_tag_clip(AVDictionary **tags, Split *split, const Clip *clip, const Inpu
         copy_date_and_location(tags, source->format->streams[i]->metadata, split, origin);
     tag_shot(tags, split, clip);
     const EditClock *clock = &split->clock;
-    if (clock->stated && clock->labels <= MOST_TIMECODE_RATE)
+    if (clock->stated && clock->labels <= MOST_TIMECODE_RATE && !split->settings->shape.fps.num)
         av_dict_set(tags, "timecode", ss_timecode_at(clock, (shotseg_position){.pts = origin}).text, 0);
 }
 

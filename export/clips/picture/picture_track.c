@@ -17,8 +17,9 @@ int ss_picture_track_open(PictureTrack *track, Muxer *muxer, EncoderChoice choic
     track->fitter = (PictureFitter){encoder->codec, model, video};
     if (ss_codec_has_sei(choice.codec) && !ss_encoder_writes_captions(choice.codec))
         track->captions = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_bytes_unref);
-    encoder->tick = (AVRational){video->time_base.num, video->time_base.den};
-    int status = ss_set_up_encoder(encoder->codec, choice, split, source, model, split->clock.rate);
+    const shotseg_ratio fps = split->settings->shape.fps;
+    encoder->tick = fps.num ? (AVRational){fps.den, fps.num} : (AVRational){video->time_base.num, video->time_base.den};
+    int status = ss_set_up_encoder(encoder->codec, choice, split, source, model, fps.num ? fps : split->clock.rate);
     if (status < 0)
         return status;
     status = ss_encoder_open(encoder, muxer, source);

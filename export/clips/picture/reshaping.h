@@ -1,5 +1,7 @@
-/* Pictures as a player shows them: upright, progressive, with square pixels, and for an ordinary screen. A proxy's
- * are made so, and so is linear light, which no player would show rightly. */
+/* Pictures as a player shows them: upright, progressive, with square pixels, and for an ordinary screen.
+ *
+ * Clips of a ClipShape get such pictures, cropped and scaled, since a trainer reads pixels and ignores what a file says
+ * about them. So do a proxy, and linear light, which no player would show rightly. */
 #pragma once
 
 #include "decode/picture/display.h"
@@ -10,6 +12,8 @@ typedef struct {
     Display display;
     Bitmap shown;
     AVFrame view; /* of `shown` */
+    Scaler scaler;
+    AVFrame *shaped;
     bool dropped_transparency;
 } Reshaper;
 

@@ -211,7 +211,8 @@ void ss_sound_tracks_close(SoundTracks *tracks) {
 
 bool ss_last_clip_may_grow(const Split *split) {
     const Length longest = split->settings->limits.max_length;
-    return !longest.frames && longest.seconds <= 0;
+    const ClipShape *shape = &split->settings->shape;
+    return !longest.frames && longest.seconds <= 0 && !shape->frames && !shape->fps.num;
 }
 
 void ss_warn_of_early_sound(Split *split) {
