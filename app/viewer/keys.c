@@ -27,13 +27,18 @@ static KeyHelp MAIN_KEYS[] = {{"Space", "play"},
                               {"E R H", "edges, table, histogram"},
                               {"S", "save"},
                               {"Q", "save and close"},
+                              {"Shift+Q", "discard and close"},
                               {NULL}};
 static KeyHelp QUEUE_KEYS[] = {
     {"Enter", "a transition is there"}, {"Delete", "none is there"}, {"U ↓", "next"}, {"↑", "previous"}, {"Z", "undo"},
     {"Space ← →", "look closer"},       {"Esc", "leave the queue"},  {NULL}};
 static KeyHelp PROMPT_KEYS[] = {{"Enter", "done"}, {"Esc", "cancel"}, {"Ctrl+V", "paste"}, {NULL}};
 
+static KeyHelp DISCARD_KEYS[] = {{"Enter", "discard the changes and close"}, {"Esc", "keep them"}, {NULL}};
+
 const KeyHelp *key_legend(const Viewer *viewer) {
+    if (viewer->asking_to_discard)
+        return DISCARD_KEYS;
     if (viewer->prompt)
         return PROMPT_KEYS;
     return viewer->in_queue ? QUEUE_KEYS : MAIN_KEYS;
@@ -182,10 +187,12 @@ static bool press_in_queue(Viewer *viewer, int key) {
 }
 
 static bool run_command(Viewer *viewer, int key, bool shift) {
-    if (key == SDLK_q)
+    if (key == SDLK_q && shift)
+        discard_ask(viewer);
+    else if (key == SDLK_q)
         viewer->closing = true;
     else if (key == SDLK_ESCAPE) /* it leaves the queue and prompts, so a second press must not close the window */
-        viewer_say(viewer, false, "Press Q to save and close");
+        viewer_say(viewer, false, "Press Q to save and close, or Shift+Q to close without saving");
     else if (key == SDLK_s)
         viewer_save_now(viewer);
     else if (key == SDLK_v)
@@ -209,6 +216,12 @@ void viewer_press(Viewer *viewer, int key, bool shift) {
     if (key == SDLK_KP_ENTER)
         key = SDLK_RETURN;
     viewer->message[0] = '\0';
+    if (viewer->asking_to_discard) {
+        viewer->asking_to_discard = false;
+        if (key == SDLK_RETURN)
+            discard_and_close(viewer);
+        return;
+    }
     if (viewer->prompt) {
         press_in_prompt(viewer, key);
         return;

@@ -48,12 +48,14 @@ static void draw_status(cairo_t *canvas, const Viewer *viewer) {
     if (viewer->speed)
         taken += MARGIN + ss_draw_text(canvas, (TextStyle){TEXT_SIZE, INK}, box.x + taken, box.y, "%s %d×",
                                        viewer->speed > 0 ? "▶" : "◀", abs(viewer->speed));
-    const bool alarming = *viewer->message && viewer->alarming;
+    const bool alarming = viewer->asking_to_discard || (*viewer->message && viewer->alarming);
     const TextStyle style = {TEXT_SIZE, alarming ? ALARM : PALE_INK, .alignment = ALIGN_RIGHT,
                              .max_width = fmax(box.width - taken, 1)};
     g_autofree char *note = ss_review_remark(&viewer->review, shot, REMARK_NOTE);
     const char *text = g_strdelimit(note, "\r\n", ' ');
-    if (*viewer->message)
+    if (viewer->asking_to_discard)
+        text = "Discard every change since this window opened, and close?";
+    else if (*viewer->message)
         text = viewer->message;
     else if (viewer->unsaved)
         text = "Not yet saved";

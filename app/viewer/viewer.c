@@ -13,6 +13,7 @@ bool viewer_open(Viewer *viewer, const FrameLog *log, int threads, shotseg_error
     const shotseg_video *video = &viewer->result->video;
     viewer->review = ss_review(viewer->result, log);
     viewer->typed = g_string_new("");
+    discard_remember_file(viewer);
     viewer->frame = viewer->review.span.start.frame;
     viewer->view_count = FIRST_VIEW_FRAMES;
     timeline_scroll(viewer, 0);
@@ -38,6 +39,7 @@ void viewer_close(Viewer *viewer) {
     frames_close(&viewer->frames);
     frames_close(&viewer->side_frames);
     g_clear_pointer(&viewer->doubts, g_array_unref);
+    g_clear_pointer(&viewer->file_at_opening, g_bytes_unref);
     if (viewer->typed)
         g_string_free(viewer->typed, TRUE);
     ss_review_free(&viewer->review);

@@ -57,6 +57,8 @@ typedef struct {
 
     bool unsaved, saved, closing;
     ContentDigest last_saved;
+    GBytes *file_at_opening; /* what `save_path` held then; NULL if there was no such file */
+    bool asking_to_discard;
     double save_due; /* 0 if nothing waits */
     char message[512];
     bool alarming;
@@ -104,6 +106,12 @@ void viewer_tick(Viewer *viewer);
 double viewer_idle_seconds(const Viewer *viewer);
 bool viewer_save(Viewer *viewer, const char *path, shotseg_error *error);
 void viewer_save_now(Viewer *viewer);
+
+/* discard.c: closing without saving. Changes are saved as they are made, so this means putting the old file back. */
+void discard_remember_file(Viewer *viewer);
+void discard_ask(Viewer *viewer);
+/* If the file cannot be put back, the window stays open and says why. */
+void discard_and_close(Viewer *viewer);
 
 /* queue.c */
 void queue_refresh(Viewer *viewer);

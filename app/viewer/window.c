@@ -60,8 +60,12 @@ static void press(Viewer *viewer, SDL_Keysym key) {
 /* True if the window must be drawn again. `*typing` keeps the letter that opens a prompt from being typed into it. */
 static bool handle(Viewer *viewer, const SDL_Event *event, bool *typing) {
     const bool clicked = event->type == SDL_MOUSEBUTTONDOWN && event->button.button == SDL_BUTTON_LEFT;
+    if (event->type == SDL_KEYDOWN && event->key.repeat && viewer->asking_to_discard)
+        return false; /* the key that asked is still held */
     if (event->type == SDL_KEYDOWN)
         *typing = viewer->prompt;
+    if (clicked)
+        viewer->asking_to_discard = false;
     if (event->type == SDL_QUIT)
         viewer->closing = true;
     else if (event->type == SDL_KEYDOWN)

@@ -155,7 +155,7 @@ class Window(unittest.TestCase):
         self.hear(60, 3.2)
         self.check_curves_and_overlays()
         before = Path("shots.json").read_text()
-        self.press("Escape")
+        self.press("q")
         self.closed()
         self.assertEqual(Path("shots.json").read_text(), before)
 
@@ -234,6 +234,35 @@ class Window(unittest.TestCase):
         self.assertIsNone(self.viewer.poll())
         self.press("q")
         self.closed()
+
+    def test_discarding_puts_back_the_file_that_was_opened(self):
+        before = Path("shots.json").read_bytes()
+        self.open("--shots", "shots.json")
+        self.press("Delete s")
+        eventually(lambda: len(transitions()) == 2, "the save")
+        self.press("shift+q Escape Right a", 1)  # asking and declining loses nothing
+        eventually(lambda: len(transitions()) == 3, "the automatic save")
+        self.press("Right a shift+q Return")
+        self.assertIn("closed without saving", self.closed())
+        self.assertEqual(Path("shots.json").read_bytes(), before)
+
+    def test_discarding_removes_a_file_that_this_window_made(self):
+        self.open("--shots", "shots.json", "-o", "new.json")
+        self.press("Delete s")
+        eventually(Path("new.json").exists, "the save")
+        self.press("shift+q Return")
+        self.closed()
+        self.assertFalse(Path("new.json").exists())
+
+    def test_discarding_leaves_what_another_program_has_saved_since(self):
+        self.open("--shots", "shots.json")
+        self.press("Delete s")
+        eventually(lambda: len(transitions()) == 2, "the save")
+        self.press("Right", 1)  # by now the window has noted what it saved
+        save(result([50], 150))
+        self.press("shift+q Return")
+        self.closed()
+        self.assertEqual(transitions(), [("cut", 50, 50)])
 
     def test_no_display_is_a_clear_error(self):
         bare = {
