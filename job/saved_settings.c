@@ -118,7 +118,7 @@ void ss_restore_settings(Settings *settings, const shotseg_result *result, GStri
         const Option *option = ss_option_at(i);
         const bool has_row = option->flags & SAVED_ALWAYS || ss_saved_when_changed(option);
         /* A value that the row refuses, such as an end of 0, stands for the default. */
-        if (has_row && option->flags & FOR_DETECTING)
+        if (has_row && !(option->flags & FOR_DESCRIBING))
             ss_settings_set(settings, option, value_text(json_object_get(saved, key_of(option)), texts), NULL);
     }
 }

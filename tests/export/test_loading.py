@@ -43,6 +43,8 @@ REFUSED = {
     "row 5: End Frame is before": CLEAN.replace("2151", "2000"),
     "lists no shots": "\n".join(LINES[:2]),
     "'End Frame'": CLEAN.replace("End Frame", "Ende"),
+    "the ends seem to be included": "start_frame,end_frame\n1,50\n51,100\n",
+    "are of different videos": "source,start_frame,end_frame\na.mp4,0,50\nb.mp4,60,90\n",
     "is empty": "\n",
     "add --frame-rate": "Start Frame,End Frame\n1,50\n",
     "line 1: not valid JSON": '{"format": "shotseg/1",',
@@ -86,6 +88,20 @@ class Loading(unittest.TestCase):
         self.assertIn("row 3: its seconds do not match", moved["warnings"][0])
         longer = load(CLEAN.replace("2151", "2100"))
         self.assertEqual((longer["video"]["frame_rate"], longer["shots"][2]["end_time"]), ("25/1", 84))
+
+    def test_columns_named_as_in_json_count_as_json_does(self):
+        own = "shot,start_frame,end_frame,start_time,end_time\n1,0,50,0,2\n2,50,100,2,4\n"
+        self.assertEqual(shots_of(load(own)), [(0, 50), (50, 100)])
+        renamed = "scene_number,start_frame,end_frame\n1,1,50\n2,51,100\n"
+        self.assertEqual(shots_of(load(renamed, "--frame-rate", 25)), [(0, 50), (50, 100)])
+
+    def test_frames_that_were_edited_without_their_times_count(self):
+        value = result([50], 150)
+        value["shots"][0]["end_frame"] = value["shots"][1]["start_frame"] = 51
+        value["transitions"][0].update(start_frame=51, end_frame=51)
+        run = shotseg("export", save(value), "-f", "json")
+        self.assertEqual(json.loads(run.stdout)["shots"][1]["start_time"], 2.04)
+        self.assertIn("shots[0]: its times do not match its frames", run.stderr)
 
     def test_rates_are_recovered_from_the_times(self):
         for rate in ("24000/1001", "24/1", "30000/1001", "60/1", "18/1", "25/2"):

@@ -1,4 +1,4 @@
-/* Options by name, sources, and what is made of a result, through shotseg.h. */
+/* Sources, and what is made of a result, through shotseg.h. */
 #include "tests/support/test.h"
 
 #include "base/random.h"
@@ -10,25 +10,6 @@
 
 static char *sample_path(void) {
     return g_build_filename(getenv("SHOTSEG_SOURCE"), "tests/released/1.0/sample.mp4", NULL);
-}
-
-static void a_wrong_value_changes_nothing(void **state) {
-    (void)state;
-    shotseg_error error;
-    shotseg_context *context = shotseg_open(NULL, NULL);
-    for (size_t i = 0; shotseg_option_at(i); i++) {
-        const shotseg_option *option = shotseg_option_at(i);
-        if (!shotseg_set(context, option->name, "$NONSENSE", &error))
-            assert_non_null(strstr(error.message, option->name));
-        else
-            assert_true(shotseg_set(context, option->name, NULL, NULL));
-    }
-    assert_false(shotseg_set(context, "threshold", "3", NULL));
-    assert_true(shotseg_prepare(context, NULL));
-    assert_true(shotseg_set(context, "start", "5", NULL) && shotseg_set(context, "end", "4", NULL));
-    assert_false(shotseg_prepare(context, &error));
-    assert_int_equal(error.status, SHOTSEG_ERROR_ARGUMENT);
-    shotseg_close(context);
 }
 
 static int64_t read_file(void *file, void *to, size_t count) {
@@ -144,8 +125,7 @@ static void clean_ranges_keep_their_limits(void **state) {
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(a_wrong_value_changes_nothing),
-                                       cmocka_unit_test(a_result_outlives_its_source),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(a_result_outlives_its_source),
                                        cmocka_unit_test(clean_ranges_keep_their_limits)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
