@@ -10,7 +10,6 @@
 #include "result/shots.h"
 
 #include <glib.h>
-#include <math.h>
 
 SS_EMBED(eaf_template, "export/lists/eaf.xml");
 
@@ -27,14 +26,10 @@ typedef struct {
     int failures;
 } Document;
 
-/* Rounded up, so that a shot's time does not show the frame before it. */
-static json_int_t milliseconds(const Document *document, shotseg_position position) {
-    return (json_int_t)ceil(ss_player_time(document->video, position) * 1000 - 1e-3);
-}
-
 static void annotate(Document *document, int tier, shotseg_position start, shotseg_position end, const char *text) {
     const json_int_t used = document->slots->len;
-    const TimeSlot slots[] = {{milliseconds(document, start), used + 1}, {milliseconds(document, end), used + 2}};
+    const TimeSlot slots[] = {{ss_first_millisecond(document->video, start), used + 1},
+                              {ss_first_millisecond(document->video, end), used + 2}};
     if (!*text || slots[0].time == slots[1].time)
         return;
     g_array_append_vals(document->slots, slots, 2);

@@ -50,12 +50,15 @@ class SaveOptions(TypedDict, total=False):
     reel: str | None
     cuts_only: bool | None
     url: str | None
+    date: str | None
+    rights: str | None
     leave_out: str | Iterable[str] | None
     min_seconds: float | str | None
     max_seconds: float | str | None
     margin_frames: int | None
     min_length: float | str | None
     max_length: float | str | None
+    title: str | None
     force: bool | None
 
 
@@ -83,7 +86,7 @@ class StillsOptions(TypedDict, total=False):
     leave_out: str | Iterable[str] | None
     stills: int | None
     still_at: Literal["best", "first"] | None
-    size: int | None
+    size: int | tuple[int, int] | str | None
     image_format: Literal["jpg", "png", "webp"] | None
     denoise: int | None
 
@@ -117,7 +120,7 @@ class StoryboardOptions(TypedDict, total=False):
     leave_out: str | Iterable[str] | None
     stills: int | None
     still_at: Literal["best", "first"] | None
-    size: int | None
+    size: int | tuple[int, int] | str | None
     image_format: Literal["jpg", "png", "webp"] | None
     denoise: int | None
     title: str | None
@@ -159,6 +162,7 @@ class SplitOptions(TypedDict, total=False):
     margin_frames: int | None
     min_length: float | str | None
     max_length: float | str | None
+    size: int | tuple[int, int] | str | None
     name: str | None
     container: Literal["mp4", "mov", "mkv"] | None
     copy: bool | None
@@ -166,6 +170,9 @@ class SplitOptions(TypedDict, total=False):
     preset: str | None
     crf: int | None
     pixel_format: str | None
+    aspect: float | Fraction | tuple[int, int] | str | None
+    fps: float | Fraction | str | None
+    frames: int | None
     no_audio: bool | None
     keep_location: bool | None
     trim_transitions: bool | None

@@ -96,7 +96,9 @@ static const AVFrame *crop_and_scale(Reshaper *reshaper, const Split *split, con
         ss_out_of_memory(error);
         return NULL;
     }
-    if (ss_scale(&reshaper->scaler, &middle, shaped, SWS_BICUBIC) < 0) {
+    /* swscale's quick code for RGB leaves out the end of a row that is no whole number of vectors. */
+    const int flags = ss_format_is_rgb(shaped->format) ? SWS_BICUBIC | SWS_ACCURATE_RND : SWS_BICUBIC;
+    if (ss_scale(&reshaper->scaler, &middle, shaped, flags) < 0) {
         ss_set_error(error, SHOTSEG_ERROR_INPUT, "%s: cannot scale a picture of %dx%d to %dx%d",
                      split->result->video.path, picture->width, picture->height, shaped->width, shaped->height);
         return NULL;
