@@ -174,6 +174,17 @@ static void note_packet(Decoder *decoder, const AVPacket *packet, int64_t number
     decoder->last_sent = number;
 }
 
+/* Newer versions of FFmpeg drop, without a word, every HEVC frame that is built on a missing one. Older ones make the
+ * missing frame up, as for H.264, and this asks all to do so. Before the first keyframe, dropping is right. */
+static void keep_frames_after_loss(Decoder *decoder) {
+    AVCodecContext *codec = decoder->codec;
+    if (codec->codec_id != AV_CODEC_ID_HEVC)
+        return;
+    codec->flags &= ~AV_CODEC_FLAG_OUTPUT_CORRUPT;
+    if (decoder->packets_since_keyframe >= 0)
+        codec->flags |= AV_CODEC_FLAG_OUTPUT_CORRUPT;
+}
+
 void ss_decoder_send(Decoder *decoder, const AVPacket *packet, int64_t number) {
     if (decoder->painted)
         av_frame_unref(decoder->painted);
@@ -182,6 +193,7 @@ void ss_decoder_send(Decoder *decoder, const AVPacket *packet, int64_t number) {
         return;
     }
     note_packet(decoder, packet, number);
+    keep_frames_after_loss(decoder);
     if (!packet->size) /* FFmpeg would take it for the end */
         return;
     /* Every FFmpeg version hands a packet's pts on to its frame, so the number travels there. */
