@@ -1,7 +1,7 @@
 # These tests share one build, made from a clone and installed into the build folder's packaging/.
 set_tests_properties(packaging.build PROPERTIES FIXTURES_SETUP installed)
-set_tests_properties(packaging.abi packaging.deb packaging.installed packaging.keywords packaging.library packaging.python
-                     PROPERTIES FIXTURES_REQUIRED installed)
+set_tests_properties(packaging.abi packaging.deb packaging.installed packaging.keywords packaging.library
+                     packaging.python PROPERTIES FIXTURES_REQUIRED installed)
 set_tests_properties(packaging.python PROPERTIES FIXTURES_SETUP pip)
 set_tests_properties(packaging.manual packaging.ray packaging.tensors PROPERTIES FIXTURES_REQUIRED pip)
 get_directory_property(packaging_tests TESTS)

@@ -178,6 +178,11 @@ class Outputs(unittest.TestCase):
             (len(shotseg.split(DATA, "none", dry_run=True, **limits)), Path("none").exists()), (len(clips), False)
         )
 
+    def test_clips_take_a_size_a_rate_and_a_length(self):
+        files = shotseg.split(DATA, "shaped", size=(64, 48), fps=16, frames=17, preset="ultrafast")
+        video = shotseg.detect(files[1]).video
+        self.assertEqual((len(files), video.width, video.height, video.frame_rate, video.frames), (3, 64, 48, 16, 17))
+
     def test_saving_and_loading(self):
         RESULT.save("small.json")
         RESULT.save(Path("small.edl"), reel="A1")

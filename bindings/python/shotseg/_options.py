@@ -51,6 +51,8 @@ _UNSET: dict[str, tuple[object, ...]] = {
     "crop": ("0:0:0:0",), "describe": ("",), "max_seconds": (0, math.inf),
 }  # fmt: skip
 
+_SEPARATORS = {"crop": ":", "aspect": ":", "size": "x"}  # of the values in a tuple
+
 _PYSCENEDETECTS = {
     "threshold": "sensitivity", "adaptive_threshold": "sensitivity", "min_scene_len": "min_shot_frames",
     "start_time": "start", "end_time": "end", "framerate": "frame_rate", "frame_skip": "fast", "num_images": "stills",
@@ -79,12 +81,12 @@ def rate(value: Any) -> Fraction:
 
 def _text(name: str, value: Any) -> bytes | None:
     if not isinstance(value, (str, bytes)) and getattr(value, "ndim", None) != 0 and hasattr(value, "__iter__"):
-        value = (":" if name == "crop" else ",").join(map(str, value))
+        value = _SEPARATORS.get(name, ",").join(map(str, value))
     if value is None or value in _UNSET.get(name, ()):
         return None
     if OPTIONS[name].value is None:
         return b"true" if value else b"false"
-    if name == "frame_rate":
+    if name in ("frame_rate", "fps"):
         return b"%d/%d" % rate(value).as_integer_ratio()
     if isinstance(value, (str, bytes, os.PathLike)):
         return os.fsencode(value)
