@@ -26,15 +26,13 @@ bool ss_analysis_open(Analysis *analysis, shotseg_context *context, const shotse
     return true;
 }
 
-bool ss_analysis_choose_backend(Analysis *analysis, int cpu_threads, Team *team, shotseg_error *error) {
-    const shotseg_context *context = analysis->context;
-    const BackendSettings settings = {context->profile, cpu_threads, .edges = context->edges, .team = team};
-    analysis->backend = cpu_threads ? &OMP_BACKEND : &CUDA_BACKEND;
-    analysis->backend_state = cpu_threads ? OMP_BACKEND.open(&settings, error) : context->cuda;
-    if (!analysis->backend_state)
+bool ss_analysis_open_backend(Analysis *analysis, shotseg_backend which, int threads, Team *team,
+                              shotseg_error *error) {
+    OpenBackend *opened = &analysis->backend;
+    if (!ss_backend_open(opened, analysis->context, which, threads, team, error))
         return false;
     analysis->measurer = ss_measurer_open(
-        &(MeasurerSettings){context->profile, analysis->backend, analysis->backend_state, team, analysis->classifier});
+        &(MeasurerSettings){analysis->context->profile, opened->backend, opened->state, team, analysis->classifier});
     if (!analysis->measurer)
         return ss_out_of_memory(error);
     return true;
@@ -127,7 +125,7 @@ static bool fill_result(Analysis *analysis) {
         !ss_result_warn(result, "damaged: errors in %" PRId64 " or more frames, the first at %.3f s",
                         analysis->damaged_frames, result->damage.items[0].start.time))
         return false;
-    result->run.backend = analysis->backend->name;
+    result->run.backend = analysis->backend.backend->name;
     result->run.threads = analysis->context->options.threads;
     result->run.seconds = round((ss_now() - analysis->started) * 1e3) / 1e3;
     if (!ss_save_settings(analysis->context, result))
@@ -166,8 +164,7 @@ void ss_analysis_close(Analysis *analysis) {
     ss_classifier_close(analysis->classifier);
     ss_observers_close(analysis->observers);
     shotseg_result_free(analysis->result);
-    if (analysis->backend == &OMP_BACKEND && analysis->backend_state)
-        OMP_BACKEND.close(analysis->backend_state);
+    ss_backend_close(&analysis->backend);
     ss_measurer_close(analysis->measurer);
     *analysis = (Analysis){0};
 }

@@ -4,15 +4,14 @@
 #include "base/team.h"
 #include "classifier/classifier.h"
 #include "decode/parallel/reducer.h"
-#include "job/context.h"
+#include "job/backends.h"
 #include "job/measurer.h"
 #include "job/observers.h"
 #include "result/result.h"
 
 typedef struct {
     shotseg_context *context;
-    const Backend *backend;
-    void *backend_state;
+    OpenBackend backend;
     Classifier *classifier;
     Observers *observers;
     shotseg_result *result;
@@ -28,9 +27,8 @@ typedef struct {
 /* Close it whatever the outcome. */
 bool ss_analysis_open(Analysis *analysis, shotseg_context *context, const shotseg_video *video, Timeline timeline,
                       shotseg_error *error);
-/* Before the first frame. With 0 `cpu_threads` it takes the context's CUDA backend, which must be open. `team` may be
- * NULL, and must otherwise last until the analysis has finished. */
-bool ss_analysis_choose_backend(Analysis *analysis, int cpu_threads, Team *team, shotseg_error *error);
+/* Before the first frame; see ss_backend_open(). `team` must outlive the calls that add frames. */
+bool ss_analysis_open_backend(Analysis *analysis, shotseg_backend which, int threads, Team *team, shotseg_error *error);
 
 /* Otherwise pictures that were reduced on the GPU may stay there. */
 bool ss_analysis_needs_host_pictures(const Analysis *analysis);

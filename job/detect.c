@@ -65,8 +65,8 @@ static bool analyse_frames(DetectionAttempt *attempt, Pipeline *pipeline, shotse
     Analysis *analysis = &attempt->analysis;
     if (!ss_place_measures(attempt->context, &attempt->placement, error))
         return false;
-    const int cpu_threads = attempt->placement.gpu_measures ? 0 : attempt->context->options.threads;
-    if (!ss_analysis_choose_backend(analysis, cpu_threads, &attempt->team, error))
+    const shotseg_backend backend = attempt->placement.gpu_measures ? SHOTSEG_BACKEND_CUDA : SHOTSEG_BACKEND_OMP;
+    if (!ss_analysis_open_backend(analysis, backend, attempt->context->options.threads, &attempt->team, error))
         return false;
 
     while (!ss_analysis_past_range(analysis)) {

@@ -29,8 +29,6 @@ static const enum AVPixelFormat FORMATS[] = {
 
 static bool start(shotseg_stream *stream, shotseg_context *context, const shotseg_video *video, shotseg_error *error) {
     stream->cuda = context->options.backend == SHOTSEG_BACKEND_CUDA;
-    if (stream->cuda && !ss_context_cuda(context, error))
-        return false;
     stream->wrapper = av_frame_alloc();
     if (!stream->wrapper)
         return ss_out_of_memory(error);
@@ -38,7 +36,8 @@ static bool start(shotseg_stream *stream, shotseg_context *context, const shotse
     if (!ss_analysis_open(&stream->analysis, context, video, timeline, error))
         return false;
     const int threads = SS_MIN(context->options.threads, context->profile->thumbnails ? 2 : STREAM_BATCH);
-    return ss_analysis_choose_backend(&stream->analysis, stream->cuda ? 0 : threads, NULL, error);
+    return ss_analysis_open_backend(&stream->analysis, stream->cuda ? SHOTSEG_BACKEND_CUDA : SHOTSEG_BACKEND_OMP,
+                                    threads, NULL, error);
 }
 
 shotseg_stream *shotseg_stream_open(shotseg_context *context, shotseg_ratio frame_rate, shotseg_ratio time_base,
