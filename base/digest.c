@@ -35,9 +35,11 @@ static ContentDigest digest_to_end(int file) {
     if (!hash)
         return (ContentDigest){""};
     uint8_t block[1 << 16];
-    ssize_t size;
-    while ((size = read(file, block, sizeof block)) > 0)
+    ssize_t size = read(file, block, sizeof block);
+    while (size > 0) {
         av_hash_update(hash, block, (size_t)size);
+        size = read(file, block, sizeof block);
+    }
     const ContentDigest digest = end_hash(hash);
     return size == 0 ? digest : (ContentDigest){""};
 }

@@ -68,7 +68,8 @@ bool ss_option_choice(const Option *option, const char *text, void *field, shots
 }
 
 bool ss_option_text(const Option *option, const char *text, void *field, shotseg_error *error) {
-    (void)option, (void)error;
+    (void)option;
+    (void)error;
     *(const char **)field = text;
     return true;
 }

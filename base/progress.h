@@ -12,7 +12,9 @@ typedef struct {
 
 /* False, with the error set, once the job is cancelled. `total` is 0 if unknown. `watch` may be NULL. */
 static inline bool ss_progress(const Progress *watch, int64_t done, int64_t total, shotseg_error *error) {
-    return !watch || !watch->on_progress ||
-           watch->on_progress(watch->user, &(shotseg_progress){done, total, 0, watch->unit}) ||
-           ss_fail(error, SHOTSEG_ERROR_CANCELLED, "cancelled");
+    if (!watch || !watch->on_progress)
+        return true;
+    if (!watch->on_progress(watch->user, &(shotseg_progress){done, total, 0, watch->unit}))
+        return ss_fail(error, SHOTSEG_ERROR_CANCELLED, "cancelled");
+    return true;
 }

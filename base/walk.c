@@ -12,8 +12,13 @@ static int by_bytes(const FTSENT **a, const FTSENT **b) {
 
 bool ss_walk(const char *root, EntryVisitor visit, void *user) {
     FTS *tree = fts_open((char *[]){(char *)root, NULL}, FTS_LOGICAL, by_bytes);
-    WalkStep step = tree ? WALK_ON : visit(user, &(Entry){root, "", .failure = errno});
-    for (FTSENT *found; tree && step != WALK_STOP && (found = fts_read(tree));) {
+    if (!tree)
+        return visit(user, &(Entry){root, "", .failure = errno}) != WALK_STOP;
+    WalkStep step = WALK_ON;
+    while (step != WALK_STOP) {
+        FTSENT *found = fts_read(tree);
+        if (!found)
+            break;
         const int kind = found->fts_info;
         if (kind == FTS_DP || kind == FTS_DC)
             continue;
@@ -23,11 +28,11 @@ bool ss_walk(const char *root, EntryVisitor visit, void *user) {
             entry.failure = found->fts_errno;
         else if (kind == FTS_SLNONE && stat(entry.path, &entry.status) != 0)
             entry.failure = errno;
-        if ((step = visit(user, &entry)) == WALK_PAST_FOLDER)
+        step = visit(user, &entry);
+        if (step == WALK_PAST_FOLDER)
             fts_set(tree, found, FTS_SKIP);
     }
-    if (tree)
-        fts_close(tree);
+    fts_close(tree);
     return step != WALK_STOP;
 }
 
@@ -37,7 +42,9 @@ bool ss_same_path(const char *a, const char *b) {
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
+    (void)status;
+    (void)kind;
+    (void)place;
     return remove(path);
 }
 

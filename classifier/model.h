@@ -42,7 +42,7 @@ static inline size_t ss_layer_size(const Layer *layer) {
 }
 
 static inline const Profile *ss_model_profile(const Model *model) {
-    return (model->first_format ? ss_box_profile : ss_profile)(model->profile);
+    return model->first_format ? ss_box_profile(model->profile) : ss_profile(model->profile);
 }
 
 /* Adds a layer of zeros; NULL if memory ran out. */

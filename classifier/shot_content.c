@@ -37,10 +37,10 @@ static Margins as_shown(Margins stored, const shotseg_video *video) {
 
 typedef struct {
     double start, length;
-} Extent;
+} AxisPart;
 
 /* Along one axis. The crop is in pixels, of which the picture has `size`. */
-static Extent extent_of(int first_margin, int last_margin, int crop_start, int crop_length, int size) {
+static AxisPart part_of_axis(int first_margin, int last_margin, int crop_start, int crop_length, int size) {
     double from = 0, to = 1;
     if (crop_length > 0 && size > 0) {
         from = SS_CLAMP((double)crop_start / size, 0, 1);
@@ -48,7 +48,7 @@ static Extent extent_of(int first_margin, int last_margin, int crop_start, int c
     }
     const double start = round(from * MARGIN_UNITS + (to - from) * first_margin);
     const double end = round(to * MARGIN_UNITS - (to - from) * last_margin);
-    return (Extent){start / MARGIN_UNITS, (end - start) / MARGIN_UNITS};
+    return (AxisPart){start / MARGIN_UNITS, (end - start) / MARGIN_UNITS};
 }
 
 shotseg_box ss_shot_content(const Track *track, int64_t start, int64_t end, const shotseg_video *video,
@@ -56,7 +56,7 @@ shotseg_box ss_shot_content(const Track *track, int64_t start, int64_t end, cons
     const Margins margins = as_shown(median_margins(track, start, end), video);
     const bool sideways = video->rotation % 180;
     const int width = sideways ? video->height : video->width, height = sideways ? video->width : video->height;
-    const Extent across = extent_of(margins.sides[LEFT], margins.sides[RIGHT], crop.x, crop.width, width);
-    const Extent down = extent_of(margins.sides[TOP], margins.sides[BOTTOM], crop.y, crop.height, height);
+    const AxisPart across = part_of_axis(margins.sides[LEFT], margins.sides[RIGHT], crop.x, crop.width, width);
+    const AxisPart down = part_of_axis(margins.sides[TOP], margins.sides[BOTTOM], crop.y, crop.height, height);
     return (shotseg_box){across.start, down.start, across.length, down.length};
 }

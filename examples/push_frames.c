@@ -33,12 +33,20 @@ int main(void) {
     options.on_transition = print_transition;
     shotseg_error error;
     shotseg_context *context = shotseg_open(&options, &error);
-    shotseg_stream *stream =
-        context ? shotseg_stream_open(context, (shotseg_ratio){RATE, 1}, (shotseg_ratio){1, RATE}, &error) : NULL;
-    shotseg_result *result = stream && push_all(stream, &error) ? shotseg_stream_finish(stream, &error) : NULL;
-    const bool finished = result;
-    if (!finished)
+    shotseg_stream *stream = NULL;
+    shotseg_result *result = NULL;
+    if (!context)
+        goto done;
+    stream = shotseg_stream_open(context, (shotseg_ratio){RATE, 1}, (shotseg_ratio){1, RATE}, &error);
+    if (!stream)
+        goto done;
+    if (!push_all(stream, &error))
+        goto done;
+    result = shotseg_stream_finish(stream, &error);
+done:
+    if (!result)
         fprintf(stderr, "%s\n", error.message);
+    const bool finished = result;
     shotseg_result_free(result);
     shotseg_stream_close(stream);
     shotseg_close(context);

@@ -12,7 +12,8 @@ void ss_gpu_restore_thread(void) {
 }
 
 bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
-    (void)device, (void)info;
+    (void)device;
+    (void)info;
     return ss_fail(error, SHOTSEG_ERROR_DEVICE, "no usable GPU: this shotseg was built without CUDA");
 }
 
@@ -35,12 +36,18 @@ void ss_gpu_free(void *memory) {
 }
 
 bool ss_gpu_copy(void *queue, void *to, const void *from, size_t bytes) {
-    (void)queue, (void)to, (void)from, (void)bytes;
+    (void)queue;
+    (void)to;
+    (void)from;
+    (void)bytes;
     return false;
 }
 
 bool ss_gpu_reduce(void *queue, const Image *image, PictureSize size, uint8_t *picture) {
-    (void)queue, (void)image, (void)size, (void)picture;
+    (void)queue;
+    (void)image;
+    (void)size;
+    (void)picture;
     return false;
 }
 

@@ -12,7 +12,9 @@ static void add_images(GPtrArray *inputs, const char *sequence) {
     g_autofree char *folder =
         g_file_test(sequence, G_FILE_TEST_IS_DIR) ? g_strdup(sequence) : g_path_get_dirname(sequence);
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
-    for (const char *name; listing && (name = g_dir_read_name(listing));)
+    if (!listing)
+        return;
+    for (const char *name = g_dir_read_name(listing); name; name = g_dir_read_name(listing))
         if (ss_named_as_image(name))
             g_ptr_array_add(inputs, g_build_filename(folder, name, NULL));
 }

@@ -71,5 +71,7 @@ bool ss_place(shotseg_context *context, const Input *input, double frames, Place
 }
 
 bool ss_place_measures(shotseg_context *context, Placement *placement, shotseg_error *error) {
-    return !placement->gpu_measures || context->cuda || start_gpu(context, placement, NULL, error);
+    if (!placement->gpu_measures || context->cuda)
+        return true;
+    return start_gpu(context, placement, NULL, error);
 }

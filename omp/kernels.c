@@ -5,7 +5,8 @@
 
 /* The CPU needs no choosing, and its work is done on return. */
 static bool always_ready(const Launch *launch, shotseg_error *error) {
-    (void)launch, (void)error;
+    (void)launch;
+    (void)error;
     return true;
 }
 

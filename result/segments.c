@@ -40,12 +40,18 @@ static const shotseg_segment *filler_at(const shotseg_result *result, int64_t fr
 }
 
 shotseg_span ss_without_segments(const shotseg_result *result, shotseg_span span) {
-    for (const shotseg_segment *filler;
-         span.start.frame < span.end.frame && (filler = filler_at(result, span.start.frame));)
+    while (span.start.frame < span.end.frame) {
+        const shotseg_segment *filler = filler_at(result, span.start.frame);
+        if (!filler)
+            break;
         span.start = filler->end.frame < span.end.frame ? filler->end : span.end;
-    for (const shotseg_segment *filler;
-         span.start.frame < span.end.frame && (filler = filler_at(result, span.end.frame - 1));)
+    }
+    while (span.start.frame < span.end.frame) {
+        const shotseg_segment *filler = filler_at(result, span.end.frame - 1);
+        if (!filler)
+            break;
         span.end = filler->start;
+    }
     return span;
 }
 

@@ -10,7 +10,7 @@ static int row_count(const Viewer *viewer) {
 
 static void draw_row(cairo_t *canvas, const Viewer *viewer, int row, int y, const Mark *mark, int64_t frame,
                      TextStyle style, const char *text) {
-    const Area box = viewer->layout.list;
+    const ScreenArea box = viewer->layout.list;
     if (mark && mark->type != SHOTSEG_CUT)
         ss_fill_box(canvas, ss_transition_colour(mark->type), box.x, y + 1, 3, LINE - 2);
     ss_draw_text(canvas, (TextStyle){12, PALE_INK, .alignment = ALIGN_RIGHT}, box.x + 40, y + 3, "%d", row + 1);
@@ -41,7 +41,7 @@ static void draw_doubt(cairo_t *canvas, const Viewer *viewer, int place, int y) 
 }
 
 void draw_list(cairo_t *canvas, Viewer *viewer) {
-    const Area box = viewer->layout.list;
+    const ScreenArea box = viewer->layout.list;
     const int count = row_count(viewer), shown = SS_MAX((box.height - HEADING) / LINE, 1);
     const int current = viewer->in_queue ? queue_place(viewer) : ss_review_after(&viewer->review, viewer->frame);
     if (!viewer->list_scrolled && (current < viewer->first_row || current >= viewer->first_row + shown))

@@ -27,13 +27,15 @@ static const Option OPTIONS[] = {
     SHOTS_OPTION,
     JOIN_OPTION,
     {{0}}};
-static const Command COMMAND = {"VIDEO",
-                                "Opens a window to review and correct transitions. It shows its keys, saves every "
-                                "change, and resumes from earlier corrections.\v"
-                                "Examples:\n"
-                                "  shotseg view film.mp4\n"
-                                "  shotseg view film.mp4 --shots film-Scenes.csv -o checked.json",
-                                FOR_DETECTING, OPTIONS};
+static const Command COMMAND = {
+    "VIDEO\nRESULT",
+    "Opens a window in which to check and correct the transitions. The window lists its keys. Every change is saved at "
+    "once, and the next run continues from the saved corrections.\v"
+    "Examples:\n"
+    "  shotseg view film.mp4\n"
+    "  shotseg view film.json\n"
+    "  shotseg view film.mp4 --shots film-Scenes.csv -o checked.json",
+    FOR_DETECTING, OPTIONS};
 
 static char *json_beside(const char *path) {
     g_autofree char *plain = g_canonicalize_filename(path, NULL);

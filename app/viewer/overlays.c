@@ -27,7 +27,7 @@ static uint8_t *mask_row(cairo_surface_t *mask, int y) {
 }
 
 /* Edges are found in the picture as it is stored, so they must be rotated as the picture is for display. */
-static void draw_edges(cairo_t *canvas, const Inspection *inspection, Area picture, int rotation) {
+static void draw_edges(cairo_t *canvas, const Inspection *inspection, ScreenArea picture, int rotation) {
     const PictureSize size = inspection->size;
     cairo_surface_t *mask = cairo_image_surface_create(CAIRO_FORMAT_A8, size.width, size.height);
     for (int y = 0; y < cairo_image_surface_get_height(mask); y++)
@@ -94,7 +94,7 @@ static const Inspection *inspect(Viewer *viewer) {
     return viewer->inspection;
 }
 
-void draw_overlays(cairo_t *canvas, Viewer *viewer, Area picture) {
+void draw_overlays(cairo_t *canvas, Viewer *viewer, ScreenArea picture) {
     if (!viewer->show_edges && !viewer->show_table && !viewer->show_histogram)
         return;
     const Inspection *inspection = inspect(viewer);

@@ -9,16 +9,16 @@ static Layout lay_out(int width, int height) {
     const int inner = width - 2 * MARGIN, side = inner / 5, side_x = width - MARGIN - side;
     const int key_height = LINE * ((LEGEND_WIDTH + inner - 1) / inner), timeline_height = SS_MAX(height / 6, 100);
     Layout layout = {.keys = {MARGIN, height - MARGIN / 2 - key_height, inner, key_height}};
-    layout.timeline = (Area){MARGIN, layout.keys.y - 8 - timeline_height, inner, timeline_height};
-    layout.overview = (Area){MARGIN, layout.timeline.y - 6 - OVERVIEW_HEIGHT, inner, OVERVIEW_HEIGHT};
-    layout.status = (Area){MARGIN, layout.overview.y - 4 - LINE, inner, LINE};
-    layout.list = (Area){MARGIN, MARGIN, LIST_WIDTH, layout.status.y - MARGIN - 8};
-    layout.stage = (Area){2 * MARGIN + LIST_WIDTH, MARGIN, inner - LIST_WIDTH - MARGIN, layout.list.height};
-    layout.picture = (Area){layout.stage.x, MARGIN, layout.stage.width - side - MARGIN, layout.stage.height};
-    layout.details = (Area){side_x, MARGIN, side, 2 * LINE + 8};
+    layout.timeline = (ScreenArea){MARGIN, layout.keys.y - 8 - timeline_height, inner, timeline_height};
+    layout.overview = (ScreenArea){MARGIN, layout.timeline.y - 6 - OVERVIEW_HEIGHT, inner, OVERVIEW_HEIGHT};
+    layout.status = (ScreenArea){MARGIN, layout.overview.y - 4 - LINE, inner, LINE};
+    layout.list = (ScreenArea){MARGIN, MARGIN, LIST_WIDTH, layout.status.y - MARGIN - 8};
+    layout.stage = (ScreenArea){2 * MARGIN + LIST_WIDTH, MARGIN, inner - LIST_WIDTH - MARGIN, layout.list.height};
+    layout.picture = (ScreenArea){layout.stage.x, MARGIN, layout.stage.width - side - MARGIN, layout.stage.height};
+    layout.details = (ScreenArea){side_x, MARGIN, side, 2 * LINE + 8};
     const int side_height = (layout.picture.height - layout.details.height) / 2 - LINE - 4;
-    layout.before = (Area){side_x, MARGIN + layout.details.height + LINE + 4, side, side_height};
-    layout.after = (Area){side_x, layout.before.y + side_height + LINE + 4, side, side_height};
+    layout.before = (ScreenArea){side_x, MARGIN + layout.details.height + LINE + 4, side, side_height};
+    layout.after = (ScreenArea){side_x, layout.before.y + side_height + LINE + 4, side, side_height};
     return layout;
 }
 
@@ -26,7 +26,7 @@ static Layout lay_out(int width, int height) {
 static void draw_prompt(cairo_t *canvas, const Viewer *viewer) {
     static const char *const LABELS[] = {"", "Go to a timecode, time, frame or #shot:", "Title:", "Note:"};
     enum { LETTER_WIDTH = 9 };
-    const Area box = viewer->layout.status;
+    const ScreenArea box = viewer->layout.status;
     ss_fill_box(canvas, HIGHLIGHT, box.x, box.y - 2, box.width, box.height + 2);
     const double taken =
         14 + ss_draw_text(canvas, (TextStyle){TEXT_SIZE, INK, true}, box.x + 6, box.y, "%s", LABELS[viewer->prompt]);
@@ -38,7 +38,7 @@ static void draw_prompt(cairo_t *canvas, const Viewer *viewer) {
 }
 
 static void draw_status(cairo_t *canvas, const Viewer *viewer) {
-    const Area box = viewer->layout.status;
+    const ScreenArea box = viewer->layout.status;
     const int shot = ss_review_after(&viewer->review, viewer->frame);
     double taken = MARGIN + ss_draw_text(canvas, (TextStyle){16, INK, true}, box.x, box.y - 2, "%s",
                                          viewer_timecode(viewer, viewer->frame).text);
@@ -62,7 +62,7 @@ static void draw_status(cairo_t *canvas, const Viewer *viewer) {
     ss_draw_text(canvas, style, box.x + box.width, box.y, "%s", text);
 }
 
-static void draw_keys(cairo_t *canvas, Area box, const KeyHelp *legend) {
+static void draw_keys(cairo_t *canvas, ScreenArea box, const KeyHelp *legend) {
     enum { LETTER_WIDTH = 7 };
     double x = box.x, y = box.y;
     for (size_t i = 0; legend[i][0]; i++) {

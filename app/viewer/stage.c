@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 /* Returns the part of the box that the frame covers. */
-static Area draw_frame(cairo_t *canvas, Area box, FrameView *view, Frames *frames, int64_t number) {
+static ScreenArea draw_frame(cairo_t *canvas, ScreenArea box, FrameView *view, Frames *frames, int64_t number) {
     ss_fill_box(canvas, 0, box.x, box.y, box.width, box.height);
     cairo_surface_t *surface = frame_view_update(view, frames, number, box.width, box.height);
     if (!surface) {
@@ -14,7 +14,7 @@ static Area draw_frame(cairo_t *canvas, Area box, FrameView *view, Frames *frame
     }
     const double width = cairo_image_surface_get_width(surface), height = cairo_image_surface_get_height(surface);
     const double scale = fmin(box.width / width, box.height / height);
-    Area covered = {.width = (int)(width * scale), .height = (int)(height * scale)};
+    ScreenArea covered = {.width = (int)(width * scale), .height = (int)(height * scale)};
     covered.x = box.x + (box.width - covered.width) / 2;
     covered.y = box.y + (box.height - covered.height) / 2;
     cairo_save(canvas);
@@ -28,7 +28,8 @@ static Area draw_frame(cairo_t *canvas, Area box, FrameView *view, Frames *frame
 }
 
 /* Draws a frame other than the current one, with its label above it. */
-static void draw_side(cairo_t *canvas, Viewer *viewer, Area box, FrameView *view, const char *label, int64_t frame) {
+static void draw_side(cairo_t *canvas, Viewer *viewer, ScreenArea box, FrameView *view, const char *label,
+                      int64_t frame) {
     frame = SS_CLAMP(frame, viewer->review.span.start.frame, viewer->review.span.end.frame - 1);
     if (viewer->speed && view->number != frame) /* seeking would stall the picture */
         return;
@@ -38,7 +39,8 @@ static void draw_side(cairo_t *canvas, Viewer *viewer, Area box, FrameView *view
 }
 
 /* Returns its width. */
-static double draw_heading(cairo_t *canvas, const Viewer *viewer, Area box, const Mark *mark, const char *ending) {
+static double draw_heading(cairo_t *canvas, const Viewer *viewer, ScreenArea box, const Mark *mark,
+                           const char *ending) {
     const TextStyle style = {16, mark->type == SHOTSEG_CUT ? INK : ss_transition_colour(mark->type), true,
                              .max_width = box.width};
     return ss_draw_text(canvas, style, box.x, box.y, "%s at %s%s", shotseg_transition_name(mark->type),
@@ -46,7 +48,7 @@ static double draw_heading(cairo_t *canvas, const Viewer *viewer, Area box, cons
 }
 
 static void draw_chosen(cairo_t *canvas, Viewer *viewer) {
-    const Area box = viewer->layout.details;
+    const ScreenArea box = viewer->layout.details;
     const Mark *mark = viewer_chosen(viewer);
     const TextStyle plain = {TEXT_SIZE, PALE_INK, .max_width = box.width};
     if (!mark) {
@@ -67,7 +69,7 @@ static void draw_chosen(cairo_t *canvas, Viewer *viewer) {
  * strip tells a flash from a cut. */
 static void draw_question(cairo_t *canvas, Viewer *viewer) {
     enum { GAP = 6 };
-    const Area box = viewer->layout.stage;
+    const ScreenArea box = viewer->layout.stage;
     const Mark *mark = &viewer->doubt.mark;
     const double taken = draw_heading(canvas, viewer, box, mark, "?") + MARGIN;
     ss_draw_text(canvas, (TextStyle){TEXT_SIZE, DOUBT_COLOUR, .max_width = fmax(box.width - taken, 1)}, box.x + taken,
@@ -78,9 +80,9 @@ static void draw_question(cairo_t *canvas, Viewer *viewer) {
     const int64_t reach = SS_MAX(mark->end - mark->start + 1, STRIP_FRAMES - 1);
     const int64_t first = (mark->start + mark->end - reach) / 2;
     for (int i = 0; i < STRIP_FRAMES; i++)
-        draw_side(canvas, viewer, (Area){box.x + i * step, box.y + box.height - height, step - GAP, height},
+        draw_side(canvas, viewer, (ScreenArea){box.x + i * step, box.y + box.height - height, step - GAP, height},
                   &viewer->strip[i], "", first + i * reach / (STRIP_FRAMES - 1));
-    Area side = {box.x, box.y + 2 * LINE + 8, 3 * step - GAP, box.height - height - 3 * LINE - 16};
+    ScreenArea side = {box.x, box.y + 2 * LINE + 8, 3 * step - GAP, box.height - height - 3 * LINE - 16};
     draw_side(canvas, viewer, side, &viewer->before, "Before: frame ", mark->start - 1);
     side.x += 3 * step;
     draw_side(canvas, viewer, side, &viewer->after, "After: frame ", mark->end);
@@ -91,7 +93,8 @@ void draw_stage(cairo_t *canvas, Viewer *viewer) {
         draw_question(canvas, viewer);
         return;
     }
-    const Area picture = draw_frame(canvas, viewer->layout.picture, &viewer->picture, &viewer->frames, viewer->frame);
+    const ScreenArea picture =
+        draw_frame(canvas, viewer->layout.picture, &viewer->picture, &viewer->frames, viewer->frame);
     draw_overlays(canvas, viewer, picture);
     draw_chosen(canvas, viewer);
 }

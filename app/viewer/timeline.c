@@ -14,7 +14,7 @@ static const struct {
 
 /* A run of frames drawn across a box. */
 typedef struct {
-    Area box;
+    ScreenArea box;
     int64_t first, frames;
 } Axis;
 
@@ -66,7 +66,7 @@ static double x_of(Axis axis, double frame) {
 int64_t timeline_frame_at(const Viewer *viewer, int x, int y) {
     const Axis axes[] = {overview_axis(viewer), timeline_axis(viewer)};
     for (size_t i = 0; i < SS_COUNT(axes); i++) {
-        const Area box = axes[i].box;
+        const ScreenArea box = axes[i].box;
         if (y >= box.y && y < box.y + box.height)
             return axes[i].first + SS_CLAMP(x - box.x, 0, box.width - 1) * axes[i].frames / box.width;
     }
@@ -210,7 +210,7 @@ static void draw_curves(cairo_t *canvas, const Viewer *viewer, Axis axis) {
     }
 }
 
-static void draw_progress(cairo_t *canvas, const Viewer *viewer, Area box) {
+static void draw_progress(cairo_t *canvas, const Viewer *viewer, ScreenArea box) {
     const TextStyle style = {12, INK, .alignment = ALIGN_RIGHT, .max_width = box.width / 2.0};
     const Axis whole = overview_axis(viewer);
     const int x = box.x + box.width - 6, y = box.y + box.height - 18;

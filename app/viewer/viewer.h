@@ -11,10 +11,10 @@
 
 typedef struct {
     int x, y, width, height;
-} Area;
+} ScreenArea;
 
 typedef struct {
-    Area list, picture, before, after, details, stage, status, overview, timeline, keys;
+    ScreenArea list, picture, before, after, details, stage, status, overview, timeline, keys;
 } Layout;
 
 enum { BACKGROUND = 0x141518, PANEL = 0x202227, INK = 0xeceef1, PALE_INK = 0x9aa1ab, ALARM = 0xff6b6f };
@@ -85,7 +85,7 @@ static inline int confidence_percent(double confidence) {
     return (int)(100 * confidence + 1e-6);
 }
 
-static inline bool area_holds(Area area, int x, int y) {
+static inline bool area_holds(ScreenArea area, int x, int y) {
     return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
 }
 
@@ -135,7 +135,7 @@ const KeyHelp *key_legend(const Viewer *viewer);
 /* screen.c, stage.c and overlays.c */
 void draw_screen(cairo_t *canvas, Viewer *viewer, int width, int height);
 void draw_stage(cairo_t *canvas, Viewer *viewer);
-void draw_overlays(cairo_t *canvas, Viewer *viewer, Area picture);
+void draw_overlays(cairo_t *canvas, Viewer *viewer, ScreenArea picture);
 
 /* list.c: the shots, or the queue. */
 void draw_list(cairo_t *canvas, Viewer *viewer);

@@ -277,7 +277,9 @@ static bool copy_clip(Copier *copier, Clip *clip, shotseg_error *error) {
     const int status = ss_muxer_finish(&copier->muxer, write_file(copier, clip));
     if (status < 0)
         ss_clip_fail(split, clip, status, NULL, error);
-    if (!ss_sound_tracks_end(&copier->sounds, split, error) || !ss_read_intact(&plan->reader.input, error))
+    if (!ss_sound_tracks_end(&copier->sounds, split, error))
+        return false;
+    if (!ss_read_intact(&plan->reader.input, error))
         return false;
     if (status < 0)
         return false;

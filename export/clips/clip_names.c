@@ -27,7 +27,7 @@ static int take_field(const char **text) {
 }
 
 char *ss_unknown_name_field(const char *text) {
-    while ((text = strchr(text, '$')))
+    for (text = strchr(text, '$'); text; text = strchr(text, '$'))
         if (take_field(&text) == FIELD_COUNT)
             return g_strndup(text, 1 + strspn(text + 1, G_CSET_A_2_Z G_CSET_a_2_z "_{}"));
     return NULL;

@@ -9,12 +9,15 @@ static bool refuse(const char *path, shotseg_error *error) {
 
 bool ss_check_webdataset(const char *path, const shotseg_video *video, const SplitSettings *settings,
                          const Split *split, shotseg_error *error) {
-    (void)video, (void)settings, (void)split;
+    (void)video;
+    (void)settings;
+    (void)split;
     return refuse(path, error);
 }
 
 bool ss_add_to_webdataset(const char *path, const Split *split, const json_t *manifest, shotseg_error *error) {
-    (void)split, (void)manifest;
+    (void)split;
+    (void)manifest;
     return refuse(path, error);
 }
 

@@ -33,7 +33,8 @@ static void write_seconds(FILE *stream, int64_t milliseconds) {
 /* Subtitle Edit's: the seconds of each change of shot. The start of the video or of a range is no change. */
 bool ss_write_shotchanges(FILE *stream, const shotseg_result *result, const ExportSettings *settings,
                           shotseg_error *error) {
-    (void)settings, (void)error;
+    (void)settings;
+    (void)error;
     g_autoptr(GArray) edges = shot_edges(result);
     for (guint i = 0; i < edges->len; i++) {
         const shotseg_position edge = g_array_index(edges, shotseg_position, i);
@@ -48,7 +49,8 @@ bool ss_write_shotchanges(FILE *stream, const shotseg_result *result, const Expo
 /* Aegisub reads past the rate, and writes 0 there itself. */
 bool ss_write_aegisub(FILE *stream, const shotseg_result *result, const ExportSettings *settings,
                       shotseg_error *error) {
-    (void)settings, (void)error;
+    (void)settings;
+    (void)error;
     fputs("# keyframe format v1\nfps 0\n", stream);
     g_autoptr(GArray) edges = shot_edges(result);
     for (guint i = 0; i < edges->len; i++)
@@ -83,7 +85,8 @@ bool ss_write_av1an(FILE *stream, const shotseg_result *result, const ExportSett
  * end, so the end is the last millisecond before the next shot. */
 bool ss_write_losslesscut(FILE *stream, const shotseg_result *result, const ExportSettings *settings,
                           shotseg_error *error) {
-    (void)settings, (void)error;
+    (void)settings;
+    (void)error;
     FOR_EACH_SHOT(i, result) {
         const shotseg_shot *shot = &result->shots.items[i];
         json_auto_t *text = ss_shot_text(result, i);

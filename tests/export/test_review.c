@@ -28,7 +28,9 @@ static bool edit_at_random(Review *review, Random *random) {
         ss_review_set_remark(review, ss_review_after(review, frame), frame & 1, frame & 2 ? "é" : "");
         return true;
     default:
-        return (ss_chance(random, 0.6f) ? ss_review_undo : ss_review_redo)(review) >= 0;
+        if (ss_chance(random, 0.6f))
+            return ss_review_undo(review) >= 0;
+        return ss_review_redo(review) >= 0;
     }
 }
 

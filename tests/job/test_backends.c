@@ -15,9 +15,9 @@
 
 static bool cuda;
 
-typedef enum { BLANK, NOISE, CHECKS, BLOBS, PATTERNS } Pattern;
+typedef enum { BLANK, NOISE, CHECKS, BLOBS, PATTERNS } TestPattern;
 
-static void draw(Random *random, Pattern pattern, PictureSize size, uint8_t *picture) {
+static void draw(Random *random, TestPattern pattern, PictureSize size, uint8_t *picture) {
     const int period = ss_between(random, 2, 9), level = ss_between(random, 0, 255), slant = ss_between(random, 0, 7);
     for (size_t i = 0; i < ss_picture_bytes(size); i++) {
         const int x = (int)(i % size.width), y = (int)(i / size.width);
@@ -226,7 +226,8 @@ static void reducing(void **state) {
 }
 
 int main(int argc, char **argv) {
-    if ((cuda = argc > 1 && strcmp(argv[1], "cuda") == 0) && !ss_gpu_count()) {
+    cuda = argc > 1 && strcmp(argv[1], "cuda") == 0;
+    if (cuda && !ss_gpu_count()) {
         puts("skipped: no GPU");
         return TEST_SKIPPED;
     }

@@ -155,7 +155,8 @@ static void options_may_be_older_or_newer(void **state) {
 }
 
 int main(int argc, char **argv) {
-    if ((cuda = argc > 1 && strcmp(argv[1], "cuda") == 0) && !ss_gpu_count()) {
+    cuda = argc > 1 && strcmp(argv[1], "cuda") == 0;
+    if (cuda && !ss_gpu_count()) {
         puts("skipped: no GPU");
         return TEST_SKIPPED;
     }

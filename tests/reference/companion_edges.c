@@ -3,15 +3,15 @@
 
 #include <glib.h>
 
-Field reference_field(Extent size) {
-    return (Field){g_new0(double, area_of(size)), size};
+ReferencePlane reference_field(Extent size) {
+    return (ReferencePlane){g_new0(double, area_of(size)), size};
 }
 
-double reference_at(Field field, int x, int y) {
+double reference_at(ReferencePlane field, int x, int y) {
     return field.values[CLAMP(y, 0, field.size.height - 1) * field.size.width + CLAMP(x, 0, field.size.width - 1)];
 }
 
-double reference_gaussian(Field in, int x, int y) {
+double reference_gaussian(ReferencePlane in, int x, int y) {
     static const double binomial[5] = {1, 4, 6, 4, 1};
     double sum = 0;
     for (int i = 0; i < 25; i++)
@@ -23,7 +23,7 @@ static int rising(const void *a, const void *b) {
     return (int)(*(const double *)a - *(const double *)b);
 }
 
-double reference_median(Field in, int x, int y) {
+double reference_median(ReferencePlane in, int x, int y) {
     double window[9];
     for (int i = 0; i < 9; i++)
         window[i] = reference_at(in, x + i % 3 - 1, y + i / 3 - 1);
@@ -31,7 +31,7 @@ double reference_median(Field in, int x, int y) {
     return window[4];
 }
 
-double reference_road(Field in, int x, int y) {
+double reference_road(ReferencePlane in, int x, int y) {
     double differences[9];
     for (int i = 0; i < 9; i++)
         differences[i] = fabs(reference_at(in, x + i % 3 - 1, y + i / 3 - 1) - reference_at(in, x, y));
@@ -39,7 +39,7 @@ double reference_road(Field in, int x, int y) {
     return differences[1] + differences[2] + differences[3] + differences[4]; /* the first is the pixel's own */
 }
 
-void reference_sobel(Field in, int x, int y, double slope[2]) {
+void reference_sobel(ReferencePlane in, int x, int y, double slope[2]) {
     slope[0] = slope[1] = 0;
     for (int dy = -1; dy <= 1; dy++)
         for (int dx = -1; dx <= 1; dx++) {
@@ -48,7 +48,7 @@ void reference_sobel(Field in, int x, int y, double slope[2]) {
         }
 }
 
-void reference_sobel_laplacian(Field in, int x, int y, double slope[2]) {
+void reference_sobel_laplacian(ReferencePlane in, int x, int y, double slope[2]) {
     const double xx = reference_at(in, x - 1, y) + reference_at(in, x + 1, y) - 2 * reference_at(in, x, y);
     const double yy = reference_at(in, x, y - 1) + reference_at(in, x, y + 1) - 2 * reference_at(in, x, y);
     reference_sobel(in, x, y, slope);
@@ -59,7 +59,7 @@ void reference_sobel_laplacian(Field in, int x, int y, double slope[2]) {
 }
 
 /* Every kernel of the bank on its own, each answer turned to its kernel's direction. */
-void reference_gabor(Field in, int x, int y, double slope[2]) {
+void reference_gabor(ReferencePlane in, int x, int y, double slope[2]) {
     double ramp = 0;
     slope[0] = slope[1] = 0;
     for (int kernel = 0; kernel < 2 * GABOR_PAIRS; kernel++) {
@@ -77,7 +77,7 @@ void reference_gabor(Field in, int x, int y, double slope[2]) {
     slope[1] /= ramp;
 }
 
-int reference_peak(const Field gradient[3], int x, int y, double weak, double strong, bool dual) {
+int reference_peak(const ReferencePlane gradient[3], int x, int y, double weak, double strong, bool dual) {
     static const int steps[4][2] = {{1, 0}, {1, 1}, {0, 1}, {-1, 1}};
     const double gx = reference_at(gradient[0], x, y), gy = reference_at(gradient[1], x, y);
     const double own = reference_at(gradient[2], x, y);
@@ -93,7 +93,7 @@ int reference_peak(const Field gradient[3], int x, int y, double weak, double st
     return own >= strong ? STRONG_PEAK : own >= weak && !dual ? WEAK_PEAK : NO_PEAK;
 }
 
-bool reference_peak_near(Field peaks, int x, int y, int reach, int least) {
+bool reference_peak_near(ReferencePlane peaks, int x, int y, int reach, int least) {
     for (int ny = MAX(y - reach, 0); ny <= MIN(y + reach, peaks.size.height - 1); ny++)
         for (int nx = MAX(x - reach, 0); nx <= MIN(x + reach, peaks.size.width - 1); nx++)
             if ((nx != x || ny != y) && reference_at(peaks, nx, ny) >= least)
@@ -102,12 +102,12 @@ bool reference_peak_near(Field peaks, int x, int y, int reach, int least) {
 }
 
 /* Term 0 is noisy - u; terms 1 and 2 are u's differences to the right and below. */
-static double term_at(Field noisy, Field u, int term, int x, int y) {
+static double term_at(ReferencePlane noisy, ReferencePlane u, int term, int x, int y) {
     return (term ? reference_at(u, x + (term == 1), y + (term == 2)) : reference_at(noisy, x, y)) -
            reference_at(u, x, y);
 }
 
-void reference_total_variation(Field noisy, Field u, int iterations) {
+void reference_total_variation(ReferencePlane noisy, ReferencePlane u, int iterations) {
     const int width = u.size.width, count = (int)area_of(u.size);
     const double penalties[3] = {TV_PENALTY, 1, 1};
     const double thresholds[3] = {TV_SHRINK / (TV_LAMBDA * TV_PENALTY), TV_SHRINK, TV_SHRINK};

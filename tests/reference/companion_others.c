@@ -58,7 +58,7 @@ void reference_motion(const uint8_t *peaks, const uint8_t *edges, Extent size, M
     }
 }
 
-static double box_sum(Field picture, int x, int y, Box box, bool squared) {
+static double box_sum(ReferencePlane picture, int x, int y, Box box, bool squared) {
     double sum = 0;
     for (int i = 0; i < box.width * box.height; i++) {
         const double value = reference_at(picture, x + box.x + i % box.width, y + box.y + i / box.width);
@@ -67,7 +67,7 @@ static double box_sum(Field picture, int x, int y, Box box, bool squared) {
     return sum;
 }
 
-bool reference_window_passes(const HaarCascade *cascade, Field picture, int x, int y) {
+bool reference_window_passes(const HaarCascade *cascade, ReferencePlane picture, int x, int y) {
     const Box inner = {1, 1, cascade->window.width - 2, cascade->window.height - 2};
     const double area = inner.width * inner.height, mean = box_sum(picture, x, y, inner, false) / area;
     const double deviation = sqrt(fmax(box_sum(picture, x, y, inner, true) / area - mean * mean, 0));

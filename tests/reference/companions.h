@@ -8,23 +8,23 @@
 typedef struct {
     double *values;
     Extent size;
-} Field;
+} ReferencePlane;
 
-Field reference_field(Extent size);
-double reference_at(Field field, int x, int y);
+ReferencePlane reference_field(Extent size);
+double reference_at(ReferencePlane field, int x, int y);
 
 /* Each gives one pixel of a stage. */
-double reference_gaussian(Field in, int x, int y);
-double reference_median(Field in, int x, int y);
-double reference_road(Field in, int x, int y);
-void reference_sobel(Field in, int x, int y, double slope[2]);
-void reference_sobel_laplacian(Field in, int x, int y, double slope[2]);
-void reference_gabor(Field in, int x, int y, double slope[2]);
-int reference_peak(const Field gradient[3], int x, int y, double weak, double strong, bool dual);
-bool reference_peak_near(Field peaks, int x, int y, int reach, int least);
+double reference_gaussian(ReferencePlane in, int x, int y);
+double reference_median(ReferencePlane in, int x, int y);
+double reference_road(ReferencePlane in, int x, int y);
+void reference_sobel(ReferencePlane in, int x, int y, double slope[2]);
+void reference_sobel_laplacian(ReferencePlane in, int x, int y, double slope[2]);
+void reference_gabor(ReferencePlane in, int x, int y, double slope[2]);
+int reference_peak(const ReferencePlane gradient[3], int x, int y, double weak, double strong, bool dual);
+bool reference_peak_near(ReferencePlane peaks, int x, int y, int reach, int least);
 
 /* Replaces `u`, which starts as `noisy`. */
-void reference_total_variation(Field noisy, Field u, int iterations);
+void reference_total_variation(ReferencePlane noisy, ReferencePlane u, int iterations);
 
 /* The density of a pixel's samples, `stride` apart, at a level. `width` multiplies Silverman's bandwidth, up to
  * `widest`. */
@@ -36,7 +36,7 @@ double reference_radiance(const uint8_t *samples, size_t stride, int count, cons
 
 void reference_motion(const uint8_t *peaks, const uint8_t *edges, Extent size, MotionCounts *counts);
 
-bool reference_window_passes(const HaarCascade *cascade, Field picture, int x, int y);
+bool reference_window_passes(const HaarCascade *cascade, ReferencePlane picture, int x, int y);
 
 void reference_covariance(const uint8_t *pixels, Extent size, int features, Box region,
                           double matrix[MAX_FEATURES][MAX_FEATURES]);

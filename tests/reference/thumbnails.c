@@ -5,17 +5,17 @@
 
 #define AT(plane, x, y) ((plane)[MARGIN_Y + (y)][MARGIN_X + (x)])
 
-typedef int Grid[36][64];
+typedef int ReferenceGrid[36][64];
 
-static int window(Grid values, int x, int y, int width, int height) {
+static int window(ReferenceGrid values, int x, int y, int width, int height) {
     int sum = 0;
     for (int i = 0; i < 25; i++)
         sum += abs(values[SS_CLAMP(y + i / 5 - 2, 0, height - 1)][SS_CLAMP(x + i % 5 - 2, 0, width - 1)]);
     return sum;
 }
 
-static void make_level(const uint8_t *source, int stride, int width, int height, Level *level, Grid detail) {
-    Grid quarters = {{0}};
+static void make_level(const uint8_t *source, int stride, int width, int height, Level *level, ReferenceGrid detail) {
+    ReferenceGrid quarters = {{0}};
     for (int y = 0; y < 2 * height; y++)
         for (int x = 0; x < 2 * width; x++)
             quarters[y / 2][x / 2] += source[y * stride + x];
@@ -35,7 +35,7 @@ static void make_level(const uint8_t *source, int stride, int width, int height,
 
 void reference_thumbnail(const uint8_t *picture, Features *features) {
     Thumbnail *thumbnail = &features->thumbnail;
-    Grid detail = {{0}}, coarse_detail = {{0}};
+    ReferenceGrid detail = {{0}}, coarse_detail = {{0}};
     make_level(picture, 128, 64, 36, &thumbnail->levels[0], detail);
     make_level(&AT(thumbnail->levels[0].luma, 0, 0), LEVEL_STRIDE, 32, 18, &thumbnail->levels[1], coarse_detail);
     for (int y = 0; y < 36; y++)
@@ -79,11 +79,16 @@ static void match(const Level *a, const Level *b, int columns, int rows, MatchSu
         for (int y = -5; y <= 5; y++)
             for (int x = -7; x <= 7; x++) {
                 const int cost = block_difference(a->normal, b->normal, left, top, x, y) + 8 * (abs(x) + abs(y));
-                if (cost < least)
-                    least = cost, dx = x, dy = y;
+                if (cost < least) {
+                    least = cost;
+                    dx = x;
+                    dy = y;
+                }
             }
         const int best = block_difference(a->normal, b->normal, left, top, dx, dy);
-        found[block].dx = dx, found[block].dy = dy, found[block].activity = activity;
+        found[block].dx = dx;
+        found[block].dy = dy;
+        found[block].activity = activity;
         sums->activity += activity;
         sums->best += best;
         sums->unshifted += block_difference(a->normal, b->normal, left, top, 0, 0);

@@ -10,12 +10,12 @@ static const double TOLERANCE = 1e-3; /* in gray levels */
 
 /* The last frame of each plane, which also shows that frames do not leak into each other. */
 typedef struct {
-    Field gray, median, repaired, smooth, gradient[3], peaks, edges;
+    ReferencePlane gray, median, repaired, smooth, gradient[3], peaks, edges;
 } Found;
 
-static Field last_frame(const void *plane, Extent size, bool floats) {
+static ReferencePlane last_frame(const void *plane, Extent size, bool floats) {
     const size_t area = area_of(size), bytes = area * (floats ? sizeof(float) : 1);
-    Field field = reference_field(size);
+    ReferencePlane field = reference_field(size);
     g_autofree void *copy = plane ? fetched((const char *)plane + (FRAMES - 1) * bytes, bytes) : NULL;
     for (size_t i = 0; copy && i < area; i++)
         field.values[i] = floats ? ((float *)copy)[i] : (float)((uint8_t *)copy)[i];
@@ -34,12 +34,12 @@ static Found fetch_planes(const EdgePlanes *p) {
 }
 
 static void free_found(Found *found) {
-    for (size_t i = 0; i < sizeof *found / sizeof(Field); i++)
-        g_free(((Field *)found)[i].values);
+    for (size_t i = 0; i < sizeof *found / sizeof(ReferencePlane); i++)
+        g_free(((ReferencePlane *)found)[i].values);
 }
 
 static void check_restoration(const Found *found) {
-    Field expected = reference_field(found->gray.size);
+    ReferencePlane expected = reference_field(found->gray.size);
     for (int at = 0; at < (int)area_of(expected.size); at++) {
         const int x = at % expected.size.width, y = at / expected.size.width;
         const double median = reference_median(found->gray, x, y);
@@ -59,9 +59,12 @@ static int check_pixel(const Found *found, const EdgePlanes *planes, EdgeMethod 
     if (method == EDGES_SOBEL)
         assert_near(found->smooth.values[at], reference_gaussian(found->gray, x, y), 0);
     double slope[2];
-    (gabor                   ? reference_gabor
-     : method == EDGES_SOBEL ? reference_sobel
-                             : reference_sobel_laplacian)(gabor ? found->gray : found->smooth, x, y, slope);
+    if (gabor)
+        reference_gabor(found->gray, x, y, slope);
+    else if (method == EDGES_SOBEL)
+        reference_sobel(found->smooth, x, y, slope);
+    else
+        reference_sobel_laplacian(found->smooth, x, y, slope);
     assert_near(found->gradient[0].values[at], slope[0], TOLERANCE);
     assert_near(found->gradient[1].values[at], slope[1], TOLERANCE);
     assert_near(found->gradient[2].values[at], hypot(slope[0], slope[1]), TOLERANCE);
@@ -111,9 +114,12 @@ static void the_whole_bank_answers_as_the_folded_one_in_any_launch(void **state)
         EdgePlanes planes;
         require(ss_find_edges(&tested, EDGES_GABOR, gray, size, 1, &planes, NULL));
         g_autofree float *folded = fetched(planes.gy, area_of(size) * sizeof(float));
-        planes.gy = planes.gx, planes.gx = ss_runner_take(&tested, area_of(size) * sizeof(float));
-        planes.bank = ss_runner_share(&tested, bank, sizeof bank), planes.pairs = GABOR_PAIRS;
-        tested.launch.block = blocks[i / 2], tested.launch.global_memory = i % 2;
+        planes.gy = planes.gx;
+        planes.gx = ss_runner_take(&tested, area_of(size) * sizeof(float));
+        planes.bank = ss_runner_share(&tested, bank, sizeof bank);
+        planes.pairs = GABOR_PAIRS;
+        tested.launch.block = blocks[i / 2];
+        tested.launch.global_memory = i % 2;
         tested.kernels->gabor_bank(&tested.launch, &planes);
         tested.launch = usual;
         g_autofree float *whole = fetched(planes.gy, area_of(size) * sizeof(float));

@@ -19,7 +19,7 @@ static HaarCascade random_cascade(Random *random) {
     return cascade;
 }
 
-static double bilinear(Field picture, Extent level, int x, int y) {
+static double bilinear(ReferencePlane picture, Extent level, int x, int y) {
     const double u = (x + 0.5) * picture.size.width / level.width - 0.5,
                  v = (y + 0.5) * picture.size.height / level.height - 0.5;
     double sum = 0;
@@ -31,11 +31,12 @@ static double bilinear(Field picture, Extent level, int x, int y) {
 }
 
 /* The level's pixels are read back out of its integral image. Returns how many windows passed. */
-static int check_level(const HaarCascade *cascade, Field picture, const FaceJob *job, const PyramidLevel *level) {
+static int check_level(const HaarCascade *cascade, ReferencePlane picture, const FaceJob *job,
+                       const PyramidLevel *level) {
     const size_t first = (size_t)level->first_row * job->stride, cells = (size_t)(level->size.height + 1) * job->stride;
     g_autofree uint32_t *sums = fetched(job->sums + first, cells * sizeof *sums);
     g_autofree uint8_t *hits = fetched(job->hits + first, cells);
-    const Field resized = reference_field(level->size);
+    const ReferencePlane resized = reference_field(level->size);
     int passed = 0;
     for (int at = 0; at < (int)area_of(level->size); at++) {
         const int x = at % level->size.width, y = at / level->size.width;
@@ -62,7 +63,7 @@ static void windows_match_the_reference(void **state) {
     for (const Extent *size = sizes; size < sizes + SS_COUNT(sizes); size++) {
         HaarCascade cascade = random_cascade(&random);
         g_autofree uint8_t *gray = random_pictures(&random, *size, 1);
-        const Field picture = reference_field(*size);
+        const ReferencePlane picture = reference_field(*size);
         for (size_t i = 0; i < area_of(*size); i++)
             picture.values[i] = gray[i];
         FaceJob job;

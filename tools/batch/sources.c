@@ -32,7 +32,10 @@ static bool add_up_images(const char *folder, SourceFile *source) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     int images = 0;
     source->size = source->modified = 0;
-    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+    while (entries) {
+        const char *name = g_dir_read_name(entries);
+        if (!name)
+            break;
         g_autofree char *path = g_build_filename(folder, name, NULL);
         struct stat status;
         if (name[0] == '.' || !ss_named_as_image(name) || stat(path, &status) != 0)

@@ -173,7 +173,10 @@ static bool write_inputs(const Recipe *recipe, const Example *example, Rows *row
         }
         float inputs[INPUT_COUNT];
         int16_t stored[INPUT_COUNT];
-        (paper ? ss_paper_inputs : ss_inputs)(rows, frame, inputs);
+        if (paper)
+            ss_paper_inputs(rows, frame, inputs);
+        else
+            ss_inputs(rows, frame, inputs);
         for (int i = 0; i < count; i++)
             stored[i] = (int16_t)(inputs[i] / INPUT_UNIT);
         fwrite(stored, sizeof *stored, count, stream);

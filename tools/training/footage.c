@@ -60,7 +60,9 @@ static bool may_be_video(const char *name) {
 static GPtrArray *names_in(const char *folder) {
     g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
-    for (const char *name; entries && (name = g_dir_read_name(entries));)
+    if (!entries)
+        return names;
+    for (const char *name = g_dir_read_name(entries); name; name = g_dir_read_name(entries))
         if (name[0] != '.')
             g_ptr_array_add(names, g_strdup(name));
     g_ptr_array_sort(names, by_name);

@@ -37,8 +37,11 @@ static int parse_line(char *line, Label *label) {
     line[strcspn(line, "#")] = '\0';
     char *words[MOST_WORDS + 1], *rest = NULL;
     int count = 0;
-    while (count <= MOST_WORDS && (words[count] = strtok_r(count ? NULL : line, " \t,;\"", &rest)))
-        count++;
+    for (; count <= MOST_WORDS; count++) {
+        words[count] = strtok_r(count ? NULL : line, " \t,;\"", &rest);
+        if (!words[count])
+            break;
+    }
     if (count == 0)
         return 0;
     if (count < 2 || count > MOST_WORDS)

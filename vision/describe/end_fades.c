@@ -11,12 +11,12 @@ enum {
 
 typedef struct {
     float brightness, contrast;
-} Shade;
+} FrameLight;
 
 typedef struct {
     shotseg_result *result;
     int64_t count;
-    Shade first[WINDOW], last[WINDOW]; /* the second is a ring */
+    FrameLight first[WINDOW], last[WINDOW]; /* the second is a ring */
 } Ends;
 
 static bool open_ends(void *state, const void *settings, const Observation *job, shotseg_error *error) {
@@ -29,7 +29,7 @@ static bool open_ends(void *state, const void *settings, const Observation *job,
 static bool note_frame(void *state, const shotseg_frame_stats *stats, shotseg_error *error) {
     (void)error;
     Ends *ends = state;
-    const Shade shade = {(float)stats->brightness, (float)stats->contrast};
+    const FrameLight shade = {(float)stats->brightness, (float)stats->contrast};
     if (ends->count < WINDOW)
         ends->first[ends->count] = shade;
     ends->last[ends->count++ % WINDOW] = shade;
@@ -38,7 +38,7 @@ static bool note_frame(void *state, const shotseg_frame_stats *stats, shotseg_er
 
 /* The length of the fade at one end of the video, or 0. `shades` run inwards from that end. A fade is any blank frames,
  * followed by a steady climb away from black or white that at least doubles the distance from it. */
-static int fade_frames(const Shade *shades, int count) {
+static int fade_frames(const FrameLight *shades, int count) {
     float levels[WINDOW] = {0};
     for (int i = 0; i < count; i++) {
         const bool from_black = shades[0].brightness < 0.5f;
@@ -63,7 +63,7 @@ static int fade_frames(const Shade *shades, int count) {
 static int frames_of_fade(const Ends *ends, size_t shot, bool at_end) {
     const shotseg_span span = ss_shot_interior(ends->result, shot);
     const int count = (int)SS_MIN(span.end.frame - span.start.frame, WINDOW);
-    Shade shades[WINDOW];
+    FrameLight shades[WINDOW];
     for (int i = 0; i < count; i++)
         shades[i] = at_end ? ends->last[(ends->count - 1 - i) % WINDOW] : ends->first[i];
     return fade_frames(shades, count);

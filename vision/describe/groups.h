@@ -7,7 +7,7 @@ enum { REMEMBERED_SHOTS = 64, GROUP_VIEWS = 3 };
 
 typedef struct {
     View views[GROUP_VIEWS];
-    Framing framings[GROUP_VIEWS];
+    SketchFraming framings[GROUP_VIEWS];
     int count; /* of views */
     int group;
 } GroupedShot;

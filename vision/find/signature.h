@@ -21,7 +21,7 @@ typedef struct {
     uint16_t tiles[VIEW_TILES]; /* sums of R, G and B; for grouping, and not stored */
     bool sketched;              /* the published method has no sketches */
     Sketch sketch;
-    Pattern pattern;
+    SketchPattern pattern;
 } View;
 
 /* `rgb` is the picture squeezed to VIEW_WIDTH x VIEW_HEIGHT. */

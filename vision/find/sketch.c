@@ -50,8 +50,8 @@ static void normalise(float *values) {
 }
 
 /* The square root of each detail is used, so that a caption or a logo does not outweigh the rest. */
-Pattern ss_pattern_of(const Sketch *sketch) {
-    Pattern pattern;
+SketchPattern ss_pattern_of(const Sketch *sketch) {
+    SketchPattern pattern;
     for (int i = 0; i < SKETCH_CELLS; i++) {
         int around = 0;
         for (int near = 0; near < 25; near++)
@@ -66,7 +66,7 @@ Pattern ss_pattern_of(const Sketch *sketch) {
     return pattern;
 }
 
-double ss_pattern_likeness(const Pattern *a, const Pattern *b) {
+double ss_pattern_likeness(const SketchPattern *a, const SketchPattern *b) {
     enum { LANES = 8 };
     float sums[LANES] = {0};
     for (int i = 0; i < 2 * SKETCH_CELLS; i += LANES)
@@ -82,8 +82,8 @@ static int by_value(const void *a, const void *b) {
     return *(const int16_t *)a - *(const int16_t *)b;
 }
 
-Framing ss_framing_of(const Sketch *sketch) {
-    Framing framing = {0};
+SketchFraming ss_framing_of(const Sketch *sketch) {
+    SketchFraming framing = {0};
     for (int channel = 0; channel < 3; channel++) {
         double mean = 0;
         for (int i = 0; i < SKETCH_CELLS; i++) {
@@ -110,7 +110,7 @@ static int summed_difference(const int16_t *a, const int16_t *b, int count) {
     return sum;
 }
 
-static double shifted_difference(const Framing *a, const Framing *b, int dx, int dy) {
+static double shifted_difference(const SketchFraming *a, const SketchFraming *b, int dx, int dy) {
     const int rows = SKETCH_HEIGHT - abs(dy), values = 3 * (SKETCH_WIDTH - abs(dx));
     int sum = 0;
     for (int y = 0; y < rows; y++)
@@ -120,7 +120,7 @@ static double shifted_difference(const Framing *a, const Framing *b, int dx, int
 }
 
 /* Comparing sorted values tolerates an actor who moves. Trying shifts tolerates a camera that is slightly reframed. */
-double ss_framing_distance(const Framing *a, const Framing *b, double limit) {
+double ss_framing_distance(const SketchFraming *a, const SketchFraming *b, double limit) {
     const double contrast = a->spread + b->spread + 2;
     const double palette = summed_difference((const int16_t *)a->sorted, (const int16_t *)b->sorted, 3 * SKETCH_CELLS) /
                            (3.0 * SKETCH_CELLS);

@@ -1,5 +1,6 @@
 /* A Sketch is a picture shrunk to 24x16 cells. It records where things are, which covariances hardly do. Sketches are
- * compared in two forms: as a Pattern to find the same frame again, and as a Framing to find the same camera set-up. */
+ * compared in two forms: as a SketchPattern to find the same frame again, and as a SketchFraming to find the same
+ * camera set-up. */
 #pragma once
 
 #include <stdbool.h>
@@ -23,21 +24,21 @@ bool ss_sketch_monochrome(const Sketch *sketch);
  * flat. */
 typedef struct {
     float values[2 * SKETCH_CELLS];
-} Pattern;
+} SketchPattern;
 
-Pattern ss_pattern_of(const Sketch *sketch);
+SketchPattern ss_pattern_of(const Sketch *sketch);
 
 /* A correlation: 1 for one picture, whatever its colour, brightness and contrast; about 0 for unrelated ones. */
-double ss_pattern_likeness(const Pattern *a, const Pattern *b);
+double ss_pattern_likeness(const SketchPattern *a, const SketchPattern *b);
 
 /* A sketch made ready for telling camera set-ups apart. */
 typedef struct {
     int16_t cells[SKETCH_HEIGHT][SKETCH_WIDTH][3];
     int16_t sorted[3][3][SKETCH_CELLS / 3]; /* each channel's values in the left, middle and right third */
     double spread;
-} Framing;
+} SketchFraming;
 
-Framing ss_framing_of(const Sketch *sketch);
+SketchFraming ss_framing_of(const Sketch *sketch);
 
 /* Below about 0.5 for two pictures of one set-up. A distance beyond `limit` may be given as infinite. */
-double ss_framing_distance(const Framing *a, const Framing *b, double limit);
+double ss_framing_distance(const SketchFraming *a, const SketchFraming *b, double limit);

@@ -25,7 +25,9 @@ static bool open_finder(void *state, const void *settings, const Observation *jo
 static bool add_picture(void *state, shotseg_position position, const uint8_t *picture, PictureSize size,
                         shotseg_error *error) {
     (void)size;
-    return ss_tape_add(&((Finder *)state)->tape, position, (const TapePicture *)picture) || ss_out_of_memory(error);
+    if (!ss_tape_add(&((Finder *)state)->tape, position, (const TapePicture *)picture))
+        return ss_out_of_memory(error);
+    return true;
 }
 
 /* Whether the segment is of a type that is always exactly one shot, whatever the detector saw in it. */

@@ -283,10 +283,12 @@ void ss_effect_draw(const Effect *effect, int index, Canvas *from, Canvas *to, C
     } else if (effect->variant == PUSH || effect->variant == SLIDE) {
         push(effect, trait(effect, 14) < 0.4f ? (progress + 4 * ss_ease(progress)) / 5 : curved(effect, progress),
              effect->variant == PUSH || uncovers, effect->variant == PUSH || !uncovers, from, to, spare);
-    } else if (effect->variant == STINGER || effect->variant == SQUEEZE || effect->variant == GROW) {
-        (effect->variant == STINGER   ? stinger
-         : effect->variant == SQUEEZE ? squeeze
-                                      : grow)(effect, curved(effect, progress), from, to, spare);
+    } else if (effect->variant == STINGER) {
+        stinger(effect, curved(effect, progress), from, to, spare);
+    } else if (effect->variant == SQUEEZE) {
+        squeeze(effect, curved(effect, progress), from, to, spare);
+    } else if (effect->variant == GROW) {
+        grow(effect, curved(effect, progress), from, to, spare);
     } else {
         wipe(effect, curved(effect, progress), from, to);
     }

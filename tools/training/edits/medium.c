@@ -37,7 +37,12 @@ bool ss_medium_open(Medium *medium, Random *random, int width, int height) {
     }
     medium->has_logo = ss_chance(random, 0.36f);
     const float kind = ss_uniform(random, 0, 1);
-    medium->logo = (kind < 0.3f ? ss_logo_panel : kind < 0.85f ? ss_caption_panel : ss_title_panel)(random);
+    if (kind < 0.3f)
+        medium->logo = ss_logo_panel(random);
+    else if (kind < 0.85f)
+        medium->logo = ss_caption_panel(random);
+    else
+        medium->logo = ss_title_panel(random);
     if (kind >= 0.3f && kind < 0.55f && medium->logo.lines < 3)
         medium->words_last = (int)ss_log_uniform(random, 8, 90);
     if (ss_chance(random, 0.14f)) {
