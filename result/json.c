@@ -5,6 +5,7 @@
 #include "result/frame_log.h"
 #include "result/saved/fields.h"
 #include "result/segments.h"
+#include "result/shots.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -186,6 +187,11 @@ json_t *ss_result_json(const shotseg_result *result) {
         whole &= !json_object_set_new(root, "blanks", list_json(result, result->blanks.count, blank_json));
     if (result->dismissed.count)
         whole &= !json_object_set_new(root, "dismissed", list_json(result, result->dismissed.count, dismissed_json));
+    if (!ss_keeps_steady_rate(result)) {
+        const BoundarySums sums = ss_boundary_sums(result);
+        whole &= !json_object_set_new(root, "boundary_sums",
+                                      json_pack("[II]", (json_int_t)sums.frames, (json_int_t)sums.times));
+    }
     whole &= ss_save_extra(root, result->extra);
     return whole && errno != ENOMEM ? json_incref(root) : NULL;
 }

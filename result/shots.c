@@ -31,6 +31,23 @@ shotseg_span ss_result_span(const shotseg_result *result) {
     return (shotseg_span){result->shots.items[0].start, result->shots.items[result->shots.count - 1].end};
 }
 
+bool ss_keeps_steady_rate(const shotseg_result *result) {
+    const shotseg_video *video = &result->video;
+    const double frames_by_time = video->duration * ss_ratio_value(video->frame_rate);
+    const bool ends_in_step = video->frames && fabs(frames_by_time - (double)video->frames) < 0.25;
+    return ends_in_step && !video->variable_rate && result->complete;
+}
+
+BoundarySums ss_boundary_sums(const shotseg_result *result) {
+    BoundarySums sums = {0};
+    for (size_t i = 0; i < result->shots.count; i++) {
+        const shotseg_shot *shot = &result->shots.items[i];
+        sums.frames = 31 * (31 * sums.frames + (uint32_t)shot->start.frame) + (uint32_t)shot->end.frame;
+        sums.times = 31 * (31 * sums.times + (uint32_t)shot->start.pts) + (uint32_t)shot->end.pts;
+    }
+    return sums;
+}
+
 static bool append(shotseg_result *result, shotseg_shot shot) {
     const shotseg_transition cut = {shot.start, shot.start, 1, SHOTSEG_CUT};
     if (result->shots.count && !SS_APPEND(result->transitions, cut))

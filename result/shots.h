@@ -24,6 +24,16 @@ shotseg_span ss_result_span(const shotseg_result *result);
 /* Whether its detection was told to stop at some frame or time, so that the video may go on. */
 bool ss_stops_early(const shotseg_result *result);
 
+/* Whether every frame's time follows from its number. */
+bool ss_keeps_steady_rate(const shotseg_result *result);
+
+/* Checksums of where the shots start and end. Other results are saved with them, so that loading can notice frames that
+ * were edited without their times. */
+typedef struct {
+    uint32_t frames, times;
+} BoundarySums;
+BoundarySums ss_boundary_sums(const shotseg_result *result);
+
 /* Adds a shot after a cut, and an omitted one for any gap before it. False if memory ran out. */
 bool ss_result_add_shot(shotseg_result *result, shotseg_shot shot);
 

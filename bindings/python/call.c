@@ -34,8 +34,8 @@ bool append_new(PyObject *list, PyObject *item) {
     return status == 0;
 }
 
-/* `callbacks` is the tuple (on_progress, on_log). An exception, from them or from a signal handler, stays set and
- * cancels the work. */
+/* `callbacks` is the tuple (on_progress, on_log, on_transition or None). An exception, from them or from a signal
+ * handler, stays set and cancels the work. */
 static bool pass_progress(void *callbacks, const shotseg_progress *progress) {
     const PyGILState_STATE state = PyGILState_Ensure();
     if (!PyErr_Occurred() && PyErr_CheckSignals() == 0)
@@ -50,6 +50,17 @@ static void pass_remark(void *callbacks, const char *message) {
     const PyGILState_STATE state = PyGILState_Ensure();
     if (!PyErr_Occurred())
         Py_XDECREF(PyObject_CallFunction(PyTuple_GetItem(callbacks, 1), "N", PyUnicode_DecodeFSDefault(message)));
+    PyGILState_Release(state);
+}
+
+static void pass_transition(void *callbacks, const shotseg_transition *found) {
+    const PyGILState_STATE state = PyGILState_Ensure();
+    const shotseg_position start = found->start, end = found->end;
+    if (!PyErr_Occurred())
+        Py_XDECREF(PyObject_CallFunction(PyTuple_GetItem(callbacks, 2), "((LLddLLsd))", (long long)start.frame,
+                                         (long long)end.frame, start.time, end.time, (long long)start.pts,
+                                         (long long)end.pts, shotseg_transition_name(found->type),
+                                         round(found->confidence * 1e3) / 1e3));
     PyGILState_Release(state);
 }
 
@@ -77,6 +88,8 @@ FUNCTION(open_context) {
     options.user = callbacks;
     options.on_progress = pass_progress;
     options.on_log = pass_remark;
+    if (PyTuple_GetItem(callbacks, 2) != Py_None)
+        options.on_transition = pass_transition;
     shotseg_error error = {0};
     shotseg_context *context = WITHOUT_GIL(shotseg_open(&options, &error));
     if (!context)

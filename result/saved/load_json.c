@@ -48,6 +48,11 @@ static shotseg_ratio take_optional_rate(MemberReader *reader, json_t *object, co
     return ss_take_ratio(reader, object, key, (shotseg_ratio){1, 1});
 }
 
+/* A catalogue may have put its own number or object under such a name. That stays among the user's fields. */
+static const char *take_if_text(MemberReader *reader, json_t *object, const char *key) {
+    return json_is_string(json_object_get(object, key)) ? ss_take_text(reader, object, key) : NULL;
+}
+
 static void read_editing_facts(MemberReader *reader, json_t *object, shotseg_video *video) {
     video->audio_channels = (int)ss_take_whole(reader, object, "audio_channels", 0, 999, 0);
     video->video_tracks = (int)ss_take_whole(reader, object, "video_tracks", 0, INT_MAX, 0);
@@ -55,9 +60,9 @@ static void read_editing_facts(MemberReader *reader, json_t *object, shotseg_vid
     video->audio_index = (int)ss_take_whole(reader, object, "audio_index", -1, INT_MAX, -1);
     video->usual_frame_rate = take_optional_rate(reader, object, "usual_frame_rate");
     video->file_frame_rate = take_optional_rate(reader, object, "file_frame_rate");
-    video->title = ss_take_text(reader, object, "title");
-    video->date = ss_take_text(reader, object, "date");
-    video->rights = ss_take_text(reader, object, "rights");
+    video->title = take_if_text(reader, object, "title");
+    video->date = take_if_text(reader, object, "date");
+    video->rights = take_if_text(reader, object, "rights");
 }
 
 static void read_video(JsonReading *reading, json_t *object) {
@@ -96,8 +101,7 @@ static void read_video(JsonReading *reading, json_t *object) {
         ss_refuse_member(reader, "rotation", "must be 0, 90, 180 or 270");
     if (rate < 1e-3 || rate > 1e6)
         ss_refuse_member(reader, "frame_rate", "must be from 0.001 to 1000000");
-    const bool ends_in_step = video->frames && fabs(video->duration * rate - (double)video->frames) < 0.25;
-    reading->steady = ends_in_step && !video->variable_rate && reading->result->complete;
+    reading->steady = ss_keeps_steady_rate(reading->result);
 }
 
 typedef struct {
@@ -251,6 +255,19 @@ static void read_how_it_was_made(MemberReader *reader, json_t *root, shotseg_res
     result->edited = ss_take_flag(reader, root, "edited", false);
 }
 
+/* Without a steady rate, only the video knows the time of a frame that was moved. */
+static void check_boundaries(MemberReader *reader, const shotseg_result *result, json_t *saved_sums) {
+    json_int_t frames, times;
+    if (json_unpack(saved_sums, "[II]", &frames, &times) != 0)
+        return;
+    const BoundarySums sums = ss_boundary_sums(result);
+    *reader->place = '\0';
+    if (sums.frames != frames && sums.times == times)
+        ss_refuse_member(reader, "shots",
+                         "has frames that were changed without their times, and the video keeps no steady rate; change "
+                         "start_pts and end_pts too, or use `shotseg view`");
+}
+
 static bool read_root(shotseg_result *result, json_t *root, shotseg_error *error) {
     JsonReading reading = {{result->arena, error}, result};
     MemberReader *reader = &reading.members;
@@ -262,6 +279,7 @@ static bool read_root(shotseg_result *result, json_t *root, shotseg_error *error
     json_auto_t *segments = ss_take_container(reader, root, "segments", JSON_ARRAY);
     json_auto_t *blanks = ss_take_container(reader, root, "blanks", JSON_ARRAY);
     json_auto_t *dismissed = ss_take_container(reader, root, "dismissed", JSON_ARRAY);
+    json_auto_t *sums = ss_take_container(reader, root, "boundary_sums", JSON_ARRAY);
     json_object_del(root, "programme"); /* it follows from the segments */
     read_how_it_was_made(reader, root, result);
     result->extra = ss_take_rest(reader, root);
@@ -270,6 +288,7 @@ static bool read_root(shotseg_result *result, json_t *root, shotseg_error *error
 
     read_video(&reading, video);
     read_shots(&reading, shots);
+    check_boundaries(reader, result, sums);
     read_transitions(&reading, transitions);
     read_spans(&reading, "damage", damage, &result->damage);
     read_warnings(&reading, warnings);

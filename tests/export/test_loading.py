@@ -103,6 +103,12 @@ class Loading(unittest.TestCase):
         self.assertEqual(json.loads(run.stdout)["shots"][1]["start_time"], 2.04)
         self.assertIn("shots[0]: its times do not match its frames", run.stderr)
 
+    def test_at_a_variable_rate_such_an_edit_is_refused(self):
+        value = json.loads(shotseg("export", save(result([50], 150, variable_rate=True)), "-f", "json").stdout)
+        value["shots"][0]["end_frame"] = value["shots"][1]["start_frame"] = 51
+        value["transitions"][0].update(start_frame=51, end_frame=51)
+        self.assertIn("changed without their times", shotseg("export", save(value), status=1).stderr)
+
     def test_rates_are_recovered_from_the_times(self):
         for rate in ("24000/1001", "24/1", "30000/1001", "60/1", "18/1", "25/2"):
             self.assertEqual(

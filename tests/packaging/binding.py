@@ -94,6 +94,7 @@ class Sources(unittest.TestCase):
             ),
             "scattered": FRAMES.repeat(2, axis=2)[:, :, ::2],
             "dlpack": Tensor(planar),
+            "floats": FRAMES / 255,
         }.items():
             with self.subTest(name):
                 scores = shotseg.detect(source, frame_rate=50).scores
@@ -125,7 +126,8 @@ class Sources(unittest.TestCase):
                 (TypeError, "a path, bytes, a file object", None),
                 (TypeError, "'rb'", text),
                 (TypeError, "join=True", ["a.mp4", "b.mp4"]),
-                (TypeError, "uint8", FRAMES[:2] / 255),
+                (TypeError, "uint8", FRAMES[:2].astype("int32")),
+                (ValueError, "from 0 to 1", FRAMES[:2] * 1.0),
                 (TypeError, "NumPy array or a tensor", [1, 2]),
                 (ValueError, "is one picture", FRAMES[0]),
                 (shotseg.Error, "no frames", iter([])),
@@ -209,6 +211,26 @@ class Outputs(unittest.TestCase):
         os.link("small.mp4", "<b>.mp4")
         view = shotseg.detect("./<b>.mp4")._repr_html_()
         self.assertEqual((view.count("<img"), "<b>" in view), (3, False))
+
+
+class Live(unittest.TestCase):
+    def test_a_stream_returns_transitions_before_it_ends(self):
+        stream, live = shotseg.Stream(frame_rate=25), []
+        for index, frame in enumerate([*FRAMES[15:135]] * 4):
+            live += stream.push(frame, 100 + index / 25)
+        result = stream.finish()
+        self.assertEqual((starts(result)[:4], result[1].start_time), ([0, 35, 85, 120], 1.4))
+        self.assertGreater(len(live), 5)
+        self.assertEqual(tuple(live), result.transitions[: len(live)])
+
+    def test_pyscenedetect_runs_our_detector(self):
+        import scenedetect
+        from shotseg.pyscenedetect import Detector
+
+        sample, detector = str(Path(os.environ["SHOTSEG_SOURCE"], "tests/released/1.0/sample.mp4")), Detector()
+        for video in (sample, "film.mp4"):
+            scenes = scenedetect.detect(video, detector)
+            np.testing.assert_allclose([start.frame_num for start, _ in scenes], starts(shotseg.detect(video)), atol=1)
 
 
 class Guest(unittest.TestCase):

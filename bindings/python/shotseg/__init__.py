@@ -12,10 +12,11 @@ from ._detector import Detector, detect
 from ._folders import split, storyboard
 from ._keywords import DetectOptions as Options
 from ._result import Result, load
+from ._stream import Stream
 from ._types import Clip, DamageWarning, Error, NotVideoError, OptionError, Shot, Span, Still, Transition, Video
 
 __all__ = [
     "Clip", "DamageWarning", "Detector", "Error", "NotVideoError", "OptionError", "Options", "Result", "Shot", "Span",
-    "Still", "Transition", "Video", "detect", "load", "split", "storyboard",
+    "Still", "Stream", "Transition", "Video", "detect", "load", "split", "storyboard",
 ]  # fmt: skip
 __version__ = _native.version()

@@ -17,6 +17,7 @@ from ._frames import Frame, frames_of, stated_rate
 from ._options import Call, Progress, check_keywords, open_context, option_in_seconds, rate
 from ._result import Native, Result, result_of
 from ._sources import Source, source_of
+from ._stream import NativeStream
 from ._types import AnyPath, DamageWarning, Error, no_rate_error
 
 if TYPE_CHECKING:
@@ -26,7 +27,6 @@ if TYPE_CHECKING:
 
 # The detector needs some rate to set its pace by. No time that follows from this one is ever given out.
 _PACE_OF_UNTIMED_FRAMES = Fraction(25)
-_TICKS_PER_SECOND = 90_000
 _FRAMES_THAT_TELL_THE_RATE = 16
 
 
@@ -74,17 +74,10 @@ class Detector:
         return self._contexts[gpu]
 
     def _push(self, first: Frame, frames: Iterator[Frame], frame_rate: Fraction, stamped: bool) -> object:
-        time_base = Fraction(1, _TICKS_PER_SECOND) if stamped else 1 / frame_rate
-        context = self._context(first.gpu)
-        with library_call():
-            stream = _native.stream_open(context, frame_rate.as_integer_ratio(), time_base.as_integer_ratio())
+        stream = NativeStream(self._context(first.gpu), frame_rate, stamped)
         for frame in itertools.chain([first], frames):
-            pts = round(frame.time * _TICKS_PER_SECOND) if stamped and frame.time is not None else None
-            layout = frame.format, frame.width, frame.height, frame.planes, frame.stride
-            with library_call():
-                _native.stream_push(stream, *layout, frame.gpu is not None, pts)
-        with library_call():
-            return _native.stream_finish(stream)
+            stream.push(frame)
+        return stream.finish()
 
     def _run_frames(self, source: Source) -> Native:
         frames = frames_of(source.frames, source.bgr)

@@ -50,6 +50,16 @@ def _export(array: Any, gpu: int | None) -> object:
         return array.__dlpack__(stream=1)  # CUDA's default stream, on which the library reads
 
 
+def _as_bytes(array: Any) -> Any:
+    """Floats from 0 to 1, as ComfyUI and PyTorch's transforms pass them, become uint8 where they lie."""
+    if "float" not in str(getattr(array, "dtype", "")):
+        return array
+    if not -0.1 <= float(array.min()) <= float(array.max()) <= 1.1:  # resizing may overshoot a little
+        raise ValueError("frames of floats must have values from 0 to 1; divide them by 255, or make them uint8")
+    scaled = (array.clip(0, 1) * 255).round()
+    return scaled.byte() if hasattr(scaled, "byte") else scaled.astype("uint8")
+
+
 def _memory(array: Any, gpu: int | None) -> tuple[int, list[tuple[int, int]], object]:
     """Its address, the length and stride of each axis, and what keeps it alive."""
     if gpu is not None or (hasattr(array, "__dlpack__") and not hasattr(array, "__array__")):
@@ -60,7 +70,7 @@ def _memory(array: Any, gpu: int | None) -> tuple[int, list[tuple[int, int]], ob
         address, axes, bytewise = owner.ctypes.data, list(zip(owner.shape, owner.strides)), owner.dtype == "uint8"
     if not bytewise:
         kind = getattr(array, "dtype", type(array).__name__)
-        raise TypeError(f"frames must be uint8 arrays with values from 0 to 255, not {kind}")
+        raise TypeError(f"frames must be uint8 arrays with values from 0 to 255, or floats from 0 to 1, not {kind}")
     return address, axes, owner
 
 
@@ -102,7 +112,7 @@ class _ThreeAxes:
 def _frames_of(array: Any, bgr: bool, three_axes: _ThreeAxes | None) -> Iterator[Frame]:
     """`three_axes` is None for an array that is the whole video."""
     gpu = _gpu_of(array)
-    address, axes, owner = _memory(array, gpu)
+    address, axes, owner = _memory(_as_bytes(array), gpu)
     shape = tuple(length for length, _ in axes)
     if not three_axes and (len(shape) == 2 or (len(shape) == 3 and shape[2] == 3)):
         raise ValueError(f"an array of shape {shape} is one picture; a video is frames x height x width x 3")
@@ -147,10 +157,18 @@ def stated_rate(source: Any) -> Any:
     return getattr(getattr(source, "metadata", None), "average_fps", None)
 
 
+def _in_parts(video: Any) -> list[Any]:
+    """Floats are converted a few frames at a time, so that no copy of the whole video is made."""
+    if "float" not in str(getattr(video, "dtype", "")) or len(video.shape) != 4:
+        return [video]
+    return [video[start : start + 32] for start in range(0, len(video), 32)]
+
+
 def frames_of(source: Any, bgr: bool) -> Iterator[Frame]:
     """An iterable may yield single frames, or batches of them."""
     if is_array(source):
-        yield from _frames_of(source, bgr, None)
+        for part in _in_parts(source):
+            yield from _frames_of(part, bgr, None)
         return
     three_axes = _ThreeAxes()
     for item in [source] if hasattr(source, "pts_seconds") else source:
@@ -169,7 +187,7 @@ class FrameFile(io.RawIOBase):
         self._image = self._encode(0)
 
     def _encode(self, index: int) -> bytes:
-        frame, _ = _pixels_and_times(self._frames[index])
+        frame = _as_bytes(_pixels_and_times(self._frames[index])[0])
         if _gpu_of(frame) is not None:
             frame = frame.cpu() if hasattr(frame, "cpu") else frame.get()
         pixels = need_numpy().atleast_3d(frame)

@@ -109,7 +109,12 @@ def _as_keywords(message: str) -> str:
     return re.sub(r"(?<!\S)--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), message)
 
 
-def open_context(options: Mapping[str, Any], call: Call, progress: Progress | None = None) -> object:
+def open_context(
+    options: Mapping[str, Any],
+    call: Call,
+    progress: Progress | None = None,
+    on_transition: Callable[[Any], object] | None = None,
+) -> object:
     check_keywords(options, call)
     texts = [(name.replace("_", "-"), text) for name in options if (text := _text(name, options[name])) is not None]
 
@@ -120,6 +125,6 @@ def open_context(options: Mapping[str, Any], call: Call, progress: Progress | No
 
     try:
         with library_call():
-            return _native.open_context(texts, (on_progress, logging.getLogger("shotseg").warning))
+            return _native.open_context(texts, (on_progress, logging.getLogger("shotseg").warning, on_transition))
     except OptionError as error:
         raise OptionError(_as_keywords(str(error))) from None
