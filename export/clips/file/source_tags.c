@@ -6,22 +6,43 @@
 /* QuickTime stores a timecode's frames a second in one byte. */
 enum { MOST_TIMECODE_RATE = 255 };
 
-static const char TECHNICAL_KEYS[] =
-    "^(encoder|encoder_options|software|duration|rotate|variant_bitrate"
-    "|major_brand|minor_version|compatible_brands|vendor_id|handler_name|itunsmpb"                /* MP4 */
-    "|bps|number_of_frames|number_of_bytes|_statistics_\\w+|source_id|stereo_mode|alpha_mode"     /* Matroska */
-    "|operational_pattern_ul|uid|generation_uid|\\w+_umid|company_name|product_\\w+|toolkit_\\w+" /* MXF */
-    "|application_platform|modification_date"
-    "|has(audio|video|metadata|keyframes|cuepoints)|canseektoend|last\\w+|(data|video|audio|file)size" /* FLV */
-    "|metadatacreator|wmfsdk\\w+|isvbr|deviceconformancetemplate|aspectratio[xy]"                      /* ASF */
-    ")(-\\w{2,3})?$";
-static const char DATE_KEYS[] = "^(creation_time|date_recorded|com\\.apple\\.quicktime\\.creationdate)$";
-static const char UNSET_DATE_VALUE[] = "^(1601|1904|1970)-01-01[T ]00:00:00"; /* where containers' clocks start */
-static const char LOCATION_KEYS[] = "location|gps|geo(?!metry)|latitude|longitude|altitude|coordinates|xyz|iso6709";
-static const char ISO_6709_VALUE[] = "^[-+]\\d{2,6}(\\.\\d+)?[-+]\\d{3,7}(\\.\\d+)?([-+][\\d.]+)?(CRS\\w+)?/$";
+typedef enum {
+    TECHNICAL_KEYS,
+    DATE_KEYS,
+    UNSET_DATE_VALUE,
+    LOCATION_KEYS,
+    ISO_6709_VALUE,
+    MADE_UP_PROGRAMME,
+    TAG_PATTERNS
+} TagPattern;
 
-static bool matches(const char *pattern, const char *text) {
-    return g_regex_match_simple(pattern, text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+static const char *const PATTERNS[TAG_PATTERNS] = {
+    [TECHNICAL_KEYS] =
+        "^(encoder|encoder_options|software|duration|rotate|variant_bitrate"
+        "|major_brand|minor_version|compatible_brands|vendor_id|handler_name|itunsmpb"                /* MP4 */
+        "|bps|number_of_frames|number_of_bytes|_statistics_\\w+|source_id|stereo_mode|alpha_mode"     /* Matroska */
+        "|operational_pattern_ul|uid|generation_uid|\\w+_umid|company_name|product_\\w+|toolkit_\\w+" /* MXF */
+        "|application_platform|modification_date"
+        "|has(audio|video|metadata|keyframes|cuepoints)|canseektoend|last\\w+|(data|video|audio|file)size" /* FLV */
+        "|metadatacreator|wmfsdk\\w+|isvbr|deviceconformancetemplate|aspectratio[xy]"                      /* ASF */
+        ")(-\\w{2,3})?$",
+    [DATE_KEYS] = "^(creation_time|date_recorded|com\\.apple\\.quicktime\\.creationdate)$",
+    [UNSET_DATE_VALUE] = "^(1601|1904|1970)-01-01[T ]00:00:00", /* where containers' clocks start */
+    [LOCATION_KEYS] = "location|gps|geo(?!metry)|latitude|longitude|altitude|coordinates|xyz|iso6709",
+    [ISO_6709_VALUE] = "^[-+]\\d{2,6}(\\.\\d+)?[-+]\\d{3,7}(\\.\\d+)?([-+][\\d.]+)?(CRS\\w+)?/$",
+    [MADE_UP_PROGRAMME] = "^Service\\d\\d$",
+};
+
+/* A pattern is compiled only once, since every tag is judged again for every clip. */
+static bool matches(TagPattern pattern, const char *text) {
+    static GRegex *compiled[TAG_PATTERNS];
+    static GMutex lock;
+    g_mutex_lock(&lock);
+    if (!compiled[pattern])
+        compiled[pattern] = g_regex_new(PATTERNS[pattern], G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    const GRegex *regex = compiled[pattern];
+    g_mutex_unlock(&lock);
+    return g_regex_match(regex, text, 0, NULL);
 }
 
 TagKind ss_tag_kind(const AVDictionaryEntry *tag) {
@@ -44,7 +65,7 @@ const AVDictionary *ss_programme_tags(const Input *source) {
         return NULL;
     /* FFmpeg makes up a name for a programme that has none. */
     const AVDictionaryEntry *name = av_dict_get(programme->metadata, "service_name", NULL, 0);
-    return name && matches("^Service\\d\\d$", name->value) ? NULL : programme->metadata;
+    return name && matches(MADE_UP_PROGRAMME, name->value) ? NULL : programme->metadata;
 }
 
 /* Containers know one date, "creation_time" in UTC. Other dates keep their own key and time zone as well. */

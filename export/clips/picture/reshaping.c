@@ -58,7 +58,7 @@ static const AVFrame *show(Reshaper *reshaper, const AVFrame *frame, const shots
 /* What is cut from each of two sides: a whole number of colour samples, which leaves something. */
 static size_t margin(int length, double share, int log2_block) {
     const int pixels = SS_MIN((int)lround(length * (1 - share) / 2), (length - 1) / 2);
-    return (size_t)(pixels >> log2_block << log2_block);
+    return (size_t)pixels >> log2_block << log2_block;
 }
 
 /* A view of the frame. Of an interlaced one, only the earlier field is taken. */
