@@ -49,9 +49,10 @@ static unsigned list_guesses(GArray *guesses, const shotseg_result *result) {
     add_guess(guesses, g_strdup(beside), true);
     add_guess(guesses, g_build_filename(beside, "..", NULL), true);
     const unsigned near = guesses->len;
-    for (char *folder = g_canonicalize_filename(beside, NULL); strcmp(folder, "/") != 0;
-         folder = g_path_get_dirname(folder))
+    char *folder = g_canonicalize_filename(beside, NULL);
+    for (; strcmp(folder, "/") != 0; folder = g_path_get_dirname(folder))
         add_guess(guesses, folder, false);
+    g_free(folder);
     return near;
 }
 

@@ -19,12 +19,13 @@ typedef enum {
 static const char *const PATTERNS[TAG_PATTERNS] = {
     [TECHNICAL_KEYS] =
         "^(encoder|encoder_options|software|duration|rotate|variant_bitrate"
-        "|major_brand|minor_version|compatible_brands|vendor_id|handler_name|itunsmpb"                /* MP4 */
-        "|bps|number_of_frames|number_of_bytes|_statistics_\\w+|source_id|stereo_mode|alpha_mode"     /* Matroska */
-        "|operational_pattern_ul|uid|generation_uid|\\w+_umid|company_name|product_\\w+|toolkit_\\w+" /* MXF */
-        "|application_platform|modification_date"
-        "|has(audio|video|metadata|keyframes|cuepoints)|canseektoend|last\\w+|(data|video|audio|file)size" /* FLV */
-        "|metadatacreator|wmfsdk\\w+|isvbr|deviceconformancetemplate|aspectratio[xy]"                      /* ASF */
+        "|major_brand|minor_version|compatible_brands|vendor_id|handler_name|itunsmpb"            /* MP4 */
+        "|bps|number_of_frames|number_of_bytes|_statistics_\\w+|source_id|stereo_mode|alpha_mode" /* Matroska */
+        "|operational_pattern_ul|uid|generation_uid|\\w+_umid|company_name|toolkit_version_num"   /* MXF */
+        "|product_(name|uid|version|version_num)|application_platform|modification_date"
+        "|has(audio|video|metadata|keyframes|cuepoints)|(data|video|audio|file)size|canseektoend" /* FLV */
+        "|lasttimestamp|lastkeyframe\\w+|metadatacreator"
+        "|wmfsdk\\w+|isvbr|deviceconformancetemplate|aspectratio[xy]" /* ASF */
         ")(-\\w{2,3})?$",
     [DATE_KEYS] = "^(creation_time|date_recorded|com\\.apple\\.quicktime\\.creationdate)$",
     [UNSET_DATE_VALUE] = "^(1601|1904|1970)-01-01[T ]00:00:00", /* where containers' clocks start */
@@ -46,10 +47,10 @@ static bool matches(TagPattern pattern, const char *text) {
 }
 
 TagKind ss_tag_kind(const AVDictionaryEntry *tag) {
-    if (matches(LOCATION_KEYS, tag->key) || matches(ISO_6709_VALUE, tag->value))
-        return TAG_LOCATION;
     if (matches(TECHNICAL_KEYS, tag->key))
         return TAG_TECHNICAL;
+    if (matches(LOCATION_KEYS, tag->key) || matches(ISO_6709_VALUE, tag->value))
+        return TAG_LOCATION;
     if (matches(DATE_KEYS, tag->key))
         return matches(UNSET_DATE_VALUE, tag->value) ? TAG_TECHNICAL : TAG_DATE;
     if (g_ascii_strcasecmp(tag->key, "timecode") == 0)
