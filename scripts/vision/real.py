@@ -33,6 +33,13 @@ def labels(name: str) -> list[Label]:
     return list(DictReader((LABELS / name).read_text().splitlines(), delimiter="\t"))
 
 
+def shots_at_hand(found: Path) -> list[Label]:
+    shots = labels("shots.tsv")
+    present = [shot for shot in shots if (found / shot["file"]).exists()]
+    print(f"{len(present)} of the {len(shots)} labelled shots have their video in {found}", file=sys.stderr)
+    return present
+
+
 def excerpt(found: Path, label: Label) -> Path:
     """At most 480 pixels wide. A transport stream is entered early, since it has no index."""
     clip, start = Path(f"{label['file']}-{label['start']}.mp4"), float(label["start"])
@@ -58,7 +65,7 @@ def describe_excerpt(found: Path, label: Label, what: str, options: list[str]) -
 
 
 def moves(found: Path, options: list[str]) -> Verdicts:
-    for label in labels("shots.tsv"):
+    for label in shots_at_hand(found):
         if label["moves"] != "?":
             camera = describe_excerpt(found, label, "motion", options)["camera"]
             verdict = (
@@ -83,7 +90,7 @@ def is_at(face: Any, middle: str) -> bool:
 
 
 def faces(found: Path, options: list[str]) -> Verdicts:
-    for label in labels("shots.tsv"):
+    for label in shots_at_hand(found):
         if label["faces"] == "?":
             continue
         boxes = describe_excerpt(found, label, "faces", options)["faces"]

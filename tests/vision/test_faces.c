@@ -1,5 +1,5 @@
 #include "tests/vision/backend.h"
-#include "vision/describe/faces.h"
+#include "vision/describe/face_votes.h"
 
 /* Stages that each pass about two thirds of the windows. */
 static HaarCascade random_cascade(Random *random) {
@@ -120,8 +120,38 @@ static void a_cascade_that_reaches_outside_its_window_or_tables_is_refused(void 
     assert_false(loads("0 -1 0 4e-3", "<"));
 }
 
+/* How many faces the vote gives for frame 0, of three that were searched. */
+static size_t faces_voted(Sighting *items, size_t count) {
+    Boxes faces = {0};
+    require(ss_voted_faces(&(Sightings){items, count, count}, 0, 3, &faces) >= 0);
+    free(faces.items);
+    return faces.count;
+}
+
+static void a_face_must_be_seen_clearly_and_in_two_frames(void **state) {
+    (void)state;
+    const Box box = {50, 50, 60, 60};
+    Sighting lasting[] = {{box, 20, 0}, {box, 6, 1}};
+    assert_int_equal(faces_voted(lasting, SS_COUNT(lasting)), 1);
+    Sighting passing[] = {{box, 20, 0}, {box, 20, 0}};
+    assert_int_equal(faces_voted(passing, SS_COUNT(passing)), 0);
+    Sighting weak[] = {{box, 6, 0}, {box, 6, 1}, {box, 6, 2}};
+    assert_int_equal(faces_voted(weak, SS_COUNT(weak)), 0);
+}
+
+static void one_head_gets_one_box_and_its_neighbour_another(void **state) {
+    (void)state;
+    const Box head = {50, 50, 60, 60}, same_head = {85, 55, 60, 60}, neighbour = {0, 50, 60, 60};
+    Sighting one[] = {{head, 20, 0}, {same_head, 20, 0}, {head, 20, 1}, {same_head, 20, 1}};
+    assert_int_equal(faces_voted(one, SS_COUNT(one)), 1);
+    Sighting two[] = {{head, 20, 0}, {neighbour, 20, 0}, {head, 20, 1}, {neighbour, 20, 1}};
+    assert_int_equal(faces_voted(two, SS_COUNT(two)), 2);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_face_must_be_seen_clearly_and_in_two_frames),
+        cmocka_unit_test(one_head_gets_one_box_and_its_neighbour_another),
         cmocka_unit_test(windows_match_the_reference),
         cmocka_unit_test(clusters_need_four_windows_and_swallow_weaker_ones),
         cmocka_unit_test(a_cascade_that_reaches_outside_its_window_or_tables_is_refused)};

@@ -10,6 +10,8 @@ enum {
     LEAST_WINDOWS = 2,     /* in a cluster that counts as a sighting */
     MOST_VOTES_OF_ONE = 8, /* a sighting has a vote for each of its windows, up to this many */
     VOTES_A_FRAME = 4,     /* a face needs this many votes for each frame that was searched */
+    STRONG_WINDOWS = 13,   /* and this many windows in one frame; wheels and labels on real footage reached 12 */
+    LEAST_FRAMES = 2,      /* and sightings in this many frames, if as many were searched */
     MOST_SIGHTINGS = 2000, /* in a shot */
 };
 
@@ -144,18 +146,52 @@ bool ss_sight_faces(Runner *runner, const HaarCascade *frontal, const HaarCascad
     return searched;
 }
 
-static bool overlap(Box a, Box b) {
-    return hypot(2 * (a.x - b.x) + a.width - b.width, 2 * (a.y - b.y) + a.height - b.height) < SS_MAX(a.width, b.width);
+static bool is_same_face(Box a, Box b) {
+    const double centre_distance =
+        hypot(2 * (a.x - b.x) + a.width - b.width, 2 * (a.y - b.y) + a.height - b.height) / 2;
+    const int larger = SS_MAX(a.width, b.width), smaller = SS_MIN(a.width, b.width);
+    return centre_distance < larger / 2.0 && larger < 1.6 * smaller;
 }
 
-static int votes_for(const Sightings *sightings, Box box) {
-    int votes = 0;
+/* What all the sightings say for a face in one box. */
+typedef struct {
+    int votes;
+    int frames;       /* in which it was sighted */
+    int most_windows; /* in any one of them */
+} FaceEvidence;
+
+/* The sightings of one frame follow each other. */
+static FaceEvidence evidence_for(const Sightings *sightings, Box box) {
+    FaceEvidence evidence = {0};
+    int64_t frame = -1;
+    int windows = 0; /* in that frame */
     for (size_t i = 0; i < sightings->count; i++) {
-        const Box other = sightings->items[i].box;
-        if (overlap(box, other) && SS_MAX(box.width, other.width) < 1.6 * SS_MIN(box.width, other.width))
-            votes += SS_MIN(sightings->items[i].windows, MOST_VOTES_OF_ONE);
+        const Sighting *sighting = &sightings->items[i];
+        if (!is_same_face(box, sighting->box))
+            continue;
+        if (sighting->frame != frame) {
+            frame = sighting->frame;
+            windows = 0;
+            evidence.frames++;
+        }
+        windows += sighting->windows;
+        evidence.most_windows = SS_MAX(evidence.most_windows, windows);
+        evidence.votes += SS_MIN(sighting->windows, MOST_VOTES_OF_ONE);
     }
-    return votes;
+    return evidence;
+}
+
+/* A passing pattern fails for being in one frame only. A pattern that stays put fails for being weak in all. */
+static bool is_convincing(FaceEvidence evidence, int frames_searched) {
+    return evidence.votes >= VOTES_A_FRAME * frames_searched && evidence.most_windows >= STRONG_WINDOWS &&
+           evidence.frames >= SS_MIN(LEAST_FRAMES, frames_searched);
+}
+
+/* Two boxes are on one head if they share a quarter of the smaller one. Heads side by side share less. */
+static bool overlap(Box a, Box b) {
+    const int width = SS_MIN(a.x + a.width, b.x + b.width) - SS_MAX(a.x, b.x);
+    const int height = SS_MIN(a.y + a.height, b.y + b.height) - SS_MAX(a.y, b.y);
+    return width > 0 && height > 0 && 4 * width * height >= SS_MIN(a.width * a.height, b.width * b.height);
 }
 
 /* The frontal searches come first, so a face keeps their box, which fits it best. */
@@ -174,12 +210,12 @@ double ss_voted_faces(const Sightings *sightings, int64_t frame, int frames, Box
         if (sightings->items[i].frame != frame)
             continue;
         const Box box = sightings->items[i].box;
-        const int votes = votes_for(sightings, box);
-        if (votes < VOTES_A_FRAME * frames || overlaps_any(box, faces))
+        const FaceEvidence evidence = evidence_for(sightings, box);
+        if (!is_convincing(evidence, frames) || overlaps_any(box, faces))
             continue;
         if (!SS_APPEND(*faces, box))
             return -1;
-        weight += box.width * SS_MIN(votes, 2 * VOTES_A_FRAME * frames);
+        weight += box.width * SS_MIN(evidence.votes, 2 * VOTES_A_FRAME * frames);
     }
     if (faces->count)
         qsort(faces->items, faces->count, sizeof(Box), larger_box_first);
