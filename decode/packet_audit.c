@@ -337,15 +337,26 @@ static bool has_time_of_its_own(const PacketAudit *audit, const AVPacket *packet
     return true;
 }
 
+/* Whether a step in time has room for one more frame than another. */
+static bool is_jump(int64_t step, int64_t usual_step) {
+    return usual_step > 0 && (double)step > 1.75 * (double)usual_step;
+}
+
 /* Notes the packet's times, and says whether they jump ahead. */
 static bool note_times(PacketAudit *audit, const AVPacket *packet) {
     const bool has_step = packet->dts != AV_NOPTS_VALUE && audit->last_dts != AV_NOPTS_VALUE;
     const int64_t step = has_step ? av_sat_sub64(packet->dts, audit->last_dts) : 0;
-    const bool jumps = audit->last_step > 0 && (double)step > 1.75 * (double)audit->last_step;
+    const bool jumps = is_jump(step, audit->last_step);
     audit->times[audit->count++ % REMEMBERED_TIMES] = packet->pts;
     audit->last_dts = packet->dts;
     audit->last_step = step;
     return jumps;
+}
+
+/* Nothing in these codecs' headers shows that a packet is missing, yet their decoders may then drop all frames up to
+ * the next keyframe. So any uneven step in time must be taken for a loss. */
+static bool hides_lost_packets(enum AVCodecID codec) {
+    return codec == AV_CODEC_ID_VP9 || codec == AV_CODEC_ID_AV1;
 }
 
 PacketVerdict ss_audit_packet(PacketAudit *audit, const AVPacket *packet, bool suspect) {
@@ -353,8 +364,12 @@ PacketVerdict ss_audit_packet(PacketAudit *audit, const AVPacket *packet, bool s
     const bool valid = holds_one_valid_frame(audit, packet);
     const bool timed = has_time_of_its_own(audit, packet);
     const bool clock_went_back = !timed && packet->pts != AV_NOPTS_VALUE; /* as where recordings were joined */
+    const int64_t step_before = audit->last_step;
     const bool time_jumps = note_times(audit, packet);
     const bool keyframe = packet->flags & AV_PKT_FLAG_KEY;
+
+    if (hides_lost_packets(audit->codec->codec_id))
+        suspect |= time_jumps || is_jump(step_before, audit->last_step);
 
     if (!valid || suspect || clock_went_back || packet->flags & AV_PKT_FLAG_CORRUPT) {
         if (audit->decodable && !ss_is_intra_only(audit->codec->codec_id))
