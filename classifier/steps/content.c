@@ -111,20 +111,23 @@ static bool ends_abruptly(const uint8_t *counts, int lines, LineRun run, int ful
     return first && last;
 }
 
-/* Bars may leave content of any shape. But a thin strip with a border all round is a line of a title, not an inset. */
-static bool is_strip(Area area) {
-    const int width = (area.right - area.left) * PICTURE_HEIGHT, height = (area.bottom - area.top) * PICTURE_WIDTH;
-    return area.right - area.left < PICTURE_WIDTH * 9 / 10 && 2 * width > 7 * height;
+/* Whether an area reaches across the picture, so that its border is two bars. */
+static bool lies_between_bars(Area area) {
+    return 10 * (area.right - area.left) >= 9 * PICTURE_WIDTH || 10 * (area.bottom - area.top) >= 9 * PICTURE_HEIGHT;
+}
+
+/* A title has straight edges too, but it is a thin strip, or full of gaps. */
+static bool may_be_text(const LineCounts *counts, Area area) {
+    const int width = area.right - area.left, height = area.bottom - area.top;
+    const bool strip = height <= PICTURE_HEIGHT / 7 && width > 6 * height;
+    return strip || 8 * total(counts->rows, area.top, area.bottom) < 7 * ss_area_pixels(area);
 }
 
 static bool find_rectangle(const LineCounts *counts, Area *area) {
     const LineRun rows = filled_lines(counts->rows, PICTURE_HEIGHT);
     const LineRun columns = filled_lines(counts->columns, PICTURE_WIDTH);
     *area = (Area){columns.from, rows.from, columns.to, rows.to};
-    /* Text has straight edges too, but is full of gaps. */
-    if (8 * total(counts->rows, rows.from, rows.to) < 7 * ss_area_pixels(*area))
-        return false;
-    if (is_strip(*area))
+    if (!lies_between_bars(*area) && may_be_text(counts, *area))
         return false;
     return ends_abruptly(counts->rows, PICTURE_HEIGHT, rows, columns.to - columns.from) &&
            ends_abruptly(counts->columns, PICTURE_WIDTH, columns, rows.to - rows.from);
@@ -177,6 +180,9 @@ bool ss_content_add(ContentGatherer *gatherer, const SmallPicture *picture, Area
 
     Area area;
     if (!find_rectangle(&filled, &area) || ss_area_pixels(area) == ss_area_pixels(WHOLE_AREA))
+        return false;
+    /* In a dark picture, what looks like an edge may be a shadow's. */
+    if (8 * total(filled.rows, area.top, area.bottom) < 7 * ss_area_pixels(area))
         return false;
     *own = in_sixteenths(picture, area, border);
     return true;
