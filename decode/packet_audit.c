@@ -4,6 +4,7 @@
 
 #include <libavcodec/bsf.h>
 #include <libavutil/bprint.h>
+#include <libavutil/intreadwrite.h>
 
 enum {
     PACKETS_AFTER_FLAW = 96,  /* none is counted while the timeline may still distrust their pts */
@@ -307,6 +308,25 @@ static bool check_intra_frame(PacketAudit *audit, const AVPacket *packet) {
     return valid;
 }
 
+/* Each slice is followed by a trailer that begins with its size, so the sizes lead from the packet's end to its start.
+ */
+static bool slices_fill_packet(const AVPacket *packet, int trailer) {
+    int end = packet->size;
+    while (end > trailer)
+        end -= trailer + (int)AV_RB24(packet->data + end - trailer);
+    return end == 0;
+}
+
+/* The versions of FFV1 that have slices are those with extradata. A trailer may hold a checksum too. */
+static bool check_ffv1(PacketAudit *audit, const AVPacket *packet) {
+    enum { TRAILER = 3, TRAILER_WITH_CHECKSUM = 8 };
+    if (!check_intra_frame(audit, packet))
+        return false;
+    if (!audit->codec->extradata_size)
+        return true;
+    return slices_fill_packet(packet, TRAILER_WITH_CHECKSUM) || slices_fill_packet(packet, TRAILER);
+}
+
 static bool holds_one_valid_frame(PacketAudit *audit, const AVPacket *packet) {
     if (!packet->size)
         return false;
@@ -321,6 +341,8 @@ static bool holds_one_valid_frame(PacketAudit *audit, const AVPacket *packet) {
         return check_whole_packet(audit, packet) && shows_vp9_frame(packet);
     case AV_CODEC_ID_AV1:
         return check_whole_packet(audit, packet) && begins_as_av1(packet);
+    case AV_CODEC_ID_FFV1:
+        return check_ffv1(audit, packet);
     default:
         return check_intra_frame(audit, packet);
     }

@@ -31,7 +31,7 @@ void ss_audit_close(PacketAudit *audit);
 typedef enum { PACKET_COUNTABLE, PACKET_UNCOUNTABLE, PACKET_FOLLOWS_LOSS } PacketVerdict;
 
 /* Takes every packet of the video in turn. `suspect` says that the container gives a reason to doubt it. Of an
- * intra-only codec's packet, only the first AUDITED_BYTES are read. */
+ * intra-only codec's packet, only the first AUDITED_BYTES are read, except in FFV1. */
 PacketVerdict ss_audit_packet(PacketAudit *audit, const AVPacket *packet, bool suspect);
 
 enum { AUDITED_BYTES = 64 };

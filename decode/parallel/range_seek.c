@@ -94,6 +94,8 @@ static bool read_towards_goal(RangeSeek *seek) {
  * reordering its times are those of the frames, so only each frame's first bytes need be read. */
 static bool can_jump_by_index(const RangeSeek *seek) {
     const Input *input = seek->packets->input;
+    if (input->stream->codecpar->codec_id == AV_CODEC_ID_FFV1) /* whose packets must be audited whole */
+        return false;
     const int64_t first_pts = seek->packets->first ? seek->packets->first->packet->pts : AV_NOPTS_VALUE;
     for (const PacketNode *node = seek->packets->first; node; node = node->next)
         if (!(node->packet->flags & AV_PKT_FLAG_KEY))

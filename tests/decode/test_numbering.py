@@ -34,7 +34,7 @@ ENCODINGS = {
     "prores": ("-c:v prores -profile:v 0", ("mov", "mkv")),
     "ffv1": ("-c:v ffv1 -level 3 -g 1", ("mkv",)),
 }
-SEEDS = (*range(6), 10, 18, 21, 31, 69, 73, 119, 125)  # the later ones draw the rarer hard cases
+SEEDS = (*range(6), 10, 18, 21, 31, 69, 73, 119, 125, 202)  # the later ones draw the rarer hard cases
 FLAWS = (
     "none",
     "edit list",
