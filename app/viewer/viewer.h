@@ -55,11 +55,10 @@ typedef struct {
     Inspection *inspection;
     int64_t inspected_frame;
 
-    bool unsaved, saved, closing;
+    bool unsaved, saved, closing, asking_to_discard;
     ContentDigest last_saved;
     GBytes *file_at_opening; /* what `save_path` held then; NULL if there was no such file */
-    bool asking_to_discard;
-    double save_due; /* 0 if nothing waits */
+    double save_due;         /* 0 if nothing waits */
     char message[512];
     bool alarming;
 } Viewer;

@@ -82,11 +82,10 @@ static bool align_and_merge(Runner *runner, FusionSettings settings, Stack *stac
 bool ss_clean_still(Runner *runner, FusionSettings settings, Stack *stack, int reference, uint8_t *still,
                     shotseg_error *error) {
     const size_t area = area_of(stack->size);
-    const int threads = runner->launch.threads;
     uint8_t *soft = malloc(area * stack->count);
     if (!soft)
         return ss_out_of_memory(error);
-#pragma omp parallel for num_threads(threads)
+#pragma omp parallel for num_threads(runner->launch.threads)
     for (int i = 0; i < stack->count; i++)
         ss_soft_gray(ss_stack_picture(stack, i), stack->size, soft + i * area);
     const bool done = align_and_merge(runner, settings, stack, soft, reference, still, error);
