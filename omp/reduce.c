@@ -109,7 +109,7 @@ SS_SHARED int reduce_strip(const Plane *plane, Band *band, int first, int width)
     Lanes totals[STRIP + BAND + 1];
     total_columns(totals, plane, band, left, (covers[end - 1].to + SUBPIXELS - 1) / SUBPIXELS - left);
 
-    Means shares;
+    Means shares = {0};
     for (int lane = 0; lane < BAND; lane++)
         shares[lane] = 1. / (band->rows[lane].to - band->rows[lane].from);
     for (int x = first; x < end; x++) {
