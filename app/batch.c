@@ -4,7 +4,7 @@
 #include "app/status.h"
 #include "base/walk.h"
 #include "export/clips/webdataset.h"
-#include "job/option_parsers.h"
+#include "job/options/parsers.h"
 
 static bool parse_formats(const Option *option, const char *text, void *target, shotseg_error *error) {
     BatchPlan *plan = target;

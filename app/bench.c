@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/output/folder.h"
 #include "compute/gpu.h"
-#include "job/options.h"
+#include "job/options/table.h"
 #include "result/json.h"
 #include "tools/bench/experiment.h"
 #include "tools/bench/limits.h"

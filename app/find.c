@@ -5,7 +5,7 @@
 #include "base/clock_time.h"
 #include "base/text.h"
 #include "base/walk.h"
-#include "job/options.h"
+#include "job/options/table.h"
 #include "result/json.h"
 
 #include <unistd.h>

@@ -1,7 +1,7 @@
 #include "app/commands.h"
 #include "app/options.h"
 #include "app/status.h"
-#include "job/options.h"
+#include "job/options/table.h"
 #include "result/corrections.h"
 #include "vision/pictures.h"
 

@@ -4,7 +4,7 @@
 #include "app/status.h"
 #include "base/output/file.h"
 #include "export/pictures/radiance.h"
-#include "job/options.h"
+#include "job/options/table.h"
 #include "result/corrections.h"
 #include "vision/pictures.h"
 

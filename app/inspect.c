@@ -4,7 +4,7 @@
 #include "base/output/folder.h"
 #include "export/pictures/image.h"
 #include "export/pictures/stages.h"
-#include "job/options.h"
+#include "job/options/table.h"
 #include "vision/pictures.h"
 
 typedef struct {

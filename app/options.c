@@ -2,7 +2,7 @@
 
 #include "app/progress.h"
 #include "app/status.h"
-#include "job/options.h"
+#include "job/options/table.h"
 
 #include <argp.h>
 #include <glib.h>

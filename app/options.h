@@ -6,11 +6,11 @@
 
 #include <glib.h>
 
-typedef struct Settings Settings; /* of job/options.h */
+typedef struct Settings Settings; /* of job/options/table.h */
 
 typedef struct {
     const char *arguments, *doc; /* as argp takes them */
-    unsigned groups;             /* of the library's options, as job/options.h has them */
+    unsigned groups;             /* of the library's options, as job/options/table.h has them */
     const Option *own;           /* ended by a zeroed row; may be NULL */
     unsigned calls;              /* in place of groups: the shotseg_calls whose options it takes */
 } Command;

@@ -4,7 +4,7 @@
 #include "app/status.h"
 #include "base/error.h"
 #include "base/output/folder.h"
-#include "job/options.h"
+#include "job/options/table.h"
 #include "tools/batch/names.h"
 #include "tools/report/report_page.h"
 #include "tools/report/report_table.h"

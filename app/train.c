@@ -7,7 +7,7 @@
 #include "base/cpus.h"
 #include "base/error.h"
 #include "base/output/file.h"
-#include "job/options.h"
+#include "job/options/table.h"
 #include "result/corrections.h"
 #include "tools/batch/shard.h"
 

@@ -1,8 +1,8 @@
 #include "classifier/classifier.h"
 
 #include "classifier/blanks.h"
-#include "classifier/network.h"
-#include "classifier/paper.h"
+#include "classifier/networks/network.h"
+#include "classifier/networks/paper.h"
 #include "classifier/shots.h"
 #include "compute/features.h"
 

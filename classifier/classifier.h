@@ -5,7 +5,7 @@
  * (grammar.h), and its boundaries become the result's shots (shots.h). */
 #pragma once
 
-#include "classifier/model.h"
+#include "classifier/networks/model.h"
 #include "classifier/second_look.h"
 #include "compute/row.h"
 

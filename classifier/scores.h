@@ -1,7 +1,7 @@
 /* What either profile's networks say of one frame. */
 #pragma once
 
-#include "classifier/model.h"
+#include "classifier/networks/model.h"
 #include "classifier/rows.h"
 
 enum { GRADUAL_TYPES = 4 }; /* SHOTSEG_DISSOLVE onwards */

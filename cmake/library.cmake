@@ -15,7 +15,7 @@ target_link_libraries(shotseg_core PUBLIC PkgConfig::CORE_LIBS ${feature_librari
                       ${CMAKE_DL_LIBS} m)
 
 # Lets the compiler turn comparisons of floats into vector selects. No value changes.
-set_source_files_properties(${kernel_sources} classifier/inputs.c classifier/network.c
+set_source_files_properties(${kernel_sources} classifier/networks/inputs.c classifier/networks/network.c
                             PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
 # A relative path starts at the library's own folder, as in the wheel.
@@ -26,7 +26,7 @@ set_property(SOURCE vision/describe/haar.c APPEND PROPERTY COMPILE_DEFINITIONS D
 set_property(SOURCE export/pictures/canvas.c APPEND PROPERTY COMPILE_DEFINITIONS FONT_SETTINGS="${SHOTSEG_FONT_SETTINGS}")
 set_property(SOURCE job/context.c APPEND PROPERTY COMPILE_DEFINITIONS SHOTSEG_VERSION="${PROJECT_VERSION}")
 
-shotseg_embed(classifier/builtin.c models/*.model)
+shotseg_embed(classifier/networks/builtin.c models/*.model)
 file(GLOB templates CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} export/lists/*.xml)
 foreach(template IN LISTS templates)
   string(REPLACE .xml .c source ${template})

@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 #include "base/error.h"
-#include "job/saved_settings.h"
+#include "job/options/saved.h"
 
 /* Damaged frames this close, in seconds, are one stretch. */
 static const double DAMAGE_GAP = 1;

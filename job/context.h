@@ -1,9 +1,9 @@
 /* What a context holds. */
 #pragma once
 
-#include "classifier/model.h"
+#include "classifier/networks/model.h"
 #include "compute/backend.h"
-#include "job/options.h"
+#include "job/options/table.h"
 
 struct shotseg_context {
     Settings settings;         /* as they were given. Clear `ready` after changing them */

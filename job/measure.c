@@ -1,6 +1,6 @@
 #include "job/measure.h"
 
-#include "job/saved_settings.h"
+#include "job/options/saved.h"
 #include "result/shots.h"
 
 static bool has_checksum(const char *model, shotseg_profile profile, const char *checksum) {

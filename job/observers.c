@@ -1,7 +1,7 @@
 #include "job/observers.h"
 
 #include "export/storyboard/early_stills.h"
-#include "job/saved_settings.h"
+#include "job/options/saved.h"
 #include "vision/describe/end_fades.h"
 #include "vision/tape/segments.h"
 

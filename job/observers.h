@@ -2,7 +2,7 @@
 #pragma once
 
 #include "decode/observer.h"
-#include "job/options.h"
+#include "job/options/table.h"
 
 typedef struct Observers Observers;
 

@@ -3,8 +3,8 @@
 
 #include "decode/source/file_kind.h"
 #include "job/observers.h"
+#include "job/options/saved.h"
 #include "job/public_call.h"
-#include "job/saved_settings.h"
 #include "result/leave_out.h"
 
 /* A sequence is named by its folder, by one of its images, or by a pattern. */

@@ -6,8 +6,8 @@
 #include "job/locate.h"
 #include "job/measure.h"
 #include "job/observers.h"
+#include "job/options/saved.h"
 #include "job/public_call.h"
-#include "job/saved_settings.h"
 #include "result/load.h"
 
 #include <sys/stat.h>

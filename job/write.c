@@ -1,6 +1,6 @@
 /* Writing a result as files whose names the caller gives. */
 #include "job/measure.h"
-#include "job/option_parsers.h"
+#include "job/options/parsers.h"
 #include "job/outputs.h"
 #include "job/public_call.h"
 #include "result/corrections.h"

@@ -53,7 +53,7 @@ struct shotseg_result {
     bool segments_sought;
     SS_LIST(shotseg_segment) segments; /* in order, and without overlap */
     Spans dismissed;                   /* where a person has said that there is no transition */
-    const char *settings;              /* written and read by job/saved_settings.h */
+    const char *settings;              /* written and read by job/options/saved.h */
     shotseg_run_report run;
     const char *extra;
 

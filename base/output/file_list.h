@@ -33,4 +33,4 @@ static inline bool ss_is_as_listed(const ListedFile *file, ContentDigest content
 }
 
 #define FOR_EACH_LISTED(node, list) \
-    for (GTreeNode *node = g_tree_node_first(list); node; (node) = g_tree_node_next(node))
+    for (GTreeNode * (node) = g_tree_node_first(list); (node); (node) = g_tree_node_next(node))

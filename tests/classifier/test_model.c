@@ -1,6 +1,6 @@
 #include "base/random.h"
-#include "classifier/model.h"
-#include "classifier/perceptron.h"
+#include "classifier/networks/model.h"
+#include "classifier/networks/perceptron.h"
 #include "tests/support/test.h"
 
 #include <glib.h>

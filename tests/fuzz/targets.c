@@ -1,7 +1,7 @@
 #include "tests/fuzz/targets.h"
 
 #include "base/values.h"
-#include "classifier/model.h"
+#include "classifier/networks/model.h"
 #include "decode/source/stated_sizes.h"
 #include "export/lists/format.h"
 #include "result/load.h"

@@ -1,7 +1,7 @@
 /* What the table of options says of each row is true. */
 #include "tests/support/test.h"
 
-#include "job/saved_settings.h"
+#include "job/options/saved.h"
 
 /* These take any text, and are judged when they are used. */
 static bool takes_any_text(const shotseg_option *option) {

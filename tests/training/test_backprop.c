@@ -1,4 +1,4 @@
-#include "classifier/inputs.h"
+#include "classifier/networks/inputs.h"
 #include "compute/vectors.h"
 #include "tests/support/test.h"
 #include "tools/training/backprop.h"

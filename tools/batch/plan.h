@@ -1,7 +1,7 @@
 /* What a batch is asked to do. */
 #pragma once
 
-#include "job/options.h"
+#include "job/options/table.h"
 #include "tools/batch/shard.h"
 
 enum { MOST_WORKERS = 256 };

@@ -4,7 +4,7 @@
 #include "base/walk.h"
 #include "decode/source/bytes.h"
 #include "job/context.h"
-#include "job/saved_settings.h"
+#include "job/options/saved.h"
 #include "tools/batch/names.h"
 #include "tools/batch/outputs.h"
 #include "tools/batch/shared_clips.h"

@@ -1,8 +1,8 @@
-/* The default profile's network (classifier/network.h) over a stretch of frames at once, with its gradient. FANN cannot
- * do this: its trainers see one network and one frame at a time. */
+/* The default profile's network (classifier/networks/network.h) over a stretch of frames at once, with its gradient.
+ * FANN cannot do this: its trainers see one network and one frame at a time. */
 #pragma once
 
-#include "classifier/network.h"
+#include "classifier/networks/network.h"
 #include "tools/training/edits/edit.h"
 #include "tools/training/examples.h"
 

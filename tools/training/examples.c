@@ -1,8 +1,8 @@
 #include "tools/training/examples.h"
 
 #include "base/error.h"
-#include "classifier/inputs.h"
-#include "classifier/paper.h"
+#include "classifier/networks/inputs.h"
+#include "classifier/networks/paper.h"
 #include "compute/backend.h"
 #include "tools/training/cache.h"
 #include "tools/training/edits/edit.h"

@@ -1,7 +1,7 @@
 /* Fitting each profile's networks to examples. The result does not depend on the number of threads. */
 #pragma once
 
-#include "classifier/inputs.h"
+#include "classifier/networks/inputs.h"
 #include "tools/training/examples.h"
 
 /* These go on from the model's weights, or add layers to an empty one. The examples have their inputs. */

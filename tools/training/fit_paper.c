@@ -1,8 +1,8 @@
 /* FANN's incremental backpropagation, on frames drawn by our own seeded generator. */
 #include "base/error.h"
 #include "base/random.h"
-#include "classifier/paper.h"
-#include "classifier/perceptron.h"
+#include "classifier/networks/paper.h"
+#include "classifier/networks/perceptron.h"
 #include "tools/training/edits/edit.h"
 #include "tools/training/fit.h"
 

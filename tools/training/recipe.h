@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/progress.h"
-#include "classifier/model.h"
+#include "classifier/networks/model.h"
 
 typedef struct {
     shotseg_profile profile;

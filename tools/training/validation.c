@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "classifier/classifier.h"
-#include "classifier/network.h"
+#include "classifier/networks/network.h"
 #include "result/json.h"
 
 static const shotseg_ratio MILLISECOND = {1, 1000};

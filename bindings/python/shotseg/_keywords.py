@@ -1,4 +1,4 @@
-"""The keywords of each call. scripts/write-python-keywords writes this file from the table in job/options.c."""
+"""The keywords of each call. scripts/write-python-keywords writes this file from the table in job/options/table.c."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction

@@ -1,6 +1,6 @@
 /* The options table as callers of the library see it. */
 #include "base/c_locale.h"
-#include "job/options.h"
+#include "job/options/table.h"
 
 #include <pthread.h>
 

@@ -1,6 +1,6 @@
 /* Options that are right each by itself, but not together. */
 #include "job/observers.h"
-#include "job/options.h"
+#include "job/options/table.h"
 
 static bool valid_crop(shotseg_rectangle crop) {
     const int least = crop.x || crop.y || crop.width || crop.height;

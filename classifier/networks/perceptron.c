@@ -1,4 +1,4 @@
-#include "classifier/perceptron.h"
+#include "classifier/networks/perceptron.h"
 
 #include <pthread.h>
 #include <stdlib.h>

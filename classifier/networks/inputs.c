@@ -1,4 +1,4 @@
-#include "classifier/inputs.h"
+#include "classifier/networks/inputs.h"
 
 #include "compute/blocks.h"
 #include "compute/vectors.h"

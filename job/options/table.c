@@ -1,7 +1,7 @@
-#include "job/options.h"
+#include "job/options/table.h"
 
 #include "job/observers.h"
-#include "job/option_parsers.h"
+#include "job/options/parsers.h"
 #include "vision/stills/fusion.h"
 
 #include <glib.h>

@@ -1,11 +1,11 @@
 /* The file is the line below, then little-endian 32-bit words: the profile, the three calibrations, the number of
  * layers, each layer's inputs, outputs, spacing and weights, and a CRC-32 of all before it. Format 1 has one
  * calibration for all gradual transitions, and its networks expect correlations through a box window. */
-#include "classifier/model.h"
+#include "classifier/networks/model.h"
 
 #include "base/error.h"
-#include "classifier/network.h"
-#include "classifier/paper.h"
+#include "classifier/networks/network.h"
+#include "classifier/networks/paper.h"
 #include "compute/profile.h"
 
 #include <errno.h>

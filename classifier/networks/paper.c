@@ -1,6 +1,6 @@
-#include "classifier/paper.h"
+#include "classifier/networks/paper.h"
 
-#include "classifier/perceptron.h"
+#include "classifier/networks/perceptron.h"
 
 enum { CONSECUTIVE, DISTANT }; /* the profile's pairs */
 

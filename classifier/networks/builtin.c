@@ -1,5 +1,5 @@
 #include "base/embed.h"
-#include "classifier/model.h"
+#include "classifier/networks/model.h"
 
 SS_EMBED(DEFAULT_MODEL, "models/default.model");
 SS_EMBED(OPEN_MODEL, "models/open.model");

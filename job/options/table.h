@@ -1,7 +1,7 @@
 /* Every option of a job, for the command, batch, C and Python alike.
  *
  * An option is a field of Settings and a row of the table in options.c. From the row come its flag and help, its place
- * in shotseg_option_at() and so Python's keyword, and what job/saved_settings.h stores. */
+ * in shotseg_option_at() and so Python's keyword, and what job/options/saved.h stores. */
 #pragma once
 
 #include "base/option.h"

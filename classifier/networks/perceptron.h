@@ -1,7 +1,7 @@
 /* A model's layers as FANN networks. */
 #pragma once
 
-#include "classifier/model.h"
+#include "classifier/networks/model.h"
 
 #include <floatfann.h>
 

@@ -1,4 +1,4 @@
-#include "job/saved_settings.h"
+#include "job/options/saved.h"
 
 #include "job/observers.h"
 #include "result/json.h"

@@ -1,4 +1,4 @@
-#include "job/option_parsers.h"
+#include "job/options/parsers.h"
 
 #include "export/clips/split.h"
 #include "export/lists/format.h"

@@ -1,7 +1,7 @@
-#include "classifier/network.h"
+#include "classifier/networks/network.h"
 
-#include "classifier/inputs.h"
-#include "classifier/perceptron.h"
+#include "classifier/networks/inputs.h"
+#include "classifier/networks/perceptron.h"
 #include "omp/matrix.h"
 
 #include <float.h>
