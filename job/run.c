@@ -173,8 +173,9 @@ shotseg_result *ss_attached_clone(shotseg_context *context, const shotseg_source
 }
 
 bool ss_describe_if_asked(const shotseg_context *context, shotseg_result *result, shotseg_error *error) {
-    /* Corrections may have made shots that have no description yet. */
-    const bool may_lack_some = result->edited && !result->origin.described_since;
+    /* Corrections, in the viewer or in the file, may have made shots that have no description yet. */
+    const bool corrected = result->edited || !ss_all_described(result);
+    const bool may_lack_some = corrected && !result->origin.described_since;
     if (ss_described_as_asked(&context->settings, result) && !may_lack_some)
         return true;
     result->origin.described_since = context->settings.descriptions;

@@ -1,5 +1,7 @@
 #include "vision/describe/fields.h"
 
+#include "result/result.h"
+
 static double rounded(double value) {
     return round(value * 1e3) / 1e3 + 0.0; /* adding zero turns -0 into 0 */
 }
@@ -59,4 +61,13 @@ void ss_copy_descriptions(shotseg_shot *to, const shotseg_shot *from) {
         to->faces = from->faces;
         to->face_count = from->face_count;
     }
+}
+
+bool ss_all_described(const shotseg_result *result) {
+    for (size_t i = 0; i < result->shots.count; i++) {
+        const shotseg_shot *shot = &result->shots.items[i];
+        if (!shot->omitted && !shot->motion && !shot->faces && !shot->signature)
+            return false;
+    }
+    return true;
 }

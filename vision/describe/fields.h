@@ -19,3 +19,6 @@ bool ss_store_faces(const ShotStore *store, const Boxes *faces, Extent size, int
 
 /* Gives `to` each description that `from` has. */
 void ss_copy_descriptions(shotseg_shot *to, const shotseg_shot *from);
+
+/* Whether every shot has some description. */
+bool ss_all_described(const shotseg_result *result);

@@ -77,6 +77,8 @@ class Result(Sequence[Shot]):
     complete: bool
     damage: tuple[Span, ...]
     warnings: tuple[str, ...]
+    blanks: tuple[Span, ...] = ()
+    """The frames that show nothing but black or white."""
 
     def __len__(self) -> int:
         return len(self.shots)
@@ -271,6 +273,7 @@ def result_of(native: Native) -> Result:
         saved["complete"],
         tuple(Span(**span(each)) for each in saved["damage"]),
         tuple(saved["warnings"]),
+        tuple(Span(**span(each)) for each in saved.get("blanks", ())),
     )
     vars(result).update(native=native)  # not a field, so that comparing and asdict() pass it by
     return result
