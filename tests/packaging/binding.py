@@ -113,6 +113,13 @@ class Sources(unittest.TestCase):
             (clips[1].name, video.frames, video.frame_rate), ("video-Scene-002.mp4", 50, Fraction(30000, 1001))
         )
 
+    def test_black_frames_are_listed_as_blanks(self):
+        frames = FRAMES.copy()
+        frames[50:70] = 0
+        blanks = shotseg.detect(frames, frame_rate=25).blanks
+        self.assertEqual([(blank.start_frame, blank.end_frame) for blank in blanks], [(50, 70)])
+        self.assertEqual(RESULT.blanks, ())
+
     def test_joined_files(self):
         self.assertEqual(starts(shotseg.detect(["film.mp4", Path("film.mp4")], join=True)), list(range(0, 300, 50)))
 
