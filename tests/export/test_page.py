@@ -12,8 +12,8 @@ from PIL import Image
 from selenium import webdriver
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
-from selenium.webdriver.harness.select import Select
-from selenium.webdriver.harness.wait import WebDriverWait
+from selenium.webdriver.support.select import Select
+from selenium.webdriver.support.wait import WebDriverWait
 from harness import ODD_NAME, number_in, numbered_video, probe, result, save, shotseg
 
 TITLE = "</title><script>document.title = 'ran'</script> & \"more\""
