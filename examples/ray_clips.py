@@ -7,6 +7,8 @@ read, or without frames if it has no clean clip. A shard that is not whole gets 
 Each shard has one file in OUTPUT, which a later run replaces.
 """
 
+from __future__ import annotations  # Ray sends workers no name that only a nested class's annotations use
+
 import argparse
 import hashlib
 import io

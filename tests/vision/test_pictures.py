@@ -1,5 +1,6 @@
 """inspect, fuse and hdr."""
 
+import glob
 import os
 import struct
 import subprocess
@@ -25,7 +26,7 @@ class Inspect(CommandTest):
         clean = scenes.shapes(8)
         for method, count in [("hybrid", 12), ("sobel", 10), ("gabor", 9), ("canny", 9)]:
             self.assertGreater(measure.pratt(measure.contours(clean, method).any(axis=2), clean), 0.95, method)
-            self.assertEqual(len(os.listdir("stages")), count)
+            self.assertEqual(len(glob.glob("stages/*")), count)
 
     def test_it_takes_the_frame_asked_for(self):
         scenes.write_video("three.mkv", [scenes.town(seed) for seed in range(3)])
