@@ -5,6 +5,7 @@
 #include "base/clock_time.h"
 #include "base/text.h"
 #include "base/walk.h"
+#include "job/locate.h"
 #include "job/options/table.h"
 #include "result/json.h"
 
@@ -112,7 +113,7 @@ static bool run(Find *find, const shotseg_options *options, shotseg_error *error
 }
 
 int find_command(int argc, char **argv) {
-    Find find = {{.top = USUAL_TOP, .warn = app_warn}};
+    Find find = {{.top = USUAL_TOP, .warn = app_warn, .locate = ss_locate_video}};
     Settings settings = DEFAULT_SETTINGS;
     Search *search = &find.search;
     search->images = app_parse(&COMMAND, argc, argv, &settings, &find);

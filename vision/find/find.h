@@ -17,7 +17,8 @@ typedef struct {
     const char *folder;
     GPtrArray *files; /* in the folder and below, in order */
     void (*warn)(const char *format, ...) __attribute__((format(printf, 1, 2)));
-    json_t *answers; /* an object for each image, to which a search adds its ranking */
+    char **(*locate)(const shotseg_result *result); /* ss_locate_video() */
+    json_t *answers;                                /* an object for each image, to which a search adds its ranking */
 } Search;
 
 /* Adds "shots" and "matched". If the folder holds no result at all, it adds nothing and succeeds. */

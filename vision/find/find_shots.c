@@ -1,4 +1,5 @@
 #include "base/error.h"
+#include "base/text.h"
 #include "result/json.h"
 #include "result/load.h"
 #include "vision/find/find.h"
@@ -105,13 +106,26 @@ static bool claims_to_be_a_result(const char *path) {
     return size > 0 && strstr(start, "\"shotseg/");
 }
 
+/* A relative path may start at another folder, as a storyboard's does. Matches name the video from the working one. */
+static void rebase_video_path(const Search *search, shotseg_result *result) {
+    if (!result->video.path || g_path_is_absolute(result->video.path))
+        return;
+    g_auto(GStrv) found = search->locate(result);
+    if (!found)
+        return;
+    g_autofree char *path = ss_relative_path(".", found[0]);
+    ss_result_set_text(result, &result->video.path, path);
+}
+
 static void rank_file(Ranking *ranking, const char *path) {
     shotseg_error error;
     shotseg_result *result = ss_result_load(path, &error);
-    if (result)
+    if (result) {
+        rebase_video_path(ranking->search, result);
         rank_result(ranking, path, result);
-    else if (claims_to_be_a_result(path))
+    } else if (claims_to_be_a_result(path)) {
         ranking->search->warn("%s", error.message);
+    }
     shotseg_result_free(result);
 }
 
