@@ -114,11 +114,11 @@ class Sources(unittest.TestCase):
         )
 
     def test_black_frames_are_listed_as_blanks(self):
-        frames = FRAMES.copy()
-        frames[50:70] = 0
+        frames = FRAMES[20:130].copy()  # without the fades
+        self.assertEqual(shotseg.detect(frames, frame_rate=25).blanks, ())
+        frames[30:50] = 0
         blanks = shotseg.detect(frames, frame_rate=25).blanks
-        self.assertEqual([(blank.start_frame, blank.end_frame) for blank in blanks], [(50, 70)])
-        self.assertEqual(RESULT.blanks, ())
+        self.assertEqual([(blank.start_frame, blank.end_frame) for blank in blanks], [(30, 50)])
 
     def test_joined_files(self):
         self.assertEqual(starts(shotseg.detect(["film.mp4", Path("film.mp4")], join=True)), list(range(0, 300, 50)))
