@@ -1,7 +1,6 @@
 """inspect, fuse and hdr."""
 
 import glob
-import os
 import struct
 import subprocess
 import unittest
