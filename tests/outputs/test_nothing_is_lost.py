@@ -14,7 +14,7 @@ import time
 import unittest
 from pathlib import Path
 
-from harness import shots_of, three_shots
+from harness import shots_of, shotseg, three_shots
 
 FIRST_SEED, END_SEED = map(int, os.environ.get("SEEDS", "0:4").split(":"))
 STEPS = 30
@@ -150,6 +150,8 @@ class Session:
         listed = {clip["file"] for clip in json.loads((folder / "manifest.json").read_text())["clips"]}
         there = {path.name for path in folder.glob("*-Scene-*.mp4")}
         self.test.assertLessEqual(listed, there)
+        if any(folder.glob("manifest.json*.bak*")):  # the other video's entries were set aside with a spoilt manifest
+            there = {name for name in there if name[0] in {clip[0] for clip in listed}}
         self.test.assertEqual([name for name in there - listed if self.is_untouched(folder / name)], [], "stale clips")
 
     def check_batch(self, stem):
@@ -182,6 +184,15 @@ class Session:
 
 
 class Sequences(unittest.TestCase):
+    def test_a_batch_that_stops_after_its_result_leaves_no_earlier_output(self):
+        three_shots("stopped.mp4", "-preset ultrafast -g 25", "64x36")
+        batch = ["batch", "stopped.mp4", "-o", "stopped", "--storyboard", "--clips"]
+        shotseg(*batch, "--end-frame", 40)
+        Path("stopped/stopped.mp4.vtt").write_text("in the way")
+        shotseg(*batch, "--format", "vtt", status=4)
+        self.assertEqual(len(read_result("stopped/stopped.mp4.json")["shots"]), 3)
+        self.assertEqual([path.name for path in visible_files("stopped")], ["stopped.mp4.json", "stopped.mp4.vtt"])
+
     def test_nothing_is_lost_and_outputs_agree_with_their_results(self):
         video = Path(three_shots("video.mp4", "-preset ultrafast -g 25", "64x36")).read_bytes()
         done = 0

@@ -153,6 +153,7 @@ static bool clear_folder(const VideoOutputs *outputs, const char *suffix, const 
     return ss_folder_clear(path, set, error);
 }
 
+/* Also those that are about to be made again, or a run that stops before that would leave them stale. */
 bool ss_remove_derived(const VideoOutputs *outputs, shotseg_error *error) {
     const OutputSet lists = lists_set(outputs);
     if (access(outputs->list, F_OK) == 0 && !ss_folder_clear(outputs->parent, &lists, error))
@@ -160,12 +161,10 @@ bool ss_remove_derived(const VideoOutputs *outputs, shotseg_error *error) {
     const OutputGuard guard = ss_context_guard(outputs->context, NULL);
     OutputSet storyboard = ss_storyboard_set(NULL, guard);
     storyboard.source = outputs->result_path;
-    if (!outputs->plan->storyboard && !clear_folder(outputs, STORYBOARD_SUFFIX, &storyboard, error))
+    if (!clear_folder(outputs, STORYBOARD_SUFFIX, &storyboard, error))
         return false;
     const OutputSet clips = ss_clips_set(NULL, guard);
-    if (!outputs->plan->clips && !clear_folder(outputs, CLIPS_SUFFIX, &clips, error))
-        return false;
-    return true;
+    return clear_folder(outputs, CLIPS_SUFFIX, &clips, error);
 }
 
 void ss_remove_unfinished(const char *folder, const char *name) {

@@ -30,7 +30,7 @@ bool ss_save_result(const VideoOutputs *outputs, const shotseg_result *result, s
 bool ss_save_lists(const VideoOutputs *outputs, shotseg_result *result, const Format *const *formats, size_t count,
                    shotseg_error *error);
 
-/* Removes what was made from an earlier result, but for the folders that the plan will make again. */
+/* Removes what was made from an earlier result. */
 bool ss_remove_derived(const VideoOutputs *outputs, shotseg_error *error);
 
 /* Removes what a worker that was killed has left. */
