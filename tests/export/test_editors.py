@@ -135,6 +135,7 @@ class WhatWasDetected(unittest.TestCase):
             step, slow_step = 90000 // usual, 90000 // dipped
             times = f"setpts='if(lt(N,{slow_frames}),N*{slow_step},{slow_frames * (slow_step - step)}+N*{step})'"
             flags = f'-vf "settb=1/90000,{times}" -fps_mode passthrough -enc_time_base 1/90000 -video_track_timescale 90000'
+            flags += " -use_editlist 0"  # in which FFmpeg 7 would hide the last frame
             self.link(numbered_video(f"phone{usual}-{dipped}.mp4", 40, f"{flags} {X264}"))
             profile = ElementTree.parse("a.mlt").find("profile")
             self.assertEqual((profile.get("frame_rate_num"), profile.get("frame_rate_den")), (str(usual), "1"))

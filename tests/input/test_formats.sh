@@ -32,7 +32,7 @@ converted flash.flv -q:v 4
 converted h264.flv -c copy
 converted flash.swf -q:v 4
 from_base theora.ogv -q:v 6 # which stores no repeated frames
-gives 0 '[.transitions[].start_time]' '[2,4]' theora.ogv
+gives 0 '[.transitions[].start_time + 0]' '[2,4]' theora.ogv
 converted phone.3gp -s 176x144 -q:v 4
 converted camera.mjpeg -q:v 4
 converted camera.jpg -f mjpeg -q:v 4

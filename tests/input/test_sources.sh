@@ -13,7 +13,7 @@ gives 0 '[.video.frame_rate, .transitions[0].start_time]' '["24000/1001",2.08541
 exits 2 "$SHOTSEG" detect dpx --sequence
 
 truncate -s 5000 dpx/reel1_0086430.dpx
-gives 3 '[.transitions[].start_time]' '[2,4]' dpx --sequence --frame-rate 25
+gives 3 '[.transitions[].start_time + 0]' '[2,4]' dpx --sequence --frame-rate 25
 : >dpx/reel1_0086420.dpx
 refused '86420.dpx is empty' dpx --sequence --frame-rate 25
 rm dpx/reel1_0086420.dpx

@@ -14,7 +14,7 @@ import numpy as np
 BITS = 12
 WIDTH, HEIGHT = 16 * BITS, 96
 X264 = "-c:v libx264 -preset veryfast -pix_fmt yuv420p"
-SLOWING = "-vf \"setpts='if(lt(N,50),N,3*N-100)/25/TB'\" -fps_mode vfr"  # a third of the rate from frame 50
+SLOWING = "-vf \"setpts='if(lt(N,50),N,3*N-100)'\" -fps_mode vfr"  # a third of the rate from frame 50
 ODD_NAME = os.fsdecode(b"=-'a\" <b>&amp;%d #?\xff\xc3\xa9\n;$x.mp4")
 
 
