@@ -70,7 +70,18 @@ static void rank_shot(Ranking *ranking, const char *path, const shotseg_result *
     }
 }
 
-static void rank_result(Ranking *ranking, const char *path, const shotseg_result *result) {
+/* A relative path may start at another folder, as a storyboard's does. Matches name the video from the working one. */
+static void rebase_video_path(const Search *search, shotseg_result *result) {
+    if (!result->video.path || g_path_is_absolute(result->video.path))
+        return;
+    g_auto(GStrv) found = search->locate(result);
+    if (!found)
+        return;
+    g_autofree char *path = ss_relative_path(".", found[0]);
+    ss_result_set_text(result, &result->video.path, path);
+}
+
+static void rank_result(Ranking *ranking, const char *path, shotseg_result *result) {
     ranking->results++;
     size_t described = 0, unreadable = 0;
     for (size_t i = 0; i < result->shots.count; i++)
@@ -78,6 +89,7 @@ static void rank_result(Ranking *ranking, const char *path, const shotseg_result
     if (!described)
         return;
     ranking->described++;
+    rebase_video_path(ranking->search, result);
     const shotseg_video *video = &result->video;
     if (video->path && video->fingerprint) {
         const bool is_new = g_hash_table_add(ranking->videos, g_strconcat(video->fingerprint, video->path, NULL));
@@ -106,26 +118,13 @@ static bool claims_to_be_a_result(const char *path) {
     return size > 0 && strstr(start, "\"shotseg/");
 }
 
-/* A relative path may start at another folder, as a storyboard's does. Matches name the video from the working one. */
-static void rebase_video_path(const Search *search, shotseg_result *result) {
-    if (!result->video.path || g_path_is_absolute(result->video.path))
-        return;
-    g_auto(GStrv) found = search->locate(result);
-    if (!found)
-        return;
-    g_autofree char *path = ss_relative_path(".", found[0]);
-    ss_result_set_text(result, &result->video.path, path);
-}
-
 static void rank_file(Ranking *ranking, const char *path) {
     shotseg_error error;
     shotseg_result *result = ss_result_load(path, &error);
-    if (result) {
-        rebase_video_path(ranking->search, result);
+    if (result)
         rank_result(ranking, path, result);
-    } else if (claims_to_be_a_result(path)) {
+    else if (claims_to_be_a_result(path))
         ranking->search->warn("%s", error.message);
-    }
     shotseg_result_free(result);
 }
 
