@@ -28,7 +28,7 @@ typedef struct {
     PacketRun run;
     Muxer muxer;
     GArray *shown; /* the PacketTimes of its pictures, in display order */
-    size_t delay;  /* by how many packets decoding runs ahead of display */
+    int64_t delay; /* by how many ticks decoding runs ahead of display */
 } Copier;
 
 /* NULL for a stream that turned up only while the file was read. */
@@ -118,24 +118,21 @@ static void order_pictures(Copier *copier) {
     for (size_t i = run.first; i < run.end; i++) {
         if (packets[i].pts < run.lowest_pts)
             continue;
-        const size_t place = display_place(copier, packets[i].pts);
-        if (decoded > place)
-            copier->delay = SS_MAX(copier->delay, decoded - place);
+        copier->delay = SS_MAX(copier->delay, g_array_index(copier->shown, PacketTime, decoded).pts - packets[i].pts);
         decoded++;
     }
 }
 
 /* Sources lack decoding times and durations, or give some that hold only with their edit list, so both are made anew.
- * `number` counts the clip's pictures in decoding order. */
+ * Decoding times take the steps of display times, since MP4 adds them up for a track's length. `number` counts the
+ * clip's pictures in decoding order. */
 static void time_picture(const Copier *copier, AVPacket *packet, size_t number) {
     const PacketTime *shown = (const PacketTime *)copier->shown->data;
-    const size_t next = display_place(copier, packet->pts) + 1;
-    const int64_t end = next < copier->shown->len ? shown[next].pts : copier->run.end_pts;
-    packet->duration = SS_MAX(end - packet->pts, 1);
-    if (number >= copier->delay)
-        packet->dts = shown[number - copier->delay].pts;
-    else
-        packet->dts = shown[0].pts - (int64_t)(copier->delay - number) * SS_MAX(shown[1].pts - shown[0].pts, 1);
+    const size_t count = copier->shown->len;
+    const size_t place = number + 1 == count ? number : display_place(copier, packet->pts); /* the last step too */
+    const int64_t end = place + 1 < count ? shown[place + 1].pts : copier->run.end_pts;
+    packet->duration = SS_MAX(end - shown[place].pts, 1);
+    packet->dts = shown[number].pts - copier->delay;
 }
 
 /* Of the data beside a packet, only Matroska's own can be stored again. */

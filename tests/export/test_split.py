@@ -5,6 +5,7 @@ import json
 import random
 import shutil
 import unittest
+from fractions import Fraction
 from pathlib import Path
 
 import numpy as np
@@ -81,9 +82,19 @@ class Clips(unittest.TestCase):
             path, source = f"clips/{clip['file']}", times[clip["start_frame"] : clip["end_frame"]]
             np.testing.assert_allclose(frame_times(path), np.array(source) - source[0], atol=1e-4)
             self.assertAlmostEqual(clip["start_time"], source[0], 4)
-            self.assertAlmostEqual(
-                float(probe(path, "format=duration")["format"]["duration"]), clip["end_time"] - clip["start_time"], 2
-            )
+        self.assert_last_as_listed(clips)
+
+    def test_copies_at_a_variable_rate_last_as_listed(self):
+        self.assert_last_as_listed(split(numbered_video("vfr.mkv", flags=f"{SLOWING} {GROUPS}"), "--copy"))
+
+    def assert_last_as_listed(self, clips):
+        """Some readers take a track's length from its header, and others add up its steps in decoding time."""
+        for clip in clips:
+            found = probe(f"clips/{clip['file']}", "format=duration:stream=avg_frame_rate,nb_frames")
+            track = found["streams"][0]
+            sum_of_steps = int(track["nb_frames"]) / Fraction(track["avg_frame_rate"])
+            for length in (found["format"]["duration"], sum_of_steps):
+                self.assertAlmostEqual(float(length), clip["end_time"] - clip["start_time"], 2, clip["file"])
 
     def test_every_audio_track_stays_in_step(self):
         inputs = f"{BEEPS % 48000} {BEEPS % 37800} -map 0 -map 1 -map 2"

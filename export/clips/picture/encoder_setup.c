@@ -128,6 +128,10 @@ int ss_set_up_encoder(AVCodecContext *codec, EncoderChoice choice, Split *split,
         describe_fields(codec, model);
     describe_colours(codec, model);
     describe_rate(codec, rate);
+    /* An MP4 track lasts the sum of its steps in decoding time. With frames out of order, that is the clip's length
+     * only if all steps are equal. */
+    if (split->result->video.variable_rate && !settings->shape.fps.num)
+        codec->max_b_frames = 0;
     set_quality(codec, settings->crf);
     set_x26x_parameters(codec, split, source, model);
     if (ss_encoder_writes_captions(choice.codec))
