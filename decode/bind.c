@@ -43,6 +43,11 @@ static void move_positions(shotseg_result *result, Move move, const void *contex
         segment->start = move(segment->start, context);
         segment->end = move(segment->end, context);
     }
+    for (size_t i = 0; i < result->scenes.count; i++) {
+        shotseg_scene *scene = &result->scenes.items[i];
+        scene->start = result->shots.items[scene->first_shot].start;
+        scene->end = result->shots.items[scene->last_shot].end;
+    }
     result->origin.time_tolerance = 0;
     result->origin.rate_assumed = false;
 }

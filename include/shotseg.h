@@ -139,6 +139,12 @@ typedef struct shotseg_signature {
     const char *extra;
 } shotseg_signature;
 
+/** The frame that a person has chosen to stand for a shot. */
+typedef struct shotseg_chosen_still {
+    int64_t frame;
+    const char *extra;
+} shotseg_chosen_still;
+
 /** Shots tile the video, or the range asked for. They meet inside the blank of a fade, and at the middle of any other
  * gradual transition, rounded down. */
 typedef struct shotseg_shot {
@@ -159,7 +165,19 @@ typedef struct shotseg_shot {
     const shotseg_signature *signature;
 
     const char *extra;
+
+    bool starred;                      /**< by a person, to select it */
+    const shotseg_chosen_still *still; /**< or NULL */
 } shotseg_shot;
+
+/** Consecutive shots that belong together, such as one place in a drama or one item of a programme. */
+typedef struct shotseg_scene {
+    shotseg_position start, end;
+    size_t first_shot, last_shot; /**< from 0 */
+    double confidence;            /**< the estimated chance that a scene starts here; 1 if a person said so */
+    const char *title;            /**< typed by a person, or NULL */
+    const char *extra;
+} shotseg_scene;
 
 typedef struct shotseg_span {
     shotseg_position start, end;
@@ -248,6 +266,8 @@ SHOTSEG_API bool shotseg_result_edited(const shotseg_result *result);
 SHOTSEG_API const shotseg_span *shotseg_result_dismissed(const shotseg_result *result, size_t index);
 /** In order. There are none unless "describe" named "segments". */
 SHOTSEG_API const shotseg_segment *shotseg_result_segment(const shotseg_result *result, size_t index);
+/** They tile the shots. There are none unless "describe" named "scenes", or a person has marked some. */
+SHOTSEG_API const shotseg_scene *shotseg_result_scene(const shotseg_result *result, size_t index);
 /** From the first frame of content to the end of the last, without the segments around. Empty if there is none. */
 SHOTSEG_API shotseg_span shotseg_result_programme(const shotseg_result *result);
 /** The version, model and options that decided it, as the text of a JSON object. */

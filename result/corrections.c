@@ -9,11 +9,22 @@ static bool is_typed(const char *text) {
     return text && *text;
 }
 
+static bool has_scene_titles(const shotseg_result *result) {
+    for (size_t i = 0; i < result->scenes.count; i++)
+        if (is_typed(result->scenes.items[i].title))
+            return true;
+    return false;
+}
+
+bool ss_has_own_scenes(const shotseg_result *result) {
+    return has_scene_titles(result) || (result->edited && result->scenes.count);
+}
+
 bool ss_has_corrections(const shotseg_result *result) {
     for (size_t i = 0; i < result->shots.count; i++)
         if (is_typed(result->shots.items[i].title) || is_typed(result->shots.items[i].note))
             return true;
-    return result->edited;
+    return result->edited || has_scene_titles(result);
 }
 
 /* Whether a file's text has a match. Looking for words first spares most files from being parsed. */
@@ -55,12 +66,33 @@ static bool has_all_texts(const shotseg_result *result, const shotseg_result *ol
     return true;
 }
 
+static bool has_all_scenes(const shotseg_result *result, const shotseg_result *old) {
+    if (result->scenes.count != old->scenes.count)
+        return false;
+    for (size_t i = 0; i < old->scenes.count; i++) {
+        const shotseg_scene *kept = &result->scenes.items[i], *scene = &old->scenes.items[i];
+        if (kept->start.frame != scene->start.frame)
+            return false;
+        if (is_typed(scene->title) && g_strcmp0(kept->title, scene->title) != 0)
+            return false;
+    }
+    return true;
+}
+
+static bool has_star_and_still(const shotseg_shot *shot, const shotseg_shot *old) {
+    if (old->starred && !shot->starred)
+        return false;
+    return !old->still || (shot->still && shot->still->frame == old->still->frame);
+}
+
 static bool has_same_cuts(const shotseg_result *result, const shotseg_result *old) {
     if (result->shots.count != old->shots.count || result->dismissed.count < old->dismissed.count)
         return false;
     for (size_t i = 0; i < old->shots.count; i++) {
         const shotseg_shot *a = &result->shots.items[i], *b = &old->shots.items[i];
         if (a->start.frame != b->start.frame || a->end.frame != b->end.frame || a->omitted != b->omitted)
+            return false;
+        if (!has_star_and_still(a, b))
             return false;
     }
     for (size_t i = 0; i < old->transitions.count; i++) {
@@ -87,6 +119,8 @@ static bool loses(const shotseg_result *replacement, bool keeps_cuts, const char
     if (keeps_cuts && ss_same_digest(old->origin.digest, replacement->origin.digest))
         return false; /* the replacement was made from it */
     if (old->edited && !(keeps_cuts && replacement->edited && has_same_cuts(replacement, old)))
+        return true;
+    if (ss_has_own_scenes(old) && !(keeps_cuts && has_all_scenes(replacement, old)))
         return true;
     return !has_all_texts(replacement, old);
 }

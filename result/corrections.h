@@ -7,6 +7,9 @@
 
 bool ss_has_corrections(const shotseg_result *result);
 
+/* Whether it has scenes that a person has checked or named. */
+bool ss_has_own_scenes(const shotseg_result *result);
+
 /* Whether a file holds any. One that says "edited": true does, even if a slip of the hand has left it unreadable. */
 bool ss_file_has_corrections(const char *path);
 

@@ -146,6 +146,15 @@ static json_t *segment_json(const shotseg_result *result, size_t index) {
     return ss_save_extra(object, segment->extra) ? json_incref(object) : NULL;
 }
 
+static json_t *scene_json(const shotseg_result *result, size_t index) {
+    const shotseg_scene *scene = &result->scenes.items[index];
+    json_auto_t *object = ss_with_span(json_object(), scene->start, scene->end);
+    json_object_update_new(object, json_pack("{sI sI sf ss*}", "first_shot", (json_int_t)scene->first_shot + 1,
+                                             "last_shot", (json_int_t)scene->last_shot + 1, "confidence",
+                                             round(scene->confidence * 1e3) / 1e3, "title", scene->title));
+    return ss_save_extra(object, scene->extra) ? json_incref(object) : NULL;
+}
+
 static json_t *list_json(const shotseg_result *result, size_t count, ItemJson *item_json) {
     json_auto_t *list = json_array();
     for (size_t i = 0; i < count; i++)
@@ -183,6 +192,8 @@ json_t *ss_result_json(const shotseg_result *result) {
         whole &= !json_object_set_new(root, "segments", list_json(result, result->segments.count, segment_json));
         whole &= !json_object_set_new(root, "programme", programme_json(result));
     }
+    if (result->scenes.count)
+        whole &= !json_object_set_new(root, "scenes", list_json(result, result->scenes.count, scene_json));
     if (result->blanks.count)
         whole &= !json_object_set_new(root, "blanks", list_json(result, result->blanks.count, blank_json));
     if (result->dismissed.count)

@@ -45,6 +45,7 @@ shotseg_result *ss_result_clone(const shotseg_result *result) {
     copied &= SS_UNSHARE(clone->damage);
     copied &= SS_UNSHARE(clone->warnings);
     copied &= SS_UNSHARE(clone->segments);
+    copied &= SS_UNSHARE(clone->scenes);
     copied &= SS_UNSHARE(clone->dismissed);
     copied &= SS_UNSHARE(clone->log.notes);
     if (copied)
@@ -112,6 +113,7 @@ void shotseg_result_free(shotseg_result *result) {
     free(result->blanks.items);
     free(result->damage.items);
     free(result->segments.items);
+    free(result->scenes.items);
     free(result->dismissed.items);
     free(result->log.notes.items);
     free(result->text);

@@ -52,6 +52,7 @@ struct shotseg_result {
     SS_LIST(const char *) warnings;
     bool segments_sought;
     SS_LIST(shotseg_segment) segments; /* in order, and without overlap */
+    SS_LIST(shotseg_scene) scenes;     /* see result/scenes.h */
     Spans dismissed;                   /* where a person has said that there is no transition */
     const char *settings;              /* written and read by job/options/saved.h */
     shotseg_run_report run;

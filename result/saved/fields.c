@@ -71,6 +71,8 @@ static const FieldTable SIGNATURE_FIELDS = TABLE(shotseg_signature,
     ROW(shotseg_signature, version, FIELD_COUNT),
     ROW(shotseg_signature, views, FIELD_LIST, &VIEW_FIELDS, offsetof(shotseg_signature, view_count)));
 
+static const FieldTable STILL_FIELDS = TABLE(shotseg_chosen_still, ROW(shotseg_chosen_still, frame, FIELD_INDEX));
+
 const FieldTable SHOT_FIELDS = TABLE(shotseg_shot,
     ROW(shotseg_shot, blank, FIELD_CHOICE, .choice_name = blank_name),
     ROW(shotseg_shot, omitted, FIELD_FLAG),
@@ -82,6 +84,8 @@ const FieldTable SHOT_FIELDS = TABLE(shotseg_shot,
     ROW(shotseg_shot, faces, FIELD_LIST, &FACE_FIELDS, offsetof(shotseg_shot, face_count)),
     ROW(shotseg_shot, fade_in_frames, FIELD_COUNT),
     ROW(shotseg_shot, fade_out_frames, FIELD_COUNT),
+    ROW(shotseg_shot, starred, FIELD_FLAG),
+    ROW(shotseg_shot, still, FIELD_OBJECT, &STILL_FIELDS),
     ROW(shotseg_shot, title, FIELD_TEXT),
     ROW(shotseg_shot, note, FIELD_TEXT));
 

@@ -4,6 +4,7 @@
 #include "result/saved/fields.h"
 #include "result/saved/members.h"
 #include "result/saved/readers.h"
+#include "result/scenes.h"
 #include "result/segments.h"
 #include "result/shots.h"
 
@@ -234,6 +235,37 @@ static void read_segments(JsonReading *reading, const json_t *segments) {
     }
 }
 
+/* A user may have put a list of their own under this name. That stays among the user's fields. */
+static json_t *take_scenes(MemberReader *reader, json_t *root) {
+    const json_t *first = json_array_get(json_object_get(root, "scenes"), 0);
+    if (!json_object_get(first, "start_frame") || !json_object_get(first, "first_shot"))
+        return NULL;
+    return ss_take_container(reader, root, "scenes", JSON_ARRAY);
+}
+
+/* Only `start_frame` places a scene, so the scenes stay right when shots are joined or divided by hand. */
+static void read_scenes(JsonReading *reading, const json_t *scenes) {
+    static const char *const DERIVED[] = {"start_time", "start_pts",  "end_frame", "end_time",
+                                          "end_pts",    "first_shot", "last_shot"};
+    MemberReader *reader = &reading->members;
+    shotseg_result *result = reading->result;
+    for (size_t i = 0; i < json_array_size(scenes) && !reader->failed; i++) {
+        json_t *object = json_array_get(scenes, i);
+        snprintf(reader->place, sizeof reader->place, "scenes[%zu]", i);
+        shotseg_scene scene = {.start.frame = ss_take_whole(reader, object, "start_frame", 0, SHOTSEG_MAX_FRAMES, NAN)};
+        if (i && scene.start.frame <= result->scenes.items[i - 1].start.frame)
+            ss_refuse_member(reader, "", "does not start after the scene before it");
+        scene.confidence = ss_take_number(reader, object, "confidence", 0, 1, 1);
+        scene.title = ss_take_text(reader, object, "title");
+        for (size_t key = 0; key < SS_COUNT(DERIVED); key++)
+            json_object_del(object, DERIVED[key]);
+        scene.extra = ss_take_rest(reader, object);
+        ss_check_stored(reader, SS_APPEND(result->scenes, scene));
+    }
+    if (!reader->failed)
+        ss_check_stored(reader, ss_fit_scenes(result));
+}
+
 static bool check_format(json_t *root, shotseg_error *error) {
     const char *format = json_string_value(json_object_get(root, "format"));
     if (!format || !g_str_has_prefix(format, "shotseg/"))
@@ -277,6 +309,7 @@ static bool read_root(shotseg_result *result, json_t *root, shotseg_error *error
     json_auto_t *damage = ss_take_container(reader, root, "damage", JSON_ARRAY);
     json_auto_t *warnings = ss_take_container(reader, root, "warnings", JSON_ARRAY);
     json_auto_t *segments = ss_take_container(reader, root, "segments", JSON_ARRAY);
+    json_auto_t *scenes = take_scenes(reader, root);
     json_auto_t *blanks = ss_take_container(reader, root, "blanks", JSON_ARRAY);
     json_auto_t *dismissed = ss_take_container(reader, root, "dismissed", JSON_ARRAY);
     json_auto_t *sums = ss_take_container(reader, root, "boundary_sums", JSON_ARRAY);
@@ -293,6 +326,7 @@ static bool read_root(shotseg_result *result, json_t *root, shotseg_error *error
     read_spans(&reading, "damage", damage, &result->damage);
     read_warnings(&reading, warnings);
     read_segments(&reading, segments);
+    read_scenes(&reading, scenes);
     read_spans(&reading, "blanks", blanks, &result->blanks);
     read_spans(&reading, "dismissed", dismissed, &result->dismissed);
     if (*reading.misfit)

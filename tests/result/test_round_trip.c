@@ -3,6 +3,7 @@
 #include "tests/support/test.h"
 
 #include "base/random.h"
+#include "result/scenes.h"
 #include "result/shots.h"
 
 #include <glib.h>
@@ -73,6 +74,10 @@ static void add_random_shot(shotseg_result *result, Random *random) {
     shot.note = random_text(random, result->arena);
     shot.fade_in_frames = ss_between(random, 0, 2);
     shot.extra = random_extra(random);
+    shot.starred = ss_chance(random, 0.3f);
+    const shotseg_chosen_still still = {start, random_extra(random)};
+    if (ss_chance(random, 0.3f))
+        shot.still = ss_arena_copy(result->arena, &still, sizeof still);
     if (ss_chance(random, 0.5f))
         describe_at_random(&shot, random, result->arena);
     else if (ss_chance(random, 0.3f))
@@ -87,6 +92,22 @@ static void add_random_shot(shotseg_result *result, Random *random) {
     transition->end = at(result, start + reach);
     transition->confidence = random_share(random);
     transition->extra = random_extra(random);
+}
+
+/* They start anywhere, as they do once the shots have been corrected. */
+static void add_random_scenes(shotseg_result *result, Random *random) {
+    for (int64_t start = 0; start < result->video.frames; start += ss_between(random, 1, 5000)) {
+        shotseg_scene scene = {at(result, start), .confidence = random_share(random)};
+        scene.title = random_text(random, result->arena);
+        scene.extra = random_extra(random);
+        require(SS_APPEND(result->scenes, scene));
+    }
+    require(ss_fit_scenes(result));
+    for (size_t i = 0; i < result->shots.count; i++) {
+        const shotseg_scene *scene = shotseg_result_scene(result, ss_scene_of_shot(result, i));
+        assert_in_range(i, scene->first_shot, scene->last_shot);
+        assert_int_equal(scene->start.frame, scene->first_shot ? scene[-1].end.frame : 0);
+    }
 }
 
 static shotseg_result *random_result(Random *random) {
@@ -104,6 +125,10 @@ static shotseg_result *random_result(Random *random) {
         add_random_shot(result, random);
     result->video.frames = ss_result_span(result).end.frame;
     result->video.duration = ss_result_span(result).end.time;
+    if (ss_chance(random, 0.5f))
+        add_random_scenes(result, random);
+    else if (ss_chance(random, 0.3f))
+        result->extra = "{\"scenes\":[\"a user's own list\"]}";
     result->segments_sought = ss_chance(random, 0.5f);
     const shotseg_segment bars = {at(result, 0), at(result, 5), SHOTSEG_SEGMENT_BARS, random_extra(random)};
     if (result->segments_sought)

@@ -13,10 +13,10 @@ from ._folders import split, storyboard
 from ._keywords import DetectOptions as Options
 from ._result import Result, load
 from ._stream import Stream
-from ._types import Clip, DamageWarning, Error, NotVideoError, OptionError, Shot, Span, Still, Transition, Video
+from ._types import Clip, DamageWarning, Error, NotVideoError, OptionError, Scene, Shot, Span, Still, Transition, Video
 
 __all__ = [
-    "Clip", "DamageWarning", "Detector", "Error", "NotVideoError", "OptionError", "Options", "Result", "Shot", "Span",
-    "Still", "Stream", "Transition", "Video", "detect", "load", "split", "storyboard",
+    "Clip", "DamageWarning", "Detector", "Error", "NotVideoError", "OptionError", "Options", "Result", "Scene", "Shot",
+    "Span", "Still", "Stream", "Transition", "Video", "detect", "load", "split", "storyboard",
 ]  # fmt: skip
 __version__ = _native.version()

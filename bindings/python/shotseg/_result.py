@@ -24,6 +24,7 @@ from ._types import (
     AnyPath,
     Clip,
     Error,
+    Scene,
     Shot,
     Span,
     Still,
@@ -79,6 +80,8 @@ class Result(Sequence[Shot]):
     warnings: tuple[str, ...]
     blanks: tuple[Span, ...] = ()
     """The frames that show nothing but black or white."""
+    scenes: tuple[Scene, ...] = ()
+    """They tile the shots. There are none unless describe= named "scenes", or a person has marked some."""
 
     def __len__(self) -> int:
         return len(self.shots)
@@ -247,6 +250,14 @@ def load(path: AnyPath) -> Result:
     return result_of(Native(_load(origin, None), origin=origin))
 
 
+def _scenes_in(saved: dict[str, Any]) -> list[dict[str, Any]]:
+    """A user's own field of that name is not taken for scenes."""
+    match saved.get("scenes"):
+        case [{"start_frame": _, "first_shot": _}, *_] as scenes:
+            return list(scenes)
+    return []
+
+
 def result_of(native: Native) -> Result:
     saved = json.loads(_native.text(native.handle, False))
     video = saved["video"]
@@ -261,6 +272,10 @@ def result_of(native: Native) -> Result:
             item[f"{end}_time"] = native.seconds(item[f"{end}_pts"] * tick.numerator / tick.denominator)
         return {name: item.pop(name) for name in _SPAN}
 
+    def scene(item: dict[str, Any]) -> Scene:
+        shots = range(item["first_shot"] - 1, item["last_shot"])
+        return Scene(**span(item), shots=shots, confidence=item["confidence"], title=item.get("title"))
+
     shots = tuple(Shot(**span(shot), blank=shot.pop("blank", None), fields=shot) for shot in saved["shots"])
     if shots[-1].end_frame == video["frames"]:
         video["duration"] = shots[-1].end_time
@@ -274,6 +289,7 @@ def result_of(native: Native) -> Result:
         tuple(Span(**span(each)) for each in saved["damage"]),
         tuple(saved["warnings"]),
         tuple(Span(**span(each)) for each in saved.get("blanks", ())),
+        tuple(scene(each) for each in _scenes_in(saved)),
     )
     vars(result).update(native=native)  # not a field, so that comparing and asdict() pass it by
     return result

@@ -92,6 +92,8 @@ class Shot(Span):
         content: Box = field(init=False)
         title: str = field(init=False)
         note: str = field(init=False)
+        starred: bool = field(init=False)
+        still: dict[str, int] = field(init=False)
         omitted: bool = field(init=False)
         fade_in_frames: int = field(init=False)
         fade_out_frames: int = field(init=False)
@@ -107,6 +109,16 @@ class Shot(Span):
                 return vars(self)["fields"][name]
             except KeyError:
                 raise AttributeError(f"the shot has no {name!r}; describe= adds motion, faces and the like") from None
+
+
+@dataclass(frozen=True)
+class Scene(Span):
+    """Consecutive shots that belong together."""
+
+    shots: range
+    """The indices of its shots in the result."""
+    confidence: float
+    title: str | None = None
 
 
 @dataclass(frozen=True)
