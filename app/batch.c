@@ -132,7 +132,7 @@ int batch_command(int argc, char **argv) {
         app_usage("%s", error.message);
     if (!plan.clips && !webdataset && ss_first_changed(&plan.settings, NEEDS_ENCODER))
         app_usage("--%s needs --clips", ss_first_changed(&plan.settings, NEEDS_ENCODER)->about.name);
-    if (plan.settings.leave_out) /* so that results without segments are made again */
+    if (plan.settings.selection.leave_out) /* so that results without segments are made again */
         ss_settings_set(&plan.settings, ss_option_named("describe"), "segments", NULL);
     plan.settings.split.owns_folder = true;
     plan.one_device = ss_option_given(&plan.settings, "device");

@@ -86,12 +86,16 @@ char *ss_stem(const char *path) {
     return name;
 }
 
-char *ss_portable_stem(const char *path) {
-    g_autofree char *stem = ss_stem(path);
-    char *name = g_strdelimit(ss_printable(stem), "\\:*?\"<>|", '_');
+char *ss_portable_name(const char *text) {
+    char *name = g_strdelimit(ss_printable(text), "/\\:*?\"<>|", '_');
     if (strlen(name) > LONGEST_STEM)
         *g_utf8_find_prev_char(name, name + LONGEST_STEM) = '\0';
     return name;
+}
+
+char *ss_portable_stem(const char *path) {
+    g_autofree char *stem = ss_stem(path);
+    return ss_portable_name(stem);
 }
 
 int ss_digits(size_t largest, int least) {

@@ -31,7 +31,9 @@ char *ss_relative_path(const char *folder, const char *path);
 /* A file's name without its folder and extension, in the bytes that it has; "video" for what has none. */
 char *ss_stem(const char *path);
 
-/* The same as part of a new file's name that any system can hold: valid UTF-8, short, without what Windows forbids. */
+/* Text as part of a new file's name that any system can hold: valid UTF-8, short, without what Windows forbids. */
+char *ss_portable_name(const char *text);
+/* The same for a path's stem. */
 char *ss_portable_stem(const char *path);
 
 /* The width to which numbers up to `largest` are padded in names. */

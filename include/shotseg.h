@@ -163,6 +163,8 @@ typedef struct shotseg_shot {
     size_t face_count;
     int64_t group; /**< from 1; shots from one camera set-up share it */
     const shotseg_signature *signature;
+    const char *text; /**< the subtitles and captions that are shown during it, a line for each; "" if there are none */
+    const char *ocr;  /**< likewise the words that were read in its picture */
 
     const char *extra;
 

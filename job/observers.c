@@ -21,7 +21,7 @@ static bool making_stills(const Settings *settings) {
 
 /* --leave-out needs them, whether or not it was said. */
 static bool seeking_segments(const Settings *settings) {
-    return settings->leave_out || ss_describes(settings, "segments");
+    return settings->selection.leave_out || ss_describes(settings, "segments");
 }
 
 /* Everything that learns from a detection, in the order in which it finishes. A row has an observer, which sees the

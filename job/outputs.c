@@ -5,7 +5,6 @@
 #include "job/observers.h"
 #include "job/options/saved.h"
 #include "job/public_call.h"
-#include "result/leave_out.h"
 
 /* A sequence is named by its folder, by one of its images, or by a pattern. */
 static void add_images(GPtrArray *inputs, const char *sequence) {
@@ -41,7 +40,7 @@ OutputGuard ss_context_guard(const shotseg_context *context, const char *const *
 static StoryboardSettings storyboard_settings(const shotseg_context *context, char **inputs) {
     StoryboardSettings settings = context->settings.storyboard;
     settings.guard = ss_context_guard(context, (const char *const *)inputs);
-    settings.leave_out = context->settings.leave_out;
+    settings.selection = context->settings.selection;
     settings.hardware = context->options;
     settings.watch = ss_context_watch(context, "stills");
     return settings;
@@ -51,7 +50,7 @@ static SplitSettings split_settings(const shotseg_context *context, char **input
     SplitSettings settings = context->settings.split;
     settings.guard = ss_context_guard(context, (const char *const *)inputs);
     settings.limits = context->settings.limits;
-    settings.leave_out = context->settings.leave_out;
+    settings.selection = context->settings.selection;
     settings.threads = context->options.threads;
     settings.watch = ss_context_watch(context, "frames");
     return settings;
@@ -128,7 +127,7 @@ static bool plan_clean_ranges(const shotseg_context *context, const shotseg_resu
     RangeLimits limits = context->settings.limits;
     limits.clean = true;
     AUTO_VIEW view;
-    if (!ss_leave_out(&view, result, context->settings.leave_out, error))
+    if (!ss_select(&view, result, context->settings.selection, error))
         return false;
     if (!ss_plan_ranges(ranges, &view, &result->log, &limits))
         return ss_out_of_memory(error);
@@ -161,7 +160,7 @@ bool shotseg_stills(shotseg_context *context, const shotseg_source *source, cons
         return false;
     const StoryboardSettings settings = storyboard_settings(context, NULL);
     AUTO_VIEW view;
-    if (!ss_leave_out(&view, attached, settings.leave_out, error))
+    if (!ss_select(&view, attached, settings.selection, error))
         return false;
     const bool encode = ss_option_given(&context->settings, "image-format");
     return ss_each_still(&view, &settings, encode, on_still, user, error);

@@ -24,7 +24,8 @@ bool ss_write_list(const shotseg_context *context, shotseg_result *result, const
     settings.user = context->options.user;
     settings.title = context->settings.storyboard.title;
     settings.limits = context->settings.limits;
-    settings.leave_out = context->settings.leave_out;
+    settings.selection = context->settings.selection;
+    settings.selection.timecode = settings.timecode;
     return ss_write_format(format, stream, result, &settings, error);
 }
 

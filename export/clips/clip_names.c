@@ -2,14 +2,27 @@
 #include "base/clock_time.h"
 #include "base/text.h"
 #include "export/clips/clips.h"
+#include "export/lists/tags.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <math.h>
 
-enum { VIDEO_NAME, SCENE_NUMBER, PART, START_FRAME, END_FRAME, START_TIME, END_TIME, START_PTS, END_PTS, FIELD_COUNT };
-static const char *const FIELDS[] = {"VIDEO_NAME", "SCENE_NUMBER", "PART",      "START_FRAME", "END_FRAME",
-                                     "START_TIME", "END_TIME",     "START_PTS", "END_PTS"};
+enum {
+    VIDEO_NAME,
+    TITLE,
+    SCENE_NUMBER,
+    PART,
+    START_FRAME,
+    END_FRAME,
+    START_TIME,
+    END_TIME,
+    START_PTS,
+    END_PTS,
+    FIELD_COUNT
+};
+static const char *const FIELDS[] = {"VIDEO_NAME", "TITLE",      "SCENE_NUMBER", "PART",      "START_FRAME",
+                                     "END_FRAME",  "START_TIME", "END_TIME",     "START_PTS", "END_PTS"};
 static const char *const EXTENSIONS[] = {".mp4", ".mov", ".mkv"};
 static const char USUAL_TEMPLATE[] = "$VIDEO_NAME-Scene-$SCENE_NUMBER";
 
@@ -33,12 +46,26 @@ char *ss_unknown_name_field(const char *text) {
     return NULL;
 }
 
+/* A shot without a title is called by its number. A title never makes a hidden file, or one that reads as an option. */
+static void append_title(GString *name, const shotseg_result *result, size_t shot) {
+    json_auto_t *text = ss_shot_text(result, shot);
+    g_autofree char *title = ss_portable_name(ss_text_of(text, "title"));
+    if (*title == '.' || *title == '-')
+        *title = '_';
+    if (*title)
+        g_string_append(name, title);
+    else
+        g_string_append_printf(name, "Shot %0*zu", ss_digits(result->shots.count, 3), shot + 1);
+}
+
 static void append_field(GString *name, int field, const Split *split, const Clip *clip) {
     const bool end = field == END_FRAME || field == END_TIME || field == END_PTS;
     const shotseg_position position = end ? clip->wanted.end : clip->wanted.start;
     if (field == VIDEO_NAME) {
         g_autofree char *stem = ss_portable_stem(split->result->video.path);
         g_string_append(name, split->settings->video_name ? split->settings->video_name : stem);
+    } else if (field == TITLE) {
+        append_title(name, split->result, clip->shot);
     } else if (field == SCENE_NUMBER) {
         g_string_append_printf(name, "%0*zu", ss_digits(split->result->shots.count, 3), clip->shot + 1);
     } else if (field == PART) {

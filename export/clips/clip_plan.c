@@ -2,7 +2,6 @@
 #include "decode/frame_times.h"
 #include "export/clips/clips.h"
 #include "result/json.h"
-#include "result/leave_out.h"
 #include "result/shots.h"
 
 int64_t ss_clip_frames(const Split *split, const Clip *clip) {
@@ -97,7 +96,7 @@ static json_t *preview_json(const Split *split) {
 
 json_t *ss_split_preview(const shotseg_result *result, const SplitSettings *settings, shotseg_error *error) {
     AUTO_VIEW view;
-    if (!ss_leave_out(&view, result, settings->leave_out, error))
+    if (!ss_select(&view, result, settings->selection, error))
         return NULL;
     Split split = {&view, settings};
     json_t *preview = NULL;

@@ -3,7 +3,6 @@
 #include "export/clips/manifest.h"
 #include "export/clips/picture/encoder_choice.h"
 #include "export/clips/webdataset.h"
-#include "result/leave_out.h"
 #include "result/shots.h"
 
 static const char *const MANIFESTS[] = {JSON_MANIFEST, CSV_MANIFEST, NULL};
@@ -59,7 +58,7 @@ bool ss_check_split_settings(const SplitSettings *settings, shotseg_error *error
         return false;
     if (!settings->copy && !ss_find_video_encoder(settings, error))
         return false;
-    return ss_check_leave_out(settings->leave_out, error);
+    return ss_check_leave_out(settings->selection.leave_out, error);
 }
 
 bool ss_split_check(const shotseg_video *place, const SplitSettings *settings, const char *folder,
@@ -132,7 +131,7 @@ json_t *ss_split(const shotseg_result *result, const SplitSettings *settings, co
     if (!ss_check_split_settings(settings, error))
         return NULL;
     AUTO_VIEW view;
-    if (!ss_leave_out(&view, result, settings->leave_out, error))
+    if (!ss_select(&view, result, settings->selection, error))
         return NULL;
     OutputFolder output = {0};
     Split split = {&view, settings, &output, .warnings = json_object(), .webdataset = ss_names_webdataset(folder)};

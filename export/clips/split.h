@@ -4,6 +4,7 @@
 #include "base/output/folder.h"
 #include "base/progress.h"
 #include "export/clips/clip_shape.h"
+#include "export/lists/selection.h"
 #include "result/ranges.h"
 
 typedef enum { CONTAINER_MP4, CONTAINER_MOV, CONTAINER_MKV } Container;
@@ -21,7 +22,7 @@ typedef struct {
     ClipShape shape;
     const char *video_name; /* for $VIDEO_NAME; NULL for the file's own */
     RangeLimits limits;
-    const char *leave_out; /* types of segments, as ss_leave_out() takes them */
+    Selection selection;
     OutputGuard guard;
     bool owns_folder; /* it is for this video alone, so earlier clips there are replaced unasked */
     int threads;      /* 0 for all that may be used */
@@ -44,8 +45,9 @@ json_t *ss_split_preview(const shotseg_result *result, const SplitSettings *sett
 /* The first $WORD of a name template that means nothing, for g_free(); NULL if there is none. */
 char *ss_unknown_name_field(const char *template_text);
 
-#define CLIP_NAME_FIELDS \
-    "$VIDEO_NAME, $SCENE_NUMBER, $PART, $START_FRAME, $END_FRAME, $START_TIME, $END_TIME, $START_PTS and $END_PTS"
+#define CLIP_NAME_FIELDS                                                                                           \
+    "$VIDEO_NAME, $SCENE_NUMBER, $TITLE, $PART, $START_FRAME, $END_FRAME, $START_TIME, $END_TIME, $START_PTS and " \
+    "$END_PTS"
 
 /* Refuses settings that no video could be split with. */
 bool ss_check_split_settings(const SplitSettings *settings, shotseg_error *error);

@@ -1,7 +1,6 @@
 #include "export/lists/format.h"
 
 #include "result/json.h"
-#include "result/leave_out.h"
 
 #include <glib.h>
 
@@ -55,11 +54,13 @@ const char *ss_format_extension(const Format *format) {
 
 bool ss_write_format(const Format *format, FILE *stream, const shotseg_result *result, const ExportSettings *settings,
                      shotseg_error *error) {
-    if (!settings->leave_out || format->write == ss_write_json ||
-        format->write == ss_write_stats) /* these stay whole */
+    Selection selection = settings->selection;
+    if (format->write == ss_write_json || format->write == ss_write_stats) /* their shots must tile */
+        selection.leave_out = NULL;
+    if (!selection.shots && !selection.leave_out)
         return format->write(stream, result, settings, error);
     AUTO_VIEW view;
-    if (!ss_leave_out(&view, result, settings->leave_out, error))
+    if (!ss_select(&view, result, selection, error))
         return false;
     return format->write(stream, &view, settings, error);
 }

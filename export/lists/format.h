@@ -1,6 +1,7 @@
 /* The formats that a result can be written in. */
 #pragma once
 
+#include "export/lists/selection.h"
 #include "result/ranges.h"
 
 #include <stdio.h>
@@ -39,10 +40,10 @@ typedef struct {
     const char *title, *date, *rights;                  /* of the programme, in place of the file's tags */
     void (*on_remark)(void *user, const char *message); /* about something that a format cannot hold */
     bool cuts_only;                                     /* timelines get a marker in place of each gradual transition */
-    const char *leave_out;                              /* types of segments, as ss_leave_out() takes them */
-    const char *url;                                    /* where the video is published */
-    void *user;                                         /* of on_remark */
-    RangeLimits limits;                                 /* of clips */
+    Selection selection;
+    const char *url;    /* where the video is published */
+    void *user;         /* of on_remark */
+    RangeLimits limits; /* of clips */
 } ExportSettings;
 
 /* Failures of the stream itself are noticed when its file is committed. */

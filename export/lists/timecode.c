@@ -36,6 +36,10 @@ bool ss_is_timecode(const char *text) {
     return parse_label(text, &(TimecodeFields){0});
 }
 
+bool ss_is_written_as_timecode(const char *text) {
+    return ss_is_timecode(text) && strpbrk(text, ":;") && !strchr(text, '.');
+}
+
 /* The rate that a video of variable rate mostly keeps. Where only a common multiple of its rates is known, or the tick
  * of its clock, the mean is nearer. */
 static double typical_rate(const shotseg_video *video) {
@@ -69,6 +73,11 @@ static bool clock_has_label(const EditClock *clock, const TimecodeFields *label)
     return field[FRAMES] < clock->labels && !dropped && label->drop_frame == (clock->dropped > 0);
 }
 
+static bool refuse_timecode(const EditClock *clock, const char *timecode, shotseg_error *error) {
+    return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "there is no timecode %s at %.5g frames a second", timecode,
+                   ss_ratio_value(clock->rate));
+}
+
 bool ss_edit_clock(EditClock *clock, const shotseg_video *video, const char *timecode, shotseg_error *error) {
     const shotseg_ratio rate = edit_rate(video);
     *clock = (EditClock){rate, video->time_base, (int)SS_CLAMP(round(ss_ratio_value(rate)), 1, 1e6)};
@@ -81,8 +90,20 @@ bool ss_edit_clock(EditClock *clock, const shotseg_video *video, const char *tim
         clock->dropped = clock->labels == 30 ? 2 : 4;
     clock->origin = count_of_label(clock, &label);
     if (timecode && !clock_has_label(clock, &label))
-        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "there is no timecode %s at %.5g frames a second", timecode,
-                       ss_ratio_value(rate));
+        return refuse_timecode(clock, timecode, error);
+    return true;
+}
+
+bool ss_count_at_timecode(const EditClock *clock, const char *timecode, int64_t *count, shotseg_error *error) {
+    TimecodeFields label;
+    if (!parse_label(timecode, &label))
+        return refuse_timecode(clock, timecode, error);
+    label.drop_frame = clock->dropped > 0;
+    if (!clock_has_label(clock, &label))
+        return refuse_timecode(clock, timecode, error);
+    *count = count_of_label(clock, &label);
+    if (*count < clock->origin - ss_clock_day(clock) / 2)
+        *count += ss_clock_day(clock);
     return true;
 }
 

@@ -17,11 +17,18 @@ typedef struct {
 /* HH:MM:SS:FF or HHMMSSFF, with ; before the frames for drop-frame. */
 bool ss_is_timecode(const char *text);
 
+/* The same with three colons or semicolons, so that it cannot be a number or a time in seconds. */
+bool ss_is_written_as_timecode(const char *text);
+
 /* Starts at `timecode`, or if that is NULL at the video's own, or at 0. Fails if `timecode` cannot be at this rate. */
 bool ss_edit_clock(EditClock *clock, const shotseg_video *video, const char *timecode, shotseg_error *error);
 
 /* The count at a position. It comes from the timestamp, so that lost frames and a varying rate shift nothing. */
 int64_t ss_clock_count(const EditClock *clock, shotseg_position position);
+
+/* The count that a timecode stands for, whichever separators it has. One that is well before the clock's origin is
+ * taken to be after midnight. Fails if no frame can have it at this rate. */
+bool ss_count_at_timecode(const EditClock *clock, const char *timecode, int64_t *count, shotseg_error *error);
 
 ClockTime ss_timecode(const EditClock *clock, int64_t count);
 

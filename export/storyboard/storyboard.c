@@ -3,7 +3,6 @@
 #include "export/storyboard/board.h"
 #include "result/corrections.h"
 #include "result/json.h"
-#include "result/leave_out.h"
 
 /* A storyboard without a list of its files is known by its page, which links to all its pictures. */
 static void adopt_storyboard(OutputFolder *folder, void *unused) {
@@ -74,7 +73,7 @@ static json_t *portable_json(const shotseg_result *result, const char *folder) {
     return json;
 }
 
-/* `result` is whole, where the board's has lost what --leave-out names. */
+/* `result` is whole, where the board's has lost what --select and --leave-out drop. */
 static bool make(Board *board, const shotseg_result *result, const char *folder, FrameLog *own_log,
                  shotseg_error *error) {
     const OutputSet set = ss_storyboard_set(result, board->settings->guard);
@@ -101,7 +100,7 @@ static bool make(Board *board, const shotseg_result *result, const char *folder,
 bool ss_storyboard(const shotseg_result *result, const StoryboardSettings *settings, const char *folder,
                    shotseg_error *error) {
     AUTO_VIEW view;
-    if (!ss_leave_out(&view, result, settings->leave_out, error))
+    if (!ss_select(&view, result, settings->selection, error))
         return false;
     g_autofree char *name = ss_stem(result->video.path), *stem = ss_portable_stem(result->video.path);
     g_autofree char *title = ss_printable(settings->title ? settings->title : name);

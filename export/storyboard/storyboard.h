@@ -4,6 +4,7 @@
 #include "base/output/folder.h"
 #include "base/progress.h"
 #include "decode/frame_reader.h"
+#include "export/lists/selection.h"
 #include "export/pictures/image.h"
 #include "result/frame_log.h"
 
@@ -21,10 +22,10 @@ typedef struct {
     ImageFormat format; /* of stills and contact sheets */
     const char *title;  /* NULL for the video's name */
     OutputGuard guard;
-    StillPlace place;         /* of each shot's first still */
-    int denoise;              /* how many frames to merge into each still; 0 for none */
-    bool proxy;               /* write a small copy of the video for the page to play */
-    const char *leave_out;    /* types of segments, as ss_leave_out() takes them */
+    StillPlace place; /* of each shot's first still */
+    int denoise;      /* how many frames to merge into each still; 0 for none */
+    bool proxy;       /* write a small copy of the video for the page to play */
+    Selection selection;
     shotseg_options hardware; /* its backend, device and threads */
     Progress watch;
 } StoryboardSettings;

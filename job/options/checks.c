@@ -46,6 +46,10 @@ static const char *clash(const Settings *settings) {
         return "--motion-sensitivity needs --describe motion";
     if (settings->describe.cascade && !ss_describes(settings, "faces"))
         return "--cascade needs --describe faces";
+    if (settings->describe.subtitle_encoding && !ss_describes(settings, "text"))
+        return "--subtitle-encoding needs --describe text";
+    if (settings->describe.ocr_language && !ss_describes(settings, "ocr"))
+        return "--ocr-language needs --describe ocr";
     if (settings->describe.as_published && !settings->describe.describers[0])
         return "--describe-method needs --describe motion, faces or groups";
     if (settings->split.copy && ss_first_changed(settings, NEEDS_ENCODER))

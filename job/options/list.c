@@ -22,7 +22,7 @@ static shotseg_option listed[MOST_OPTIONS];
 static unsigned calls_of(const Option *option) {
     /* Every output leaves segments out, and a detection must find them for that. */
     const bool everywhere = option == ss_option_named("leave-out");
-    unsigned calls = 0;
+    unsigned calls = option == ss_option_named("select") ? SHOTSEG_CALL_CLIPS : 0;
     for (size_t i = 0; i < SS_COUNT(CALLS); i++)
         if (everywhere || option->flags & CALLS[i].groups)
             calls |= CALLS[i].call;

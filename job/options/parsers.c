@@ -143,6 +143,19 @@ bool ss_option_leave_out(const Option *option, const char *text, void *field, sh
     return ss_option_text(option, text, field, error);
 }
 
+bool ss_option_select(const Option *option, const char *text, void *field, shotseg_error *error) {
+    if (!ss_check_shot_list(text, error))
+        return false;
+    return ss_option_text(option, text, field, error);
+}
+
+bool ss_option_encoding(const Option *option, const char *text, void *field, shotseg_error *error) {
+    g_autofree char *converted = *text ? g_convert("", 0, "UTF-8", text, NULL, NULL, NULL) : NULL;
+    if (!converted)
+        return ss_option_refuse(option, "an encoding that `iconv -l` lists, such as windows-1251 or GBK", text, error);
+    return ss_option_text(option, text, field, error);
+}
+
 bool ss_option_image_format(const Option *option, const char *text, void *field, shotseg_error *error) {
     return ss_option_choice(option, g_ascii_strcasecmp(text, "jpeg") == 0 ? "jpg" : text, field, error);
 }

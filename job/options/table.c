@@ -70,6 +70,10 @@ static const Option OPTIONS[] = {
      FOR_DESCRIBING | SAVED_ELSEWHERE, NUMBER(describe.motion_sensitivity, 0, 1)},
     {{"cascade", "FILE", "Find faces with this Haar cascade, in OpenCV's XML"},
      FOR_DESCRIBING | SAVED_ELSEWHERE, FILE_PATH(describe.cascade)},
+    {{"subtitle-encoding", "NAME", "The encoding of subtitle files that are not Unicode (default windows-1252)"},
+     FOR_DESCRIBING | CHANGES_RESULT, PARSED(ss_option_encoding, describe.subtitle_encoding)},
+    {{"ocr-language", "NAME", "The language that ocr reads, as Tesseract names it, such as deu or eng+fra (default eng)"},
+     FOR_DESCRIBING | CHANGES_RESULT, TEXT(describe.ocr_language)},
 
     {{"timecode", "HH:MM:SS:FF", "The timecode of the first frame, for timelines and tables (default: the video's own)"},
      FOR_LISTS, PARSED(ss_option_timecode, lists.timecode)},
@@ -82,8 +86,10 @@ static const Option OPTIONS[] = {
     {{"rights", "TEXT", "The programme's rights, for pbcore (default: the file's copyright tag)"},
      FOR_LISTS, TEXT(lists.rights)},
     {{"leave-out", "TYPES", "Leave out colour bars, black, snow and the like: all, or a list such as bars,black,slate"},
-     FOR_LISTS | FOR_SPLIT | FOR_STILLS | FOR_BATCH, PARSED(ss_option_leave_out, leave_out),
+     FOR_LISTS | FOR_SPLIT | FOR_STILLS | FOR_BATCH, PARSED(ss_option_leave_out, selection.leave_out),
      .type = SHOTSEG_OPTION_NAMES},
+    {{"select", "SHOTS", "Only these shots, as 3,22,40-45, or those at times such as 1:30-2:00 or timecodes such as "
+      "10:00:05:12"}, FOR_LISTS | FOR_SPLIT | FOR_STILLS, PARSED(ss_option_select, selection.shots)},
 
     {{"min-seconds", "TIME", "Leave out clips that are shorter; implies --clean"},
      FOR_RANGES | IMPLIES_CLEAN, SECONDS(limits.min_length.seconds, 0)},

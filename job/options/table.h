@@ -57,7 +57,7 @@ typedef struct Settings {
     ExportSettings lists;
     StoryboardSettings storyboard;
     SplitSettings split;
-    const char *leave_out;
+    Selection selection;
     bool force, dry_run;
     bool scores, early_stills;
     const char *given[MOST_OPTIONS]; /* the text of each row that was set */

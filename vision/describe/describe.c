@@ -133,10 +133,12 @@ static int picture_number(const DescribeRun *run, const Describer *describer, sh
         const bool ends_short_shot = at == length - 1 && length <= run->gap;
         return at % run->gap == 0 || ends_short_shot ? 0 : -1;
     }
-    for (int i = describer->spread - 1; i >= 0; i--)
-        if (at == (2 * i + 1) * length / (2 * describer->spread))
-            return i;
-    return -1;
+    int64_t count = describer->spread;
+    if (describer->spread_seconds > 0)
+        count = SS_MAX(count, SS_MIN(llround((span.end.time - span.start.time) / describer->spread_seconds), length));
+    /* Picture i lies in the middle of part i of the shot. This is the last that lies at the frame or before it. */
+    const int64_t part = ((2 * at + 2) * count - 1) / length, number = (part - 1) / 2;
+    return part > 0 && at == (2 * number + 1) * length / (2 * count) ? (int)number : -1;
 }
 
 static shotseg_box seen_part(const Observation *job) {
@@ -264,7 +266,7 @@ static bool open_run(void *state, const void *settings, const Observation *job, 
         /* --fast skips frames, and leaves the others blocky. */
         const bool needs_second_pass = run->describers[i]->spread || run->describers[i]->side || job->options->fast;
         if (needs_second_pass && !job->seekable)
-            return needs_seeking(job->options->fast ? "with --fast" : "faces", error);
+            return needs_seeking(job->options->fast ? "with --fast" : "faces or ocr", error);
         if (!needs_second_pass)
             run->in_first_pass |= 1U << i;
     }

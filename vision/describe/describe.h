@@ -16,7 +16,9 @@ typedef struct {
     const Describer *describers[MOST_DESCRIBERS]; /* those that are asked for, and then NULLs */
     int as_published;                             /* use the papers' methods without shotseg's additions */
     double motion_sensitivity;
-    const char *cascade; /* the path of a face cascade; NULL for the default */
+    const char *cascade;           /* the path of a face cascade; NULL for the default */
+    const char *subtitle_encoding; /* of subtitle files that are not Unicode; NULL for Windows-1252 */
+    const char *ocr_language;      /* as Tesseract names it; NULL for English */
 } DescribeSettings;
 
 /* One picture of a shot. */
@@ -33,6 +35,7 @@ struct Describer {
     size_t state_bytes; /* zeroed at first */
     int side;           /* the longest side of its pictures; 0 for SMALL_PICTURE_SIDE */
     int spread;         /* 0 for a picture every 0.12 s; otherwise this many over the shot, which takes a second pass */
+    double spread_seconds; /* if set, a long shot gets more than `spread`: a picture for each this many seconds */
     bool (*add)(void *state, const ShotPicture *shot_picture, shotseg_error *error);
     /* Stores the shot's fields, and forgets the shot. False if memory ran out. */
     bool (*end_shot)(void *state, const ShotStore *store);

@@ -57,6 +57,10 @@ void ss_copy_descriptions(shotseg_shot *to, const shotseg_shot *from) {
         to->group = from->group;
     if (from->signature)
         to->signature = from->signature;
+    if (from->text)
+        to->text = from->text;
+    if (from->ocr)
+        to->ocr = from->ocr;
     if (from->faces) {
         to->faces = from->faces;
         to->face_count = from->face_count;
@@ -66,7 +70,7 @@ void ss_copy_descriptions(shotseg_shot *to, const shotseg_shot *from) {
 bool ss_all_described(const shotseg_result *result) {
     for (size_t i = 0; i < result->shots.count; i++) {
         const shotseg_shot *shot = &result->shots.items[i];
-        if (!shot->omitted && !shot->motion && !shot->faces && !shot->signature)
+        if (!shot->omitted && !shot->motion && !shot->faces && !shot->signature && !shot->text && !shot->ocr)
             return false;
     }
     return true;

@@ -33,6 +33,8 @@ class DetectOptions(TypedDict, total=False):
     describe_method: Literal["default", "paper"] | None
     motion_sensitivity: float | None
     cascade: AnyPath | None
+    subtitle_encoding: str | None
+    ocr_language: str | None
     leave_out: str | Iterable[str] | None
     scores: bool | None
     early_stills: bool | None
@@ -53,6 +55,7 @@ class SaveOptions(TypedDict, total=False):
     date: str | None
     rights: str | None
     leave_out: str | Iterable[str] | None
+    select: int | str | Iterable[int | str] | None
     min_seconds: float | str | None
     max_seconds: float | str | None
     margin_frames: int | None
@@ -71,6 +74,7 @@ class ClipsOptions(TypedDict, total=False):
     threads: int | None
     device: int | None
     leave_out: str | Iterable[str] | None
+    select: int | str | Iterable[int | str] | None
     min_length: float | str | None
     max_length: float | str | None
 
@@ -84,6 +88,7 @@ class StillsOptions(TypedDict, total=False):
     threads: int | None
     device: int | None
     leave_out: str | Iterable[str] | None
+    select: int | str | Iterable[int | str] | None
     stills: int | None
     still_at: Literal["best", "first"] | None
     size: int | tuple[int, int] | str | None
@@ -117,7 +122,10 @@ class StoryboardOptions(TypedDict, total=False):
     describe_method: Literal["default", "paper"] | None
     motion_sensitivity: float | None
     cascade: AnyPath | None
+    subtitle_encoding: str | None
+    ocr_language: str | None
     leave_out: str | Iterable[str] | None
+    select: int | str | Iterable[int | str] | None
     stills: int | None
     still_at: Literal["best", "first"] | None
     size: int | tuple[int, int] | str | None
@@ -156,7 +164,10 @@ class SplitOptions(TypedDict, total=False):
     describe_method: Literal["default", "paper"] | None
     motion_sensitivity: float | None
     cascade: AnyPath | None
+    subtitle_encoding: str | None
+    ocr_language: str | None
     leave_out: str | Iterable[str] | None
+    select: int | str | Iterable[int | str] | None
     min_seconds: float | str | None
     max_seconds: float | str | None
     margin_frames: int | None

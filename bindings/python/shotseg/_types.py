@@ -102,6 +102,8 @@ class Shot(Span):
         faces: list[Face] = field(init=False)
         group: int = field(init=False)
         signature: dict[str, Any] = field(init=False)
+        text: str = field(init=False)
+        ocr: str = field(init=False)
     else:  # type checkers would take any name for an attribute
 
         def __getattr__(self, name: str) -> Any:
