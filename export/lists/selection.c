@@ -25,6 +25,7 @@ typedef struct {
 typedef struct {
     ListMark from, to;
     bool is_range;
+    bool starred; /* it is the word that stands for the starred shots */
 } ListItem;
 
 static bool parse_mark(char *text, ListMark *mark) {
@@ -35,7 +36,7 @@ static bool parse_mark(char *text, ListMark *mark) {
         mark->kind = MARK_NUMBER;
         return ss_parse_integer(text, 1, SHOTSEG_MAX_FRAMES, &mark->number);
     }
-    if (ss_is_written_as_timecode(text)) {
+    if (ss_timecode_order(text) >= 0) {
         mark->kind = MARK_TIMECODE;
         return true;
     }
@@ -46,6 +47,9 @@ static bool parse_mark(char *text, ListMark *mark) {
 
 static bool parse_item(const char *text, ListItem *item) {
     g_auto(GStrv) ends = g_strsplit(text, "-", 2);
+    item->starred = ends[0] && !ends[1] && g_ascii_strcasecmp(g_strstrip(ends[0]), "starred") == 0;
+    if (item->starred)
+        return true;
     if (!ends[0] || !parse_mark(ends[0], &item->from))
         return false;
     item->is_range = ends[1];
@@ -74,7 +78,7 @@ static GArray *parse_list(const char *list, shotseg_error *error) {
         if (!parse_item(*text, &item)) {
             ss_set_error(error, SHOTSEG_ERROR_ARGUMENT,
                          "--select takes shots from 1, times or timecodes, and rising ranges of them, as 3,40-45 or "
-                         "1:30-2:00 or 10:00:05:12, not '%s'",
+                         "1:30-2:00 or 10:00:05:12, or starred, not '%s'",
                          g_strstrip(*text));
             return NULL;
         }
@@ -155,7 +159,20 @@ static bool place_end(const ListReading *reading, const ListItem *item, double f
     return true;
 }
 
+static bool choose_starred(const shotseg_result *result, bool *chosen, shotseg_error *error) {
+    bool any = false;
+    for (size_t i = 0; i < result->shots.count; i++) {
+        chosen[i] |= result->shots.items[i].starred;
+        any |= result->shots.items[i].starred;
+    }
+    if (!any)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "--select: no shot is starred; `shotseg view` stars them");
+    return true;
+}
+
 static bool choose_item(const ListReading *reading, const ListItem *item, bool *chosen, shotseg_error *error) {
+    if (item->starred)
+        return choose_starred(reading->result, chosen, error);
     const MarkKind kind = item->from.kind;
     const size_t count = reading->result->shots.count;
     double first, last;

@@ -3,7 +3,7 @@
  * A list of shots is written as "3,22,40-45". An item is a shot's number, counted from 1, or a time: "90s", "1:30.5" or
  * a source timecode such as "10:00:05:12". A time stands for the shot that is on screen then. A range of numbers
  * includes both ends, and a range of times takes every shot with a frame from its start up to its end. "40-" runs to
- * the end of the video. */
+ * the end of the video, and "starred" stands for the shots that a person has starred. */
 #pragma once
 
 #include "result/leave_out.h"

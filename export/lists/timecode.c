@@ -17,10 +17,16 @@ typedef struct {
     bool drop_frame;
 } TimecodeFields;
 
+static void *compile_shape(void *unused) {
+    (void)unused;
+    return g_regex_new(
+        "^(?|(\\d\\d?)[:;]([0-5]\\d)[:;]([0-5]\\d)[:;.](\\d{2,3})|(\\d\\d)([0-5]\\d)([0-5]\\d)(\\d\\d))$",
+        G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+}
+
 static bool parse_label(const char *text, TimecodeFields *label) {
-    g_autoptr(GRegex) shape =
-        g_regex_new("^(?|(\\d\\d?)[:;]([0-5]\\d)[:;]([0-5]\\d)[:;.](\\d{2,3})|(\\d\\d)([0-5]\\d)([0-5]\\d)(\\d\\d))$",
-                    G_REGEX_RAW | G_REGEX_DOLLAR_ENDONLY, 0, NULL);
+    static GOnce once = G_ONCE_INIT;
+    const GRegex *shape = g_once(&once, compile_shape, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     if (!text || !g_regex_match(shape, text, 0, &match))
         return false;
@@ -36,8 +42,12 @@ bool ss_is_timecode(const char *text) {
     return parse_label(text, &(TimecodeFields){0});
 }
 
-bool ss_is_written_as_timecode(const char *text) {
-    return ss_is_timecode(text) && strpbrk(text, ":;") && !strchr(text, '.');
+long ss_timecode_order(const char *text) {
+    TimecodeFields label;
+    if (!strpbrk(text, ":;") || strchr(text, '.') || !parse_label(text, &label))
+        return -1;
+    const int *field = label.fields;
+    return ((field[HOURS] * 60L + field[MINUTES]) * 60 + field[SECONDS]) * 1000 + field[FRAMES];
 }
 
 /* The rate that a video of variable rate mostly keeps. Where only a common multiple of its rates is known, or the tick

@@ -17,8 +17,9 @@ typedef struct {
 /* HH:MM:SS:FF or HHMMSSFF, with ; before the frames for drop-frame. */
 bool ss_is_timecode(const char *text);
 
-/* The same with three colons or semicolons, so that it cannot be a number or a time in seconds. */
-bool ss_is_written_as_timecode(const char *text);
+/* A number that rises with a timecode through the day, at any rate. -1 unless the text is a timecode with three colons
+ * or semicolons, which cannot be taken for a number or for a time in seconds. */
+long ss_timecode_order(const char *text);
 
 /* Starts at `timecode`, or if that is NULL at the video's own, or at 0. Fails if `timecode` cannot be at this rate. */
 bool ss_edit_clock(EditClock *clock, const shotseg_video *video, const char *timecode, shotseg_error *error);

@@ -88,8 +88,8 @@ static const Option OPTIONS[] = {
     {{"leave-out", "TYPES", "Leave out colour bars, black, snow and the like: all, or a list such as bars,black,slate"},
      FOR_LISTS | FOR_SPLIT | FOR_STILLS | FOR_BATCH, PARSED(ss_option_leave_out, selection.leave_out),
      .type = SHOTSEG_OPTION_NAMES},
-    {{"select", "SHOTS", "Only these shots, as 3,22,40-45, or those at times such as 1:30-2:00 or timecodes such as "
-      "10:00:05:12"}, FOR_LISTS | FOR_SPLIT | FOR_STILLS, PARSED(ss_option_select, selection.shots)},
+    {{"select", "SHOTS", "Only these shots: numbers as 3,22,40-45, times as 1:30-2:00, timecodes as 10:00:05:12, "
+      "or starred"}, FOR_LISTS | FOR_SPLIT | FOR_STILLS, PARSED(ss_option_select, selection.shots)},
 
     {{"min-seconds", "TIME", "Leave out clips that are shorter; implies --clean"},
      FOR_RANGES | IMPLIES_CLEAN, SECONDS(limits.min_length.seconds, 0)},
