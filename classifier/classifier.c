@@ -19,6 +19,8 @@ enum { BLACK_LEVEL = 16, LUMA_RANGE = 219 };
 struct Classifier {
     const Scorer *scorer;
     void *scorer_state;
+    Rows scorer_rows; /* these may be ahead of `rows`; only ss_classifier_score touches the three */
+
     Rows rows;
     bool context[KEPT_ROWS]; /* for each of the rows */
     int64_t scored_rows, scored_steps;
@@ -43,7 +45,7 @@ Classifier *ss_classifier_open(const Model *model, const shotseg_options *option
         return NULL;
     const float least_confidence = (float)SS_CLAMP(1 - options->sensitivity, 0.02, 0.98);
     classifier->scorer = model->profile == SHOTSEG_PROFILE_PAPER ? &PAPER_SCORER : &NETWORK_SCORER;
-    classifier->rows.profile = ss_model_profile(model);
+    classifier->rows.profile = classifier->scorer_rows.profile = ss_model_profile(model);
     classifier->track.time_base = result->video.time_base;
     classifier->search = (CandidateSearch){model, least_confidence};
     classifier->grammar = (Grammar){&classifier->track, least_confidence};
@@ -117,9 +119,20 @@ static bool pass_on(Classifier *classifier, const Scores *scores) {
     return ss_shots_settle(&classifier->shots, ss_grammar_settled(grammar, settled));
 }
 
-static bool score_what_is_ready(Classifier *classifier) {
-    Scores scores;
-    for (; classifier->scorer->next(classifier->scorer_state, &classifier->rows, &scores); classifier->scored_rows++) {
+static void collect_scores(Classifier *classifier, ReadyScores *ready) {
+    for (ready->count = 0; ready->count < MOST_READY_SCORES; ready->count++)
+        if (!classifier->scorer->next(classifier->scorer_state, &classifier->scorer_rows, &ready->items[ready->count]))
+            return;
+}
+
+void ss_classifier_score(Classifier *classifier, const Row *row, const StepFacts *step, ReadyScores *ready) {
+    ss_rows_add(&classifier->scorer_rows, row)->frame.milliseconds = step->milliseconds;
+    collect_scores(classifier, ready);
+}
+
+static bool read_scores(Classifier *classifier, const ReadyScores *ready) {
+    for (int i = 0; i < ready->count; i++, classifier->scored_rows++) {
+        Scores scores = ready->items[i];
         if (classifier->context[classifier->scored_rows % KEPT_ROWS])
             continue;
         report_frames(classifier, &scores);
@@ -149,18 +162,18 @@ bool ss_classifier_add_frame(Classifier *classifier, const FrameFacts *frame) {
     return ss_track_add_frame(&classifier->track, frame->position.pts);
 }
 
-bool ss_classifier_add_step(Classifier *classifier, const Row *row, const StepFacts *step) {
+bool ss_classifier_add_step(Classifier *classifier, const Row *row, const StepFacts *step, const ReadyScores *ready) {
     Track *track = &classifier->track;
     const bool after_context = classifier->context[(classifier->rows.count + KEPT_ROWS - 1) % KEPT_ROWS];
     classifier->context[classifier->rows.count % KEPT_ROWS] = step->context;
     ss_rows_add(&classifier->rows, row)->frame.milliseconds = step->milliseconds;
     if (step->context)
-        return score_what_is_ready(classifier);
+        return read_scores(classifier, ready);
     if (step->thumbnail)
         ss_second_look_add(&classifier->look, step->thumbnail, after_context);
     if (!ss_track_add_step(track, step->first_frame - track->first_frame, step->shade, step->margins))
         return false;
-    return score_what_is_ready(classifier);
+    return read_scores(classifier, ready);
 }
 
 bool ss_classifier_add(Classifier *classifier, const Row *row, shotseg_position position, bool keyframe,
@@ -171,17 +184,23 @@ bool ss_classifier_add(Classifier *classifier, const Row *row, shotseg_position 
     if (!ss_classifier_add_frame(classifier, &(FrameFacts){position, side, keyframe, luminance, row->pairs[0].luma}))
         return false;
     const StepFacts step = {position.frame, milliseconds, .shade = ss_shade(luminance)};
-    return ss_classifier_add_step(classifier, row, &step);
+    ReadyScores ready;
+    ss_classifier_score(classifier, row, &step, &ready);
+    return ss_classifier_add_step(classifier, row, &step, &ready);
 }
 
 bool ss_classifier_finish(Classifier *classifier, shotseg_position end) {
-    classifier->rows.ended = true;
+    classifier->rows.ended = classifier->scorer_rows.ended = true;
     if (!classifier->shots.to)
         classifier->shots.to = (int64_t)classifier->track.pts.count;
     if (!ss_track_end(&classifier->track, end.pts))
         return false;
-    if (!score_what_is_ready(classifier))
-        return false;
+    ReadyScores ready;
+    do {
+        collect_scores(classifier, &ready);
+        if (!read_scores(classifier, &ready))
+            return false;
+    } while (ready.count);
     if (!pass_on(classifier, NULL))
         return false;
     return ss_shots_finish(&classifier->shots);

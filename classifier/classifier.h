@@ -6,6 +6,7 @@
 #pragma once
 
 #include "classifier/networks/model.h"
+#include "classifier/scores.h"
 #include "classifier/second_look.h"
 #include "compute/row.h"
 
@@ -37,11 +38,21 @@ typedef struct {
  * The arguments must outlive the classifier. All calls fail only if memory runs out. */
 Classifier *ss_classifier_open(const Model *model, const shotseg_options *options, shotseg_result *result);
 
+/* The scores of earlier steps, for which the networks had to wait until this one. */
+enum { MOST_READY_SCORES = 8 };
+typedef struct {
+    int count;
+    Scores items[MOST_READY_SCORES];
+} ReadyScores;
+
+/* Runs the networks on the next step. It may run ahead of the two calls below, on another thread. */
+void ss_classifier_score(Classifier *classifier, const Row *row, const StepFacts *step, ReadyScores *ready);
+
 /* For the steps of a Stepper. Every frame is added, and before the step that holds it. */
 bool ss_classifier_add_frame(Classifier *classifier, const FrameFacts *frame);
-bool ss_classifier_add_step(Classifier *classifier, const Row *row, const StepFacts *step);
+bool ss_classifier_add_step(Classifier *classifier, const Row *row, const StepFacts *step, const ReadyScores *ready);
 
-/* In place of those two, for a frame that is a step by itself and was measured whole. */
+/* In place of those three, for a frame that is a step by itself and was measured whole. */
 bool ss_classifier_add(Classifier *classifier, const Row *row, shotseg_position position, bool keyframe,
                        RangeSide side);
 

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* In gray levels. Tape noise leaves a black picture a deviation of about one. */
-enum { DARKEST_PICTURE = 36, BRIGHTEST_PICTURE = 205, DIM_CONTRAST = 3, LOWEST_RAMP = 5, LOWEST_JUMP = 16 };
+enum { DARKEST_PICTURE = 36, BRIGHTEST_PICTURE = 205, LOWEST_RAMP = 5, LOWEST_JUMP = 16 };
 static const double BLANK_CONTRAST = 1.5;
 
 /* A ramp is followed this many pictures at a time, since pictures may repeat. */

@@ -5,6 +5,7 @@
 #include "classifier/rows.h"
 
 enum { GRAY_LEVEL = 100 }; /* shades are in hundredths of a gray level */
+enum { DIM_CONTRAST = 3 }; /* in gray levels; a dim picture deviates less */
 
 typedef struct {
     uint16_t level, contrast; /* the mean and the deviation of luminance */

@@ -25,19 +25,27 @@ int ss_gpu_use(int device);
  */
 void ss_gpu_restore_thread(void);
 
-/* A queue of work on a started device, for one thread at a time: a CUDA stream. NULL on failure. */
-void *ss_gpu_queue_open(int device);
-void ss_gpu_queue_close(void *queue);
-
 /* These work on the calling thread's device, which ss_gpu_start and ss_gpu_queue_open set. */
 void *ss_gpu_allocate(size_t bytes);
 void ss_gpu_free(void *memory);
 
-/* In either direction. Returns when the copy is done. */
-bool ss_gpu_copy(void *queue, void *to, const void *from, size_t bytes);
+/* In either direction, on a CUDA stream or on NULL, the default one. Returns when the copy is done. */
+bool ss_gpu_copy(void *stream, void *to, const void *from, size_t bytes);
 
-/* ss_reduce for an image and a picture in device memory. Returns when the picture is done. */
-bool ss_gpu_reduce(void *queue, const Image *image, PictureSize size, uint8_t *picture);
+/* A CUDA stream with room for reduced pictures, for one thread at a time. */
+typedef struct GpuQueue GpuQueue;
+
+typedef enum { QUEUE_INDEPENDENT, QUEUE_AFTER_DEFAULT_STREAM } QueueOrder;
+
+/* On a started device. NULL on failure. */
+GpuQueue *ss_gpu_queue_open(int device, QueueOrder order);
+void ss_gpu_queue_close(GpuQueue *queue);
+void *ss_gpu_queue_stream(const GpuQueue *queue);
+
+/* ss_reduce for `count` images in device memory, each `spacing` bytes after the one before. Returns when the pictures
+ * are done. */
+bool ss_gpu_reduce(GpuQueue *queue, const Image *first, ptrdiff_t spacing, int count, PictureSize size,
+                   const Picture *pictures);
 
 #ifdef __cplusplus
 }

@@ -27,8 +27,7 @@ typedef struct {
 } PictureSize;
 
 typedef struct {
-    uint8_t *pixels;
-    bool on_device;
+    uint8_t *pixels; /* in host memory */
 } Picture;
 
 static inline size_t ss_picture_bytes(PictureSize size) {

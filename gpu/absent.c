@@ -17,13 +17,19 @@ bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
     return ss_fail(error, SHOTSEG_ERROR_DEVICE, "no usable GPU: this shotseg was built without CUDA");
 }
 
-void *ss_gpu_queue_open(int device) {
+GpuQueue *ss_gpu_queue_open(int device, QueueOrder order) {
     (void)device;
+    (void)order;
     return NULL;
 }
 
-void ss_gpu_queue_close(void *queue) {
+void ss_gpu_queue_close(GpuQueue *queue) {
     (void)queue;
+}
+
+void *ss_gpu_queue_stream(const GpuQueue *queue) {
+    (void)queue;
+    return NULL;
 }
 
 void *ss_gpu_allocate(size_t bytes) {
@@ -35,19 +41,22 @@ void ss_gpu_free(void *memory) {
     (void)memory;
 }
 
-bool ss_gpu_copy(void *queue, void *to, const void *from, size_t bytes) {
-    (void)queue;
+bool ss_gpu_copy(void *stream, void *to, const void *from, size_t bytes) {
+    (void)stream;
     (void)to;
     (void)from;
     (void)bytes;
     return false;
 }
 
-bool ss_gpu_reduce(void *queue, const Image *image, PictureSize size, uint8_t *picture) {
+bool ss_gpu_reduce(GpuQueue *queue, const Image *first, ptrdiff_t spacing, int count, PictureSize size,
+                   const Picture *pictures) {
     (void)queue;
-    (void)image;
+    (void)first;
+    (void)spacing;
+    (void)count;
     (void)size;
-    (void)picture;
+    (void)pictures;
     return false;
 }
 

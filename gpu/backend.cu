@@ -3,6 +3,7 @@
 #include "gpu/stages.cuh"
 extern "C" {
 #include "compute/directions.h"
+#include "compute/staging.h"
 }
 
 #include <cstring>
@@ -10,6 +11,7 @@ extern "C" {
 namespace {
 
 constexpr int MOST_MARKS = 16, MOST_ALLOCATIONS = 16;
+constexpr size_t UPLOAD_PART_BYTES = 3 << 20;
 
 struct Cuda {
     BackendSettings settings;
@@ -21,7 +23,6 @@ struct Cuda {
 
     /* Pinned, so that the device reads and writes them directly. */
     uint8_t *staging;
-    const uint8_t **sources;
     Row *rows;
 
     cudaEvent_t marks[MOST_MARKS]; /* each ends a stage, but the first */
@@ -81,7 +82,6 @@ void close_backend(void *state) {
         if (mark)
             cudaEventDestroy(mark);
     cudaFreeHost(cuda->staging);
-    cudaFreeHost(cuda->sources);
     cudaFreeHost(cuda->rows);
     if (cuda->stream)
         cudaStreamDestroy(cuda->stream);
@@ -105,7 +105,6 @@ void allocate_all(Cuda *cuda) {
     cuda->allocate(direction_of, BEARINGS);
     batch.direction_of = direction_of;
     cuda->check(cudaMallocHost(&cuda->staging, BATCH_FRAMES * batch.picture_bytes));
-    cuda->check(cudaMallocHost(&cuda->sources, BATCH_FRAMES * sizeof *cuda->sources));
     cuda->check(cudaMallocHost(&cuda->rows, BATCH_FRAMES * sizeof(Row)));
     if (cuda->status == cudaSuccess)
         cuda->check(
@@ -139,17 +138,20 @@ void *open_backend(const BackendSettings *settings, shotseg_error *error) {
     return nullptr;
 }
 
+/* Large pictures go in parts, so that the device takes one while the host prepares the next. */
 void upload(Cuda *cuda, const Picture *pictures) {
     const Batch &batch = cuda->batch;
-    for (int i = 0; i < batch.count; i++) {
-        uint8_t *staged = cuda->staging + i * batch.picture_bytes;
-        if (!pictures[i].on_device)
-            memcpy(staged, pictures[i].pixels, batch.picture_bytes);
-        cuda->sources[i] = pictures[i].on_device ? pictures[i].pixels : staged;
-    }
+    const size_t bytes = batch.picture_bytes;
+    const int part = int(UPLOAD_PART_BYTES / bytes);
     cuda->mark(STAGE_UPLOAD);
     cuda->check(cudaMemsetAsync(batch.rows, 0, batch.count * sizeof(Row), cuda->stream));
-    launch_gather(batch, cuda->sources, cuda->stream);
+    for (int from = 0; from < batch.count; from += part) {
+        const int count = min(part, batch.count - from);
+        uint8_t *staged = cuda->staging + from * bytes;
+        ss_stage_pictures(pictures + from, count, bytes, cuda->settings.threads, staged);
+        cuda->check(cudaMemcpyAsync(batch.pictures + from * bytes, staged, count * bytes, cudaMemcpyHostToDevice,
+                                    cuda->stream));
+    }
     cuda->mark(STAGE_UPLOAD);
 }
 

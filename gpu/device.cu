@@ -66,19 +66,6 @@ bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
     return true;
 }
 
-void *ss_gpu_queue_open(int device) {
-    if (ss_gpu_use(device) != cudaSuccess)
-        return nullptr;
-    cudaStream_t stream;
-    if (cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking) != cudaSuccess)
-        return nullptr;
-    return stream;
-}
-
-void ss_gpu_queue_close(void *queue) {
-    cudaStreamDestroy(static_cast<cudaStream_t>(queue));
-}
-
 void *ss_gpu_allocate(size_t bytes) {
     void *memory;
     if (cudaMalloc(&memory, bytes) == cudaSuccess)
@@ -91,9 +78,8 @@ void ss_gpu_free(void *memory) {
     cudaFree(memory);
 }
 
-bool ss_gpu_copy(void *queue, void *to, const void *from, size_t bytes) {
-    const auto stream = static_cast<cudaStream_t>(queue);
-    if (cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, stream) != cudaSuccess)
+bool ss_gpu_copy(void *stream, void *to, const void *from, size_t bytes) {
+    if (cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, static_cast<cudaStream_t>(stream)) != cudaSuccess)
         return false;
-    return cudaStreamSynchronize(stream) == cudaSuccess;
+    return cudaStreamSynchronize(static_cast<cudaStream_t>(stream)) == cudaSuccess;
 }

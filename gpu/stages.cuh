@@ -36,8 +36,10 @@ struct Batch {
     }
 };
 
-/* `sources` and what they point to must be readable by the device. */
-void launch_gather(const Batch &batch, const uint8_t *const *sources, cudaStream_t stream);
+/* As ss_gpu_reduce, into pictures that follow each other in device memory. */
+void launch_reduce(const Image &first, ptrdiff_t spacing, int count, PictureSize size, uint8_t *pictures,
+                   cudaStream_t stream);
+
 void launch_gaussian(const Batch &batch, cudaStream_t stream);
 void launch_gradient(const Batch &batch, cudaStream_t stream);
 void launch_suppression(const Batch &batch, cudaStream_t stream);

@@ -548,6 +548,10 @@ SHOTSEG_API shotseg_stream *shotseg_stream_open(shotseg_context *context, shotse
                                                 shotseg_ratio time_base, shotseg_error *error);
 /** Takes frames in display order. The caller may reuse the pixels on return. */
 SHOTSEG_API bool shotseg_stream_push(shotseg_stream *stream, const shotseg_frame *frame, shotseg_error *error);
+/** Takes `count` frames that are laid out like `first`, each `spacing` bytes after the one before, as in a tensor. That
+ *  is much faster than one at a time. `pts` has each frame's timestamp, or is NULL to follow at the frame rate. */
+SHOTSEG_API bool shotseg_stream_push_batch(shotseg_stream *stream, const shotseg_frame *first, size_t count,
+                                           ptrdiff_t spacing, const int64_t *pts, shotseg_error *error);
 /** Ends the video; only shotseg_stream_close may follow. The caller frees the result. Returns NULL on failure. */
 SHOTSEG_API shotseg_result *shotseg_stream_finish(shotseg_stream *stream, shotseg_error *error);
 SHOTSEG_API void shotseg_stream_close(shotseg_stream *stream);

@@ -38,10 +38,6 @@ bool ss_analysis_open_backend(Analysis *analysis, shotseg_backend which, int thr
     return true;
 }
 
-bool ss_analysis_needs_host_pictures(const Analysis *analysis) {
-    return ss_measurer_reads_pictures(analysis->context->profile) || ss_observers_want_pictures(analysis->observers);
-}
-
 static bool note_damage(shotseg_result *result, shotseg_position start, shotseg_position end) {
     shotseg_span *last = result->damage.count ? &result->damage.items[result->damage.count - 1] : NULL;
     result->complete = false;
@@ -92,14 +88,13 @@ static bool place(Analysis *analysis, const Decoded *frame, Reach reach, shotseg
     return ss_measurer_add(analysis->measurer, frame->picture, (FrameFacts){at, side, frame->stamp.keyframe}, error);
 }
 
-bool ss_analysis_add(Analysis *analysis, const Decoded *frames, int count, shotseg_error *error) {
+bool ss_analysis_add(Analysis *analysis, const Decoded *frames, int count, bool catch_up, shotseg_error *error) {
     const shotseg_options *options = &analysis->context->options;
     const Reach reach = ss_range_reach(options, analysis->result->video.frame_rate, analysis->expected_frames);
     for (int i = 0; i < count && !ss_analysis_past_range(analysis); i++)
         if (!place(analysis, &frames[i], reach, error))
             return false;
-    /* A batch that is not full means that frames come slowly, and then nothing is gained by holding them back. */
-    if (!ss_measurer_release(analysis->measurer, count < BATCH_FRAMES, error))
+    if (!ss_measurer_release(analysis->measurer, catch_up, error))
         return false;
     if (!ss_observers_ok(analysis->observers, error))
         return false;
@@ -161,10 +156,10 @@ shotseg_result *ss_analysis_finish(Analysis *analysis, shotseg_error *error) {
 }
 
 void ss_analysis_close(Analysis *analysis) {
+    ss_measurer_close(analysis->measurer); /* first, since its tasks use the classifier and the backend */
     ss_classifier_close(analysis->classifier);
     ss_observers_close(analysis->observers);
     shotseg_result_free(analysis->result);
     ss_backend_close(&analysis->backend);
-    ss_measurer_close(analysis->measurer);
     *analysis = (Analysis){0};
 }

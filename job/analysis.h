@@ -27,11 +27,8 @@ typedef struct {
 /* Close it whatever the outcome. */
 bool ss_analysis_open(Analysis *analysis, shotseg_context *context, const shotseg_video *video, Timeline timeline,
                       shotseg_error *error);
-/* Before the first frame; see ss_backend_open(). `team` must outlive the calls that add frames. */
+/* Before the first frame; see ss_backend_open(). `team` must outlive the analysis. */
 bool ss_analysis_open_backend(Analysis *analysis, shotseg_backend which, int threads, Team *team, shotseg_error *error);
-
-/* Otherwise pictures that were reduced on the GPU may stay there. */
-bool ss_analysis_needs_host_pictures(const Analysis *analysis);
 
 /* The earliest frame and time that the range needs, and the number of the frame after the last; 0 if that is unknown.
  */
@@ -46,8 +43,8 @@ static inline bool ss_analysis_past_range(const Analysis *analysis) {
     return analysis->after >= (analysis->within ? analysis->lead.after : 1);
 }
 
-/* At most BATCH_FRAMES, perhaps none. Reports progress. */
-bool ss_analysis_add(Analysis *analysis, const Decoded *frames, int count, shotseg_error *error);
+/* At most BATCH_FRAMES, perhaps none. Reports progress. For `catch_up`, see ss_measurer_release(). */
+bool ss_analysis_add(Analysis *analysis, const Decoded *frames, int count, bool catch_up, shotseg_error *error);
 
 /* Marks the result as incomplete from the last frame on. */
 bool ss_analysis_damaged_end(Analysis *analysis);

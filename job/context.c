@@ -176,7 +176,8 @@ void ss_log(const shotseg_context *context, const char *format, ...) {
 }
 
 void *ss_context_cuda(shotseg_context *context, shotseg_error *error) {
-    const BackendSettings settings = {context->profile, .device = context->options.device, .edges = context->edges};
+    const BackendSettings settings = {context->profile, context->options.threads, .device = context->options.device,
+                                      .edges = context->edges};
     if (!context->cuda)
         context->cuda = CUDA_BACKEND.open(&settings, error);
     return context->cuda;

@@ -49,7 +49,6 @@ static Pipeline *start_decoding(DetectionAttempt *attempt, shotseg_error *error)
         .threads = context->options.threads,
         .nvdec_bytes = placement->nvdec_bytes,
         .gpu_measures = placement->gpu_measures,
-        .keep_on_device = placement->gpu_measures && !ss_analysis_needs_host_pictures(analysis),
         .sampler = ss_observers_sampler(analysis->observers),
         .team = &attempt->team,
         .first_frame = attempt->may_skip ? reach.first_frame : 0,
@@ -74,7 +73,8 @@ static bool analyse_frames(DetectionAttempt *attempt, Pipeline *pipeline, shotse
         const int count = ss_pipeline_take(pipeline, frames, BATCH_FRAMES);
         if (count < 0)
             break;
-        const bool added = ss_analysis_add(analysis, frames, count, error);
+        /* A batch that is not full means that frames come slowly, and then nothing is gained by holding them back. */
+        const bool added = ss_analysis_add(analysis, frames, count, count < BATCH_FRAMES, error);
         ss_pipeline_give_back(pipeline, frames, count);
         if (!added)
             return false;

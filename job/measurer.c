@@ -1,6 +1,7 @@
 #include "job/measurer.h"
 
 #include "base/error.h"
+#include "classifier/steps/content.h"
 #include "classifier/steps/pace.h"
 #include "classifier/steps/stepper.h"
 
@@ -9,29 +10,35 @@
 typedef struct {
     int count;
     Picture pictures[BATCH_FRAMES];
-    StepFacts steps[BATCH_FRAMES];        /* with a stepper */
-    HalfPicture thumbnails[BATCH_FRAMES]; /* likewise */
-    FrameFacts frames[BATCH_FRAMES];      /* without one */
     Row rows[BATCH_FRAMES];
+    FrameFacts frames[BATCH_FRAMES]; /* without a stepper */
+    /* With one. */
+    StepFacts steps[BATCH_FRAMES];
+    SmallPicture step_pictures[BATCH_FRAMES];
+    HalfPicture thumbnails[BATCH_FRAMES];
+    ReadyScores scores[BATCH_FRAMES];
 } StepBatch;
+
+enum { MEASURE_TASK, SCORE_TASK, TASK_COUNT };
 
 struct Measurer {
     MeasurerSettings settings;
-    Stepper *stepper;       /* NULL for the paper's profile */
-    uint8_t *step_pictures; /* those of the newer batch, with a stepper */
-    StepBatch batches[2], *newer, *older;
+    Stepper *stepper; /* NULL for the paper's profile */
+    StepBatch batches[3], *filling, *measuring, *scoring;
     int64_t measured;
-    /* The outcome of measuring the newer batch, on whichever thread. */
-    bool succeeded;
-    shotseg_error *error;
+    Tasks tasks;
+    bool posted;
+    /* The outcome of measuring, on whichever thread. */
+    bool failed;
+    shotseg_error error;
 };
 
-bool ss_measurer_reads_pictures(const Profile *profile) {
+static bool has_stepper(const Profile *profile) {
     return profile->thumbnails;
 }
 
 RangeLead ss_range_lead(const Profile *profile, shotseg_ratio frame_rate) {
-    if (!ss_measurer_reads_pictures(profile))
+    if (!has_stepper(profile))
         return (RangeLead){LEAD_IN_STEPS, LEAD_OUT_STEPS};
     const int stride = ss_stride((double)frame_rate.num / frame_rate.den);
     return (RangeLead){(LEAD_IN_STEPS + VIEW_LEAD_IN) * stride, (LEAD_OUT_STEPS + VIEW_LEAD_OUT) * stride};
@@ -42,44 +49,61 @@ Measurer *ss_measurer_open(const MeasurerSettings *settings) {
     if (!measurer)
         return NULL;
     measurer->settings = *settings;
-    measurer->newer = &measurer->batches[0];
-    measurer->older = &measurer->batches[1];
-    if (!ss_measurer_reads_pictures(settings->profile))
+    measurer->filling = &measurer->batches[0];
+    measurer->measuring = &measurer->batches[1];
+    measurer->scoring = &measurer->batches[2];
+    if (!has_stepper(settings->profile))
         return measurer;
     measurer->stepper = ss_stepper_open();
-    measurer->step_pictures = malloc(BATCH_FRAMES * ss_picture_bytes(settings->profile->size));
-    if (!measurer->stepper || !measurer->step_pictures) {
-        ss_measurer_close(measurer);
-        return NULL;
-    }
-    return measurer;
+    if (measurer->stepper)
+        return measurer;
+    free(measurer);
+    return NULL;
+}
+
+static void wait_for_tasks(Measurer *measurer) {
+    if (measurer->posted)
+        ss_team_finish(measurer->settings.team, &measurer->tasks);
+    measurer->posted = false;
 }
 
 void ss_measurer_close(Measurer *measurer) {
     if (!measurer)
         return;
+    wait_for_tasks(measurer);
     ss_stepper_close(measurer->stepper);
-    free(measurer->step_pictures);
     free(measurer);
 }
 
-static void measure_newer(void *user, int index) {
-    (void)index;
-    Measurer *measurer = user;
+static void measure(Measurer *measurer, StepBatch *batch) {
     const MeasurerSettings *settings = &measurer->settings;
-    StepBatch *batch = measurer->newer;
-    measurer->succeeded = settings->backend->measure(settings->backend_state, measurer->measured, batch->pictures,
-                                                     batch->count, batch->rows, measurer->error);
+    if (!batch->count)
+        return;
+    measurer->failed = !settings->backend->measure(settings->backend_state, measurer->measured, batch->pictures,
+                                                   batch->count, batch->rows, &measurer->error);
+    measurer->measured += batch->count;
 }
 
-static bool classify_older(Measurer *measurer) {
+static void score(Measurer *measurer, StepBatch *batch) {
+    for (int i = 0; measurer->stepper && i < batch->count; i++)
+        ss_classifier_score(measurer->settings.classifier, &batch->rows[i], &batch->steps[i], &batch->scores[i]);
+}
+
+static void run_task(void *user, int task) {
+    Measurer *measurer = user;
+    if (task == MEASURE_TASK)
+        measure(measurer, measurer->measuring);
+    else
+        score(measurer, measurer->scoring);
+}
+
+static bool classify(Measurer *measurer, StepBatch *batch) {
     Classifier *classifier = measurer->settings.classifier;
-    StepBatch *batch = measurer->older;
     bool added = true;
     for (int i = 0; added && i < batch->count; i++) {
         const FrameFacts *frame = &batch->frames[i];
         if (measurer->stepper)
-            added = ss_classifier_add_step(classifier, &batch->rows[i], &batch->steps[i]);
+            added = ss_classifier_add_step(classifier, &batch->rows[i], &batch->steps[i], &batch->scores[i]);
         else
             added = ss_classifier_add(classifier, &batch->rows[i], frame->position, frame->keyframe, frame->side);
     }
@@ -87,36 +111,31 @@ static bool classify_older(Measurer *measurer) {
     return added;
 }
 
-/* Measures the newer batch while it classifies the older one, and then swaps them. */
+/* Moves every batch on by a stage. The one that has been scored is classified, and can then be filled again. */
 static bool advance(Measurer *measurer, shotseg_error *error) {
-    StepBatch *batch = measurer->newer;
-    if (!batch->count)
-        return true;
-    Team *team = measurer->settings.team;
-    Tasks tasks = {measure_newer, measurer, 1};
-    measurer->error = error;
-    if (team)
-        ss_team_post(team, &tasks);
-    const bool classified = classify_older(measurer);
-    if (team)
-        ss_team_finish(team, &tasks);
-    else
-        measure_newer(measurer, 0);
-    measurer->measured += batch->count;
-    measurer->newer = measurer->older;
-    measurer->older = batch;
-    if (!measurer->succeeded)
-        return false;
+    wait_for_tasks(measurer);
+    if (measurer->failed)
+        return ss_fail(error, measurer->error.status, "%s", measurer->error.message);
+    StepBatch *scored = measurer->scoring;
+    measurer->scoring = measurer->measuring;
+    measurer->measuring = measurer->filling;
+    measurer->filling = scored;
+    measurer->posted = measurer->measuring->count || measurer->scoring->count;
+    measurer->tasks = (Tasks){run_task, measurer, TASK_COUNT};
+    if (measurer->posted)
+        ss_team_post(measurer->settings.team, &measurer->tasks);
+    const bool classified = classify(measurer, scored);
+    if (!measurer->stepper) /* the pictures are the caller's own */
+        wait_for_tasks(measurer);
     if (!classified)
         return ss_out_of_memory(error);
     return true;
 }
 
 static bool take_ready_steps(Measurer *measurer, shotseg_error *error) {
-    const size_t picture_bytes = ss_picture_bytes(measurer->settings.profile->size);
     for (;;) {
-        StepBatch *batch = measurer->newer;
-        uint8_t *picture = measurer->step_pictures + batch->count * picture_bytes;
+        StepBatch *batch = measurer->filling;
+        uint8_t *picture = (uint8_t *)&batch->step_pictures[batch->count];
         if (!ss_stepper_take(measurer->stepper, picture, &batch->thumbnails[batch->count], &batch->steps[batch->count]))
             return true;
         batch->pictures[batch->count++] = (Picture){picture};
@@ -132,7 +151,7 @@ bool ss_measurer_add(Measurer *measurer, Picture picture, FrameFacts frame, shot
             return ss_out_of_memory(error);
         return take_ready_steps(measurer, error);
     }
-    StepBatch *batch = measurer->newer;
+    StepBatch *batch = measurer->filling;
     batch->pictures[batch->count] = picture;
     batch->frames[batch->count++] = frame;
     if (batch->count < BATCH_FRAMES)
@@ -140,14 +159,19 @@ bool ss_measurer_add(Measurer *measurer, Picture picture, FrameFacts frame, shot
     return advance(measurer, error);
 }
 
-bool ss_measurer_release(Measurer *measurer, bool catch_up, shotseg_error *error) {
-    if (measurer->stepper && !catch_up)
-        return true; /* the stepper has copies */
-    if (!advance(measurer, error))
-        return false;
-    if (catch_up && !classify_older(measurer))
-        return ss_out_of_memory(error);
+static bool advance_while_any_is_left(Measurer *measurer, shotseg_error *error) {
+    while (measurer->filling->count || measurer->measuring->count || measurer->scoring->count)
+        if (!advance(measurer, error))
+            return false;
     return true;
+}
+
+bool ss_measurer_release(Measurer *measurer, bool catch_up, shotseg_error *error) {
+    if (catch_up)
+        return advance_while_any_is_left(measurer, error);
+    if (measurer->stepper || !measurer->filling->count)
+        return true; /* a stepper has copies */
+    return advance(measurer, error);
 }
 
 bool ss_measurer_finish(Measurer *measurer, shotseg_error *error) {
@@ -156,5 +180,5 @@ bool ss_measurer_finish(Measurer *measurer, shotseg_error *error) {
         if (!take_ready_steps(measurer, error))
             return false;
     }
-    return ss_measurer_release(measurer, true, error);
+    return advance_while_any_is_left(measurer, error);
 }

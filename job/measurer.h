@@ -1,7 +1,8 @@
 /* Takes a video's reduced pictures through a backend to the classifier, in batches.
  *
- * With a team of threads, one batch is measured while the one before it is classified. The default profile's pictures
- * first go through a Stepper. The paper's method measures every frame, whole. */
+ * A batch is filled, measured, scored by the networks, and then classified. The team's threads do the two stages in the
+ * middle, each on another batch, while the caller's thread does the other two. The default profile's pictures first go
+ * through a Stepper. The paper's method measures every frame, whole. */
 #pragma once
 
 #include "base/team.h"
@@ -14,12 +15,9 @@ typedef struct {
     const Profile *profile;
     const Backend *backend;
     void *backend_state;
-    Team *team; /* may be NULL */
+    Team *team;
     Classifier *classifier;
 } MeasurerSettings;
-
-/* Whether the pictures must be in host memory. */
-bool ss_measurer_reads_pictures(const Profile *profile);
 
 /* How many frames around a range are needed to find there what a whole run would. */
 typedef struct {
@@ -27,7 +25,7 @@ typedef struct {
 } RangeLead;
 RangeLead ss_range_lead(const Profile *profile, shotseg_ratio frame_rate);
 
-/* NULL if memory ran out. What the settings point to must outlive it. */
+/* NULL if memory ran out. What the settings point to must outlive it, since the team may be at work between calls. */
 Measurer *ss_measurer_open(const MeasurerSettings *settings);
 void ss_measurer_close(Measurer *measurer);
 

@@ -180,13 +180,6 @@ Sampler ss_observers_sampler(Observers *observers) {
     return (Sampler){0};
 }
 
-bool ss_observers_want_pictures(const Observers *observers) {
-    for (size_t i = 0; i < COUNT; i++)
-        if (HAS(observers, i, picture))
-            return true;
-    return false;
-}
-
 void ss_observers_deliver(Observers *observers, shotseg_position position, const AVBufferRef *sample) {
     TELL(observers, deliver, position, sample ? ((const FrameSamples *)sample->data)->taken[i] : NULL);
 }

@@ -15,8 +15,6 @@ void ss_observers_close(Observers *observers);
 const shotseg_options *ss_observers_options(const Observers *observers);
 /* Zeroed if none wants whole frames. */
 Sampler ss_observers_sampler(Observers *observers);
-/* Whether one wants the reduced pictures, which must then be in host memory. */
-bool ss_observers_want_pictures(const Observers *observers);
 
 void ss_observers_deliver(Observers *observers, shotseg_position position, const AVBufferRef *sample);
 void ss_observers_picture(Observers *observers, shotseg_position position, Picture picture, PictureSize size);

@@ -1,31 +1,38 @@
 /* shotseg_stream: frames that the caller decodes. */
+#include "base/crew.h"
 #include "base/error.h"
-#include "compute/gpu.h"
 #include "job/analysis.h"
 #include "job/public_call.h"
+#include "job/pushed_frames.h"
 #include "omp/reduce.h"
 
-#include <libavutil/imgutils.h>
-#include <libavutil/pixdesc.h>
+#include <unistd.h>
 
-/* Smaller than a file's batches, since a live source waits for its transitions. */
-enum { STREAM_BATCH = 16 };
+/* So many frames are gathered before they are analysed. It is few, since a live source waits for its transitions. */
+enum { LEAST_BATCH = 16 };
 
 struct shotseg_stream {
     Analysis analysis;
+    Crew crew;
+    pid_t process;
     PicturePool pool;
     Converter converter;
     AVFrame *wrapper;
     bool cuda;
-    Decoded batch[STREAM_BATCH];
+    GpuQueue *queue; /* once a frame has come in device memory */
+    Decoded batch[BATCH_FRAMES];
     int count;
     bool over; /* it has finished, or has failed in a way that no later frame can mend */
 };
 
-static const enum AVPixelFormat FORMATS[] = {
-    [SHOTSEG_GRAY] = AV_PIX_FMT_GRAY8,  [SHOTSEG_YUV420P] = AV_PIX_FMT_YUV420P, [SHOTSEG_NV12] = AV_PIX_FMT_NV12,
-    [SHOTSEG_P010] = AV_PIX_FMT_P010LE, [SHOTSEG_RGB24] = AV_PIX_FMT_RGB24,     [SHOTSEG_BGR24] = AV_PIX_FMT_BGR24,
-    [SHOTSEG_RGBA] = AV_PIX_FMT_RGB0,   [SHOTSEG_BGRA] = AV_PIX_FMT_BGR0,       [SHOTSEG_RGBP] = AV_PIX_FMT_GBRP};
+/* Frames of one layout, each `spacing` bytes after the one before, and the pictures that they are reduced to. */
+typedef struct {
+    Image first;
+    ptrdiff_t spacing;
+    int count;
+    PictureSize size;
+    Picture pictures[BATCH_FRAMES];
+} FrameRun;
 
 static bool start(shotseg_stream *stream, shotseg_context *context, const shotseg_video *video, shotseg_error *error) {
     stream->cuda = context->options.backend == SHOTSEG_BACKEND_CUDA;
@@ -35,9 +42,8 @@ static bool start(shotseg_stream *stream, shotseg_context *context, const shotse
     const Timeline timeline = ss_timeline(video->time_base, video->frame_rate, false);
     if (!ss_analysis_open(&stream->analysis, context, video, timeline, error))
         return false;
-    const int threads = SS_MIN(context->options.threads, context->profile->thumbnails ? 2 : STREAM_BATCH);
     return ss_analysis_open_backend(&stream->analysis, stream->cuda ? SHOTSEG_BACKEND_CUDA : SHOTSEG_BACKEND_OMP,
-                                    threads, NULL, error);
+                                    stream->crew.count + 1, &stream->crew.team, error);
 }
 
 shotseg_stream *shotseg_stream_open(shotseg_context *context, shotseg_ratio frame_rate, shotseg_ratio time_base,
@@ -55,6 +61,8 @@ shotseg_stream *shotseg_stream_open(shotseg_context *context, shotseg_ratio fram
         ss_out_of_memory(error);
         return NULL;
     }
+    stream->process = getpid();
+    ss_crew_start(&stream->crew, context->options.threads - 1);
     ss_pool_init(&stream->pool, context->profile->size);
     const shotseg_video video = {
         .path = "", .codec = "rawvideo", .frame_rate = frame_rate, .time_base = time_base, .pixel_aspect = {1, 1}};
@@ -64,163 +72,62 @@ shotseg_stream *shotseg_stream_open(shotseg_context *context, shotseg_ratio fram
     return NULL;
 }
 
-static bool wrap(shotseg_stream *stream, const shotseg_frame *frame, shotseg_error *error) {
-    if ((unsigned)frame->format >= SS_COUNT(FORMATS) || frame->width <= 0 || frame->height <= 0)
-        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "a frame needs a known format and a size");
-    if (SS_MAX(frame->width, frame->height) > SHOTSEG_MAX_SIDE || frame->width * frame->height > SHOTSEG_MAX_PIXELS)
-        return ss_fail(error, SHOTSEG_ERROR_LIMIT, "a frame of %dx%d is past the limit", frame->width, frame->height);
-    if (frame->on_device && !stream->cuda)
-        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "frames in device memory need the CUDA backend");
-    AVFrame *wrapper = stream->wrapper;
-    wrapper->format = FORMATS[frame->format];
-    wrapper->width = frame->width;
-    wrapper->height = frame->height;
-    wrapper->color_range = frame->full_range ? AVCOL_RANGE_JPEG : AVCOL_RANGE_MPEG;
-    for (int i = 0; i < av_pix_fmt_count_planes(wrapper->format); i++) {
-        const ptrdiff_t stride = frame->strides[i], row = av_image_get_linesize(wrapper->format, frame->width, i);
-        if (!frame->planes[i] || stride > INT_MAX || stride < -INT_MAX || (stride < row && stride > -row))
-            return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "plane %d is missing, or its stride is less than a row", i);
-        const int place = frame->format == SHOTSEG_RGBP ? (i + 2) % 3 : i; /* FFmpeg's order is G, B, R */
-        wrapper->data[place] = (uint8_t *)frame->planes[i];
-        wrapper->linesize[place] = (int)stride;
-    }
-    return true;
+static void release_batch(shotseg_stream *stream) {
+    while (stream->count)
+        ss_decoded_release(&stream->pool, stream->batch[--stream->count]);
 }
 
 static bool analyse_batch(shotseg_stream *stream, shotseg_error *error) {
-    stream->over = !ss_analysis_add(&stream->analysis, stream->batch, stream->count, error);
-    while (stream->count)
-        ss_decoded_release(&stream->pool, stream->batch[--stream->count]);
+    const shotseg_options *options = &stream->analysis.context->options;
+    const bool someone_waits = options->on_transition || options->on_frame;
+    stream->over = !ss_analysis_add(&stream->analysis, stream->batch, stream->count, someone_waits, error);
+    release_batch(stream);
     return !stream->over;
 }
 
 static bool still_open(const shotseg_stream *stream, shotseg_error *error) {
     if (!stream || stream->over)
         return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the stream has finished or failed");
+    if (stream->process != getpid())
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the stream belongs to the process that opened it");
     return true;
 }
 
-static bool reduce_on_host(shotseg_stream *stream, const AVFrame *frame, shotseg_rectangle crop, Picture *picture,
-                           shotseg_error *error) {
-    Image image;
-    if (!ss_frame_image(&stream->converter, frame, crop, NULL, &image, error))
+static void reduce_on_host(void *user, int index) {
+    const FrameRun *run = user;
+    Image image = run->first;
+    for (int i = 0; i < 3 && image.planes[i].data; i++)
+        image.planes[i].data += index * run->spacing;
+    ss_reduce(&image, run->size, run->pictures[index].pixels);
+}
+
+/* CUDA's default stream is the one that callers can order their own work with. */
+static bool reduce_on_device(shotseg_stream *stream, const FrameRun *run, shotseg_error *error) {
+    const int device = stream->analysis.context->options.device;
+    if (!ss_gpu_start(device, NULL, error))
         return false;
-    *picture = ss_pool_take(&stream->pool, false);
-    if (!picture->pixels)
-        return ss_out_of_memory(error);
-    ss_reduce(&image, stream->analysis.context->profile->size, picture->pixels);
+    if (!stream->queue)
+        stream->queue = ss_gpu_queue_open(device, QUEUE_AFTER_DEFAULT_STREAM);
+    if (!stream->queue)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
+    if (!ss_gpu_reduce(stream->queue, &run->first, run->spacing, run->count, run->size, run->pictures))
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU cannot read the frame");
     return true;
 }
 
-static AVFrame *host_frame(enum AVPixelFormat format, int width, int height) {
-    AVFrame *frame = av_frame_alloc();
-    if (frame) {
-        frame->format = format;
-        frame->width = width;
-        frame->height = height;
-        if (av_frame_get_buffer(frame, 1) < 0) /* rows without gaps */
-            av_frame_free(&frame);
-    }
-    return frame;
-}
-
-/* All device work here goes to CUDA's default stream, which is the one that callers can order their own work with. */
-static bool gpu_fault(shotseg_error *error) {
-    return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU cannot read the frame");
-}
-
-/* Reduces each colour where it lies, as if it were gray, and copies those small planes into `small`. */
-static bool reduce_colours(const AVFrame *frame, shotseg_rectangle part, uint8_t *scratch, AVFrame *small) {
-    const PictureSize size = {small->width, small->height};
-    for (int colour = 0; colour < 3; colour++) {
-        const AVComponentDescriptor *from = &av_pix_fmt_desc_get(frame->format)->comp[colour];
-        const ptrdiff_t stride = frame->linesize[from->plane];
-        const Image image = {{{frame->data[from->plane] + part.y * stride + part.x * from->step + from->offset, stride,
-                               part.width, part.height, from->step, 1}}};
-        if (!ss_gpu_reduce(NULL, &image, size, scratch))
-            return false;
-        if (!ss_gpu_copy(NULL, small->data[(colour + 2) % 3], scratch, ss_picture_bytes(size)))
-            return false;
-    }
-    return true;
-}
-
-/* The picture is in host memory. */
-static bool reduce_rgb_on_device(shotseg_stream *stream, uint8_t *scratch, Picture *picture, shotseg_error *error) {
-    const shotseg_context *context = stream->analysis.context;
-    const AVFrame *frame = stream->wrapper;
-    const shotseg_rectangle part = ss_stored_part(context->options.crop, NULL, frame->width, frame->height);
-    if (part.width <= 0 || part.height <= 0)
-        return ss_fail(error, SHOTSEG_ERROR_INPUT, "the crop lies outside the %dx%d picture", frame->width,
-                       frame->height);
-    AVFrame *small = host_frame(AV_PIX_FMT_GBRP, context->profile->size.width, context->profile->size.height);
-    if (!small)
-        return ss_out_of_memory(error);
-    bool reduced = false;
-    if (reduce_colours(frame, part, scratch, small))
-        reduced = reduce_on_host(stream, small, (shotseg_rectangle){0}, picture, error);
-    else
-        gpu_fault(error);
-    av_frame_free(&small);
-    return reduced;
-}
-
-/* The picture is `reduced` itself, or a copy in host memory if the analysis needs one. */
-static bool reduce_yuv_on_device(shotseg_stream *stream, Picture reduced, Picture *picture, shotseg_error *error) {
-    const shotseg_context *context = stream->analysis.context;
-    Image image;
-    if (!ss_frame_image(&stream->converter, stream->wrapper, context->options.crop, NULL, &image, error))
+/* The run starts at the wrapped frame. */
+static bool reduce(shotseg_stream *stream, bool on_device, FrameRun *run, shotseg_error *error) {
+    const shotseg_rectangle crop = stream->analysis.context->options.crop;
+    if (!ss_frame_image(&stream->converter, stream->wrapper, crop, NULL, &run->first, error))
         return false;
-    if (!ss_gpu_reduce(NULL, &image, context->profile->size, reduced.pixels))
-        return gpu_fault(error);
-    if (!ss_analysis_needs_host_pictures(&stream->analysis)) {
-        *picture = reduced;
-        return true;
+    for (int i = 0; i < run->count; i++) {
+        run->pictures[i] = ss_pool_take(&stream->pool);
+        if (!run->pictures[i].pixels)
+            return ss_out_of_memory(error);
     }
-    *picture = ss_pool_take(&stream->pool, false);
-    if (!picture->pixels)
-        return ss_out_of_memory(error);
-    if (!ss_gpu_copy(NULL, picture->pixels, reduced.pixels, stream->pool.picture_bytes))
-        return gpu_fault(error);
-    return true;
-}
-
-static bool reduce_on_device(shotseg_stream *stream, Picture *picture, shotseg_error *error) {
-    if (!ss_gpu_start(stream->analysis.context->options.device, NULL, error))
-        return false;
-    const Picture reduced = ss_pool_take(&stream->pool, true);
-    if (!reduced.pixels)
-        return ss_out_of_memory(error);
-    bool done;
-    if (av_pix_fmt_desc_get(stream->wrapper->format)->flags & AV_PIX_FMT_FLAG_RGB)
-        done = reduce_rgb_on_device(stream, reduced.pixels, picture, error);
-    else
-        done = reduce_yuv_on_device(stream, reduced, picture, error);
-    if (picture->pixels != reduced.pixels)
-        ss_pool_give(&stream->pool, reduced);
-    return done;
-}
-
-static bool copy_to_host(AVFrame *copy, const AVFrame *frame) {
-    if (av_frame_copy_props(copy, frame) < 0)
-        return false;
-    copy->format = frame->format;
-    copy->width = frame->width;
-    copy->height = frame->height;
-    for (int i = 0; i < av_pix_fmt_count_planes(frame->format); i++) {
-        if (frame->linesize[i] <= 0)
-            return false;
-        const int rows = AV_CEIL_RSHIFT(frame->height, i ? av_pix_fmt_desc_get(frame->format)->log2_chroma_h : 0);
-        const size_t bytes =
-            (size_t)(rows - 1) * frame->linesize[i] + av_image_get_linesize(frame->format, frame->width, i);
-        copy->buf[i] = av_buffer_alloc(bytes + AV_INPUT_BUFFER_PADDING_SIZE);
-        if (!copy->buf[i])
-            return false;
-        copy->data[i] = copy->buf[i]->data;
-        copy->linesize[i] = frame->linesize[i];
-        if (!ss_gpu_copy(NULL, copy->data[i], frame->data[i], bytes))
-            return false;
-    }
+    if (on_device)
+        return reduce_on_device(stream, run, error);
+    ss_run_together(&stream->crew.team, (Tasks){reduce_on_host, run, run->count});
     return true;
 }
 
@@ -231,42 +138,71 @@ static AVBufferRef *sample(shotseg_stream *stream, bool on_device, const Stamp *
         return NULL;
     if (!on_device)
         return sampler.take(sampler.user, stream->wrapper, stamp);
-    AVFrame *copy = av_frame_alloc();
-    AVBufferRef *taken = NULL;
-    if (copy && copy_to_host(copy, stream->wrapper))
-        taken = sampler.take(sampler.user, copy, stamp);
+    AVFrame *copy = ss_download_frame(stream->wrapper);
+    AVBufferRef *taken = copy ? sampler.take(sampler.user, copy, stamp) : NULL;
     av_frame_free(&copy);
     return taken;
 }
 
-static bool reduce(shotseg_stream *stream, bool on_device, Picture *picture, shotseg_error *error) {
-    if (on_device)
-        return reduce_on_device(stream, picture, error);
-    return reduce_on_host(stream, stream->wrapper, stream->analysis.context->options.crop, picture, error);
-}
-
-bool shotseg_stream_push(shotseg_stream *stream, const shotseg_frame *callers, shotseg_error *error) {
-    PUBLIC_CALL;
-    shotseg_frame frame = SHOTSEG_FRAME_INIT;
-    if (!still_open(stream, error))
+/* Takes frames from the wrapped one on. The batch must have room for them. */
+static bool add_frames(shotseg_stream *stream, bool on_device, int count, ptrdiff_t spacing, const int64_t *pts,
+                       shotseg_error *error) {
+    FrameRun run = {.spacing = spacing, .count = count, .size = stream->analysis.context->profile->size};
+    if (!reduce(stream, on_device, &run, error)) {
+        for (int i = 0; i < count; i++)
+            ss_pool_give(&stream->pool, run.pictures[i]);
         return false;
-    if (callers && !ss_copy_sized(&frame, sizeof frame, callers, error))
-        return false;
-    if (!wrap(stream, &frame, error))
-        return false;
-    Decoded decoded = {.stamp = {.pts = frame.pts, .dts = SHOTSEG_NO_PTS}};
-    if (!reduce(stream, frame.on_device, &decoded.picture, error))
-        return false;
+    }
     shotseg_video *video = &stream->analysis.result->video;
     if (!video->width) {
-        video->width = frame.width;
-        video->height = frame.height;
+        video->width = stream->wrapper->width;
+        video->height = stream->wrapper->height;
     }
-    decoded.sample = sample(stream, frame.on_device, &decoded.stamp);
-    stream->batch[stream->count++] = decoded;
-    if (stream->count < STREAM_BATCH)
+    for (int i = 0; i < count; i++) {
+        Decoded *decoded = &stream->batch[stream->count++];
+        *decoded = (Decoded){run.pictures[i], {.pts = pts ? pts[i] : SHOTSEG_NO_PTS, .dts = SHOTSEG_NO_PTS}};
+        decoded->sample = sample(stream, on_device, &decoded->stamp);
+        ss_move_wrapper(stream->wrapper, spacing);
+    }
+    if (stream->count < LEAST_BATCH)
         return true;
     return analyse_batch(stream, error);
+}
+
+/* Completes a caller's frame, checks it, and wraps it. */
+static bool take_frame(shotseg_stream *stream, const shotseg_frame *callers, shotseg_frame *frame,
+                       shotseg_error *error) {
+    *frame = (shotseg_frame)SHOTSEG_FRAME_INIT;
+    if (!still_open(stream, error))
+        return false;
+    if (callers && !ss_copy_sized(frame, sizeof *frame, callers, error))
+        return false;
+    if (frame->on_device && !stream->cuda)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "frames in device memory need the CUDA backend");
+    return ss_wrap_frame(frame, stream->wrapper, error);
+}
+
+bool shotseg_stream_push(shotseg_stream *stream, const shotseg_frame *frame, shotseg_error *error) {
+    PUBLIC_CALL;
+    shotseg_frame whole;
+    if (!take_frame(stream, frame, &whole, error))
+        return false;
+    return add_frames(stream, whole.on_device, 1, 0, &whole.pts, error);
+}
+
+bool shotseg_stream_push_batch(shotseg_stream *stream, const shotseg_frame *first, size_t count, ptrdiff_t spacing,
+                               const int64_t *pts, shotseg_error *error) {
+    PUBLIC_CALL;
+    shotseg_frame whole;
+    if (!take_frame(stream, first, &whole, error))
+        return false;
+    for (size_t done = 0; done < count;) {
+        const int part = (int)SS_MIN(count - done, (size_t)(BATCH_FRAMES - stream->count));
+        if (!add_frames(stream, whole.on_device, part, spacing, pts ? pts + done : NULL, error))
+            return false;
+        done += part;
+    }
+    return true;
 }
 
 shotseg_result *shotseg_stream_finish(shotseg_stream *stream, shotseg_error *error) {
@@ -281,13 +217,15 @@ shotseg_result *shotseg_stream_finish(shotseg_stream *stream, shotseg_error *err
 
 void shotseg_stream_close(shotseg_stream *stream) {
     PUBLIC_CALL;
-    if (!stream)
+    /* A forked child has none of the stream's threads, which may have been in the middle of changing it. */
+    if (!stream || stream->process != getpid())
         return;
-    if (stream->cuda && stream->analysis.context) /* its memory is freed on its own device */
+    if (stream->queue) /* its memory is freed on its own device */
         ss_gpu_start(stream->analysis.context->options.device, NULL, NULL);
-    while (stream->count)
-        ss_decoded_release(&stream->pool, stream->batch[--stream->count]);
+    ss_gpu_queue_close(stream->queue);
+    release_batch(stream);
     ss_analysis_close(&stream->analysis);
+    ss_crew_stop(&stream->crew);
     ss_pool_free(&stream->pool);
     ss_converter_free(&stream->converter);
     av_frame_free(&stream->wrapper);

@@ -68,18 +68,18 @@ FUNCTION(stream_open) {
     return capsule;
 }
 
+/* `stamps` is bytes that hold an int64_t for each frame, or None. */
 FUNCTION(stream_push) {
     shotseg_stream *stream;
     shotseg_frame frame = SHOTSEG_FRAME_INIT;
     int format, on_device;
     unsigned long long planes[3];
-    Py_ssize_t stride;
-    PyObject *pts;
-    if (!PyArg_ParseTuple(arguments, "O&iii(KKK)npO", to_stream, &stream, &format, &frame.width, &frame.height,
-                          &planes[0], &planes[1], &planes[2], &stride, &on_device, &pts))
+    Py_ssize_t stride, count, spacing;
+    PyObject *stamps;
+    if (!PyArg_ParseTuple(arguments, "O&iii(KKK)nnnpO", to_stream, &stream, &format, &frame.width, &frame.height,
+                          &planes[0], &planes[1], &planes[2], &stride, &count, &spacing, &on_device, &stamps))
         return NULL;
-    if (pts != Py_None)
-        frame.pts = PyLong_AsLongLong(pts);
+    const void *pts = stamps == Py_None ? NULL : PyBytes_AsString(stamps);
     if (PyErr_Occurred())
         return NULL;
     frame.format = format;
@@ -90,7 +90,7 @@ FUNCTION(stream_push) {
         frame.strides[i] = stride;
     }
     shotseg_error error;
-    const bool pushed = WITHOUT_GIL(shotseg_stream_push(stream, &frame, &error));
+    const bool pushed = WITHOUT_GIL(shotseg_stream_push_batch(stream, &frame, (size_t)count, spacing, pts, &error));
     return none_or_error(pushed, &error);
 }
 

@@ -36,10 +36,15 @@ typedef struct {
 } LumaSums;
 
 VECTORISED(static, add_area, (const SmallPicture *picture, Area area, LumaSums *sums), (picture, area, sums)) {
-    uint32_t sum = 0, squares = 0;
-    for (int y = area.top; y < area.bottom; y++)
-        for (int x = area.left; x < area.right; x++) {
-            const int16_t level = picture->luma[y][x];
+    /* Whole rows make one long run, which suits vectors far better. */
+    const int width = area.right - area.left, height = area.bottom - area.top;
+    const int runs = width == PICTURE_WIDTH ? 1 : height, length = width == PICTURE_WIDTH ? width * height : width;
+    const uint8_t *run = (const uint8_t *)picture + area.top * PICTURE_WIDTH + area.left;
+    uint32_t sum = 0;
+    int32_t squares = 0;
+    for (int i = 0; i < runs; i++, run += PICTURE_WIDTH)
+        for (int x = 0; x < length; x++) {
+            const int16_t level = run[x];
             sum += level;
             squares += level * level;
         }
@@ -83,11 +88,23 @@ static bool has_marks(const SmallPicture *picture, Area area, int level) {
     return 100 * unlike <= MOST_MARKS * ss_area_pixels(area) && 2 * marks > unlike;
 }
 
-Shade ss_area_shade(const SmallPicture *picture, Area area) {
-    const Shade unmarked = ss_shade(unmarked_luminance(picture, area));
-    if (unmarked.dim && has_marks(picture, area, unmarked.level / GRAY_LEVEL))
-        return unmarked;
-    return ss_shade(area_luminance(picture, area));
+/* A few rows of plain contrast show that an area is far from dim, as nearly all are. */
+static bool plainly_not_dim(const SmallPicture *picture, Area area) {
+    enum { ROWS = 4 };
+    const int height = area.bottom - area.top, top = area.top + (height - ROWS) / 2;
+    if (height < 4 * ROWS)
+        return false;
+    const double deviation = area_luminance(picture, (Area){area.left, top, area.right, top + ROWS}).deviation;
+    return deviation * deviation * ROWS > (DIM_CONTRAST + 1) * (DIM_CONTRAST + 1) * height;
+}
+
+Shade ss_area_shade(const SmallPicture *picture, Luminance whole, Area area) {
+    if (!plainly_not_dim(picture, area)) {
+        const Shade unmarked = ss_shade(unmarked_luminance(picture, area));
+        if (unmarked.dim && has_marks(picture, area, unmarked.level / GRAY_LEVEL))
+            return unmarked;
+    }
+    return ss_shade(ss_area_pixels(area) == ss_area_pixels(WHOLE_AREA) ? whole : area_luminance(picture, area));
 }
 
 /* Enlarging, by Catmull-Rom interpolation */

@@ -9,8 +9,9 @@ uint32_t ss_halve(const SmallPicture *picture, HalfPicture *half);
 
 Luminance ss_picture_luminance(const SmallPicture *picture);
 
-/* The shade of an area. It overlooks a logo in a corner, and a timecode or a line of text along the bottom. */
-Shade ss_area_shade(const SmallPicture *picture, Area area);
+/* The shade of an area. It overlooks a logo in a corner, and a timecode or a line of text along the bottom. `whole` is
+ * the picture's luminance. */
+Shade ss_area_shade(const SmallPicture *picture, Luminance whole, Area area);
 
 /* Enlarges an area to a whole picture. */
 void ss_enlarge(const SmallPicture *picture, Area area, SmallPicture *enlarged);

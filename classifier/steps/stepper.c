@@ -21,6 +21,8 @@ enum { LARGEST_ENLARGED = 60 };
 
 typedef struct {
     SmallPicture picture;
+    HalfPicture half;    /* of the whole picture */
+    Luminance luminance; /* likewise */
     int64_t first_frame;
     uint32_t milliseconds;
     bool shows_content; /* by itself; that is then `content`, in sixteenths of a pixel */
@@ -41,7 +43,7 @@ struct Stepper {
      */
     int64_t frames;
     PacedFrame latest;
-    HalfPicture half;
+    HalfPicture latest_half;
     Pace pace;
     double last_step_time;
     bool ended;
@@ -105,10 +107,12 @@ static void judge_latest(Stepper *stepper, double duration) {
 void ss_stepper_add(Stepper *stepper, const uint8_t *picture, FrameFacts *frame) {
     if (stepper->frames)
         judge_latest(stepper, frame->position.time - stepper->latest.position.time);
-    SmallPicture *copy = memcpy(&held(stepper, stepper->step_count)->picture, picture, sizeof *copy);
-    const uint32_t difference = ss_halve(copy, &stepper->half);
+    HeldStep *step = held(stepper, stepper->step_count);
+    memcpy(&step->picture, picture, sizeof step->picture);
+    const uint32_t difference = ss_halve(&step->picture, &stepper->latest_half);
+    step->half = stepper->latest_half;
     frame->change = stepper->frames++ ? difference : 0;
-    frame->luminance = ss_picture_luminance(copy);
+    frame->luminance = step->luminance = ss_picture_luminance(&step->picture);
     stepper->latest = (PacedFrame){frame->position, frame->change, ss_shade(frame->luminance).blank};
 }
 
@@ -174,16 +178,20 @@ bool ss_stepper_take(Stepper *stepper, uint8_t *picture, HalfPicture *thumbnail,
         return false;
     StepRun *run = unfinished_run(stepper);
     const HeldStep *step = held(stepper, run->next++);
-    if (same_area(run->view, WHOLE_AREA))
+    const bool whole = same_area(run->view, WHOLE_AREA);
+    if (whole)
         memcpy(picture, &step->picture, sizeof step->picture);
     else
         ss_enlarge(&step->picture, run->view, (SmallPicture *)picture);
     *facts = (StepFacts){step->first_frame, step->milliseconds, run->context};
-    if (!run->context) {
+    if (run->context)
+        return true;
+    if (whole)
+        *thumbnail = step->half;
+    else
         ss_halve((const SmallPicture *)picture, thumbnail);
-        facts->thumbnail = thumbnail;
-        facts->shade = ss_area_shade(&step->picture, stepper->content);
-        facts->margins = margins_of(step, stepper->content);
-    }
+    facts->thumbnail = thumbnail;
+    facts->shade = ss_area_shade(&step->picture, step->luminance, stepper->content);
+    facts->margins = margins_of(step, stepper->content);
     return true;
 }

@@ -147,7 +147,7 @@ bool ss_tails_take(TailSkipper *skipper, Reducer *reducer, Decoded *decoded, sho
         return true;
     if (!gop->tail_taken) /* more frames have come out since the decision */
         match_with_next_keyframe(skipper, reducer);
-    decoded->picture = ss_pool_take(reducer->settings.pool, false);
+    decoded->picture = ss_pool_take(reducer->settings.pool);
     if (!decoded->picture.pixels)
         return ss_out_of_memory(error);
     decoded->stamp = gop->stamps[gop->tail_start + gop->tail_taken++];

@@ -45,7 +45,7 @@ static bool make_frames_between(KeyframeGroup *group, int first, int last, const
     for (int i = first + 1; i < last; i++) {
         Decoded *frame = &group->skipper->frames[i];
         frame->stamp = ss_decoder_stamp(&group->reducer->decoder, group->view[i]->packet, group->view[i]->number);
-        frame->picture = ss_pool_take(group->reducer->settings.pool, false);
+        frame->picture = ss_pool_take(group->reducer->settings.pool);
         if (!frame->picture.pixels)
             return ss_out_of_memory(group->error);
         ss_picture_between(match, i - first, last - first, frame->picture.pixels);

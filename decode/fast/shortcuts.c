@@ -92,7 +92,7 @@ bool ss_shortcuts_send(Shortcuts *shortcuts, const PacketNode *const *view, int 
  * frame would make steady motion jerk. */
 static bool mix_neighbours(Shortcuts *shortcuts, Decoded *decoded, shotseg_error *error) {
     PicturePool *pool = shortcuts->reducer->settings.pool;
-    decoded->picture = ss_pool_take(pool, false);
+    decoded->picture = ss_pool_take(pool);
     if (!decoded->picture.pixels)
         return ss_out_of_memory(error);
     const Decoded *next = &shortcuts->waiting;

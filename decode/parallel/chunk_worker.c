@@ -22,11 +22,8 @@ static void fail(ChunkWork *work, const shotseg_error *error) {
     work->over = true;
 }
 
-static uint32_t checksum(ChunkWork *work, const Decoded *decoded) {
-    uint32_t sum = 0;
-    if (!ss_reducer_checksum(work->decoder->reducer, decoded, &sum))
-        fail(work, &(shotseg_error){SHOTSEG_ERROR_DEVICE, "the GPU failed"});
-    return sum;
+static uint32_t checksum(const ChunkWork *work, const Decoded *decoded) {
+    return ss_reducer_checksum(work->decoder->reducer, decoded);
 }
 
 /* The successor is dropped, and its frames become ours. */

@@ -9,13 +9,13 @@ typedef struct CUctx_st *CUcontext;
 typedef struct CUstream_st *CUstream;
 #include <libavutil/hwcontext_cuda.h>
 
-AVBufferRef *ss_nvdec_open(int device, void *queue) {
+AVBufferRef *ss_nvdec_open(int device, const GpuQueue *queue) {
     char name[16];
     snprintf(name, sizeof name, "%d", device);
     AVBufferRef *handle;
     if (av_hwdevice_ctx_create(&handle, AV_HWDEVICE_TYPE_CUDA, name, NULL, AV_CUDA_USE_PRIMARY_CONTEXT) < 0)
         return NULL;
     /* On FFmpeg's default, the null stream, all decoders would wait for each other. */
-    ((AVCUDADeviceContext *)((AVHWDeviceContext *)handle->data)->hwctx)->stream = queue;
+    ((AVCUDADeviceContext *)((AVHWDeviceContext *)handle->data)->hwctx)->stream = ss_gpu_queue_stream(queue);
     return handle;
 }

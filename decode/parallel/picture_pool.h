@@ -6,22 +6,17 @@
 
 #include <pthread.h>
 
-/* The pictures in one kind of memory. */
-typedef struct {
-    SS_LIST(uint8_t *) slabs; /* each holds many pictures */
-    SS_LIST(uint8_t *) spare; /* the pictures that are not in use */
-} PictureStock;
-
 typedef struct {
     size_t picture_bytes;
     pthread_mutex_t lock;
-    PictureStock host, device;
+    SS_LIST(uint8_t *) slabs; /* each holds many pictures */
+    SS_LIST(uint8_t *) spare; /* the pictures that are not in use */
 } PicturePool;
 
 void ss_pool_init(PicturePool *pool, PictureSize size);
 
 /* Its pixels are NULL if memory ran out. */
-Picture ss_pool_take(PicturePool *pool, bool on_device);
+Picture ss_pool_take(PicturePool *pool);
 void ss_pool_give(PicturePool *pool, Picture picture);
 
 /* Frees the pictures that are still out, too. */

@@ -1,12 +1,11 @@
 #include "decode/parallel/pipeline.h"
 
 #include "base/cpus.h"
+#include "base/crew.h"
 #include "base/error.h"
 #include "decode/parallel/chunk_worker.h"
 #include "decode/parallel/decoder_plan.h"
 #include "decode/parallel/range_seek.h"
-
-#include <signal.h>
 
 enum {
     /* A chunk has at most so many frames, and so many bytes of reduced pictures. */
@@ -72,19 +71,11 @@ static void *run_thread(void *argument) {
     return NULL;
 }
 
-/* Signals are left to the caller's threads. */
 static bool start_threads(Pipeline *pipeline) {
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, 4 << 20);
-    for (int i = 0; i < pipeline->thread_count; i++)
-        pipeline->threads[i].running =
-            pthread_create(&pipeline->threads[i].thread, &attributes, run_thread, &pipeline->threads[i]) == 0;
-    pthread_attr_destroy(&attributes);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    for (int i = 0; i < pipeline->thread_count; i++) {
+        DecodeThread *thread = &pipeline->threads[i];
+        thread->running = ss_thread_start(&thread->thread, run_thread, thread);
+    }
     return pipeline->threads[0].running;
 }
 
@@ -111,19 +102,14 @@ static void size_chunks(Pipeline *pipeline, const PipelineSettings *settings, co
 }
 
 static bool prepare_threads(Pipeline *pipeline, Input *input, const PipelineSettings *settings) {
-    pipeline->threads = calloc(MOST_NVDEC_WORKERS + settings->threads + 1, sizeof *pipeline->threads);
+    pipeline->threads = calloc(MOST_NVDEC_WORKERS + settings->threads + 2, sizeof *pipeline->threads);
     if (!pipeline->threads)
         return false;
     PacketList *packets = &pipeline->chunks.packets;
     const int64_t pieces = ss_survey_pieces(packets, settings->expected_end);
-    ReducerSettings reducer = {input,
-                               settings->options,
-                               settings->size,
-                               &pipeline->pool,
-                               .threads = 1,
-                               .nvdec = true,
-                               .keep_on_device = settings->keep_on_device,
-                               .sampler = settings->sampler};
+    ReducerSettings reducer = {
+        input,         settings->options,           settings->size, &pipeline->pool, .threads = 1,
+        .nvdec = true, .sampler = settings->sampler};
     pipeline->threads[0].settings = reducer;
     bool nvdec = false;
     if (settings->nvdec_bytes > 0)
@@ -135,9 +121,10 @@ static bool prepare_threads(Pipeline *pipeline, Input *input, const PipelineSett
     reducer.fast = settings->options->fast && !nvdec;
     reducer.lowres = plan.lowres;
     reducer.threads = plan.frame_threads;
-    /* The GPU's measures need one thread that may wait for them; the CPU's take every thread in turn. */
+    /* Beside the GPU, one thread waits for its measures and one runs the networks. The CPU's take every thread in turn.
+     */
     const int decoders = plan.nvdec + plan.software;
-    pipeline->thread_count = settings->gpu_measures ? decoders + 1 : SS_MAX(decoders, settings->threads);
+    pipeline->thread_count = settings->gpu_measures ? decoders + 2 : SS_MAX(decoders, settings->threads);
     for (int i = 0; i < pipeline->thread_count; i++) {
         DecodeThread *thread = &pipeline->threads[i];
         reducer.nvdec = i < plan.nvdec;

@@ -15,9 +15,8 @@ typedef struct {
     int threads;
     size_t nvdec_bytes; /* device memory that NVDEC may take; 0 for software alone */
     bool gpu_measures;
-    bool keep_on_device; /* as for a reducer */
-    Sampler sampler;     /* likewise */
-    Team *team;          /* whose tasks the threads run too, until the decoding ends */
+    Sampler sampler; /* as for a reducer */
+    Team *team;      /* whose tasks the threads run too, until the decoding ends */
     /* What is wanted of the video. The frames that can be skipped before it go straight onto the timeline. */
     int64_t first_frame, expected_end; /* the end is 0 if unknown */
     double first_time;

@@ -1,7 +1,6 @@
 #include "decode/parallel/reducer.h"
 
 #include "base/error.h"
-#include "compute/gpu.h"
 #include "decode/nal_units.h"
 #include "decode/parallel/nvdec.h"
 #include "omp/reduce.h"
@@ -21,7 +20,7 @@ static bool open_decoder(Reducer *reducer, shotseg_error *error) {
                                .for_detection = true,
                                .lowres = settings->lowres};
     if (settings->nvdec) {
-        reducer->queue = ss_gpu_queue_open(settings->options->device);
+        reducer->queue = ss_gpu_queue_open(settings->options->device, QUEUE_INDEPENDENT);
         if (reducer->queue)
             decoder.nvdec = ss_nvdec_open(settings->options->device, reducer->queue);
         if (!decoder.nvdec)
@@ -45,8 +44,8 @@ static bool open_full_size_decoder(Reducer *reducer, shotseg_error *error) {
 }
 
 bool ss_reducer_open(Reducer *reducer, const ReducerSettings *settings, shotseg_error *error) {
-    *reducer = (Reducer){*settings, .frame = av_frame_alloc(), .host_copy = malloc(settings->pool->picture_bytes)};
-    if (!reducer->frame || !reducer->host_copy)
+    *reducer = (Reducer){*settings, .frame = av_frame_alloc()};
+    if (!reducer->frame)
         return ss_out_of_memory(error);
     if (!open_decoder(reducer, error))
         return false;
@@ -59,10 +58,8 @@ void ss_reducer_close(Reducer *reducer) {
     ss_decoder_close(&reducer->decoder);
     ss_decoder_close(&reducer->full_size);
     ss_converter_free(&reducer->converter);
-    if (reducer->queue)
-        ss_gpu_queue_close(reducer->queue);
-    free(reducer->host_copy);
-    reducer->queue = reducer->host_copy = NULL;
+    ss_gpu_queue_close(reducer->queue);
+    reducer->queue = NULL;
 }
 
 bool ss_reducer_try_nvdec(Reducer *reducer, PacketList *packets) {
@@ -121,24 +118,6 @@ void ss_reducer_send(Reducer *reducer, const PacketNode *node) {
     ss_decoder_send(&reducer->decoder, node ? node->packet : NULL, node ? node->number : 0);
 }
 
-static bool reduce_on_device(Reducer *reducer, const Image *image, Picture *picture) {
-    const ReducerSettings *settings = &reducer->settings;
-    const Picture reduced = ss_pool_take(settings->pool, true);
-    *picture = reduced;
-    if (!reduced.pixels)
-        return false;
-    if (!ss_gpu_reduce(reducer->queue, image, settings->size, reduced.pixels))
-        return false;
-    if (settings->keep_on_device)
-        return true;
-    *picture = ss_pool_take(settings->pool, false);
-    bool copied = false;
-    if (picture->pixels)
-        copied = ss_gpu_copy(reducer->queue, picture->pixels, reduced.pixels, settings->pool->picture_bytes);
-    ss_pool_give(settings->pool, reduced);
-    return copied;
-}
-
 /* The user's crop and the video's size count whole pixels, so they shrink with the frame. */
 static bool view_frame(Reducer *reducer, Image *image, shotseg_error *error) {
     const int lowres = reducer->settings.lowres;
@@ -156,17 +135,17 @@ static bool reduce(Reducer *reducer, Picture *picture, shotseg_error *error) {
     Image image;
     if (!view_frame(reducer, &image, error))
         return false;
-    if (reducer->frame->hw_frames_ctx) {
-        reducer->nvdec_frames++;
-        if (!reduce_on_device(reducer, &image, picture))
-            return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
-        return true;
-    }
-    reducer->software_frames++;
-    *picture = ss_pool_take(settings->pool, false);
+    *picture = ss_pool_take(settings->pool);
     if (!picture->pixels)
         return ss_out_of_memory(error);
-    ss_reduce(&image, settings->size, picture->pixels);
+    if (!reducer->frame->hw_frames_ctx) {
+        reducer->software_frames++;
+        ss_reduce(&image, settings->size, picture->pixels);
+        return true;
+    }
+    reducer->nvdec_frames++;
+    if (!ss_gpu_reduce(reducer->queue, &image, 0, 1, settings->size, picture))
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
     return true;
 }
 
@@ -219,19 +198,11 @@ bool ss_reducer_receive(Reducer *reducer, Decoded *decoded, shotseg_error *error
     return reduced;
 }
 
-bool ss_reducer_checksum(Reducer *reducer, const Decoded *decoded, uint32_t *checksum) {
-    const size_t bytes = reducer->settings.pool->picture_bytes;
-    const uint8_t *pixels = decoded->picture.pixels;
-    if (decoded->picture.on_device) {
-        if (!ss_gpu_copy(reducer->queue, reducer->host_copy, pixels, bytes))
-            return false;
-        pixels = reducer->host_copy;
-    }
+uint32_t ss_reducer_checksum(const Reducer *reducer, const Decoded *decoded) {
     /* Frames are timed by dts only where they lack a pts. */
     const Stamp *stamp = &decoded->stamp;
     const int64_t identity[] = {stamp->packet, stamp->pts == SHOTSEG_NO_PTS ? stamp->dts : 0, stamp->damaged};
     const AVCRC *table = av_crc_get_table(AV_CRC_32_IEEE_LE);
     const uint32_t of_identity = av_crc(table, 0, (const uint8_t *)identity, sizeof identity);
-    *checksum = av_crc(table, of_identity, pixels, bytes);
-    return true;
+    return av_crc(table, of_identity, decoded->picture.pixels, reducer->settings.pool->picture_bytes);
 }

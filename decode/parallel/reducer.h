@@ -1,7 +1,8 @@
 /* A decoder, on a CPU core or on NVDEC, whose frames come out as the small pictures that detection measures. Each frame
- * is reduced where it was decoded, so NVDEC's need not leave the device. A reducer serves one thread. */
+ * is reduced where it was decoded, so only small pictures leave the device. A reducer serves one thread. */
 #pragma once
 
+#include "compute/gpu.h"
 #include "decode/decoder.h"
 #include "decode/parallel/picture_pool.h"
 #include "decode/picture/image.h"
@@ -24,7 +25,6 @@ typedef struct {
     PicturePool *pool;
     int threads;
     bool nvdec;
-    bool keep_on_device; /* otherwise NVDEC's pictures are copied to the host */
     bool fast;
     int lowres;      /* as for a decoder */
     Sampler sampler; /* may be zeroed */
@@ -35,8 +35,7 @@ typedef struct {
     Decoder decoder;
     Converter converter;
     AVFrame *frame;
-    void *queue;        /* the CUDA stream of an NVDEC decoder */
-    uint8_t *host_copy; /* room for a picture from the device */
+    GpuQueue *queue; /* of an NVDEC decoder */
     /* With `lowres`, the sampler needs frames from a second decoder at full size, which gets this packet. */
     Decoder full_size;
     AVPacket *last_packet;
@@ -61,5 +60,5 @@ void ss_reducer_send(Reducer *reducer, const PacketNode *node);
 /* False on failure. The picture's pixels are NULL when another packet is needed. */
 bool ss_reducer_receive(Reducer *reducer, Decoded *decoded, shotseg_error *error);
 
-/* Equal for the same frame from any decoder. False if the GPU failed. */
-bool ss_reducer_checksum(Reducer *reducer, const Decoded *decoded, uint32_t *checksum);
+/* Equal for the same frame from any decoder. */
+uint32_t ss_reducer_checksum(const Reducer *reducer, const Decoded *decoded);

@@ -176,17 +176,19 @@ static void every_offset_has_its_exact_direction(void **state) {
     }
 }
 
+/* Reduces it as the second of two frames, the first of which is black. */
 static void reduce_on_device(Image image, const uint8_t *source, size_t source_bytes, PictureSize size,
-                             uint8_t *picture) {
-    void *queue = ss_gpu_queue_open(0);
-    uint8_t *copy = ss_gpu_allocate(source_bytes), *reduced = ss_gpu_allocate(ss_picture_bytes(size));
-    require(queue && copy && reduced && ss_gpu_copy(queue, copy, source, source_bytes));
+                             Picture picture) {
+    GpuQueue *queue = ss_gpu_queue_open(0, QUEUE_INDEPENDENT);
+    uint8_t *frames = ss_gpu_allocate(2 * source_bytes);
+    g_autofree uint8_t *black = g_malloc0(source_bytes), *first_picture = g_malloc(ss_picture_bytes(size));
+    require(queue && frames);
+    require(ss_gpu_copy(NULL, frames, black, source_bytes));
+    require(ss_gpu_copy(NULL, frames + source_bytes, source, source_bytes));
     for (int i = 0; i < 3; i++)
-        image.planes[i].data = image.planes[i].data ? copy + (image.planes[i].data - source) : NULL;
-    require(ss_gpu_reduce(queue, &image, size, reduced) &&
-            ss_gpu_copy(queue, picture, reduced, ss_picture_bytes(size)));
-    ss_gpu_free(copy);
-    ss_gpu_free(reduced);
+        image.planes[i].data = image.planes[i].data ? frames + (image.planes[i].data - source) : NULL;
+    require(ss_gpu_reduce(queue, &image, (ptrdiff_t)source_bytes, 2, size, (Picture[]){{first_picture}, picture}));
+    ss_gpu_free(frames);
     ss_gpu_queue_close(queue);
 }
 
@@ -217,7 +219,7 @@ static void reducing(void **state) {
         for (int vectors = 0; vectors <= (int)widest; vectors++) {
             ss_vectors = vectors;
             if (cuda)
-                reduce_on_device(image, source, source_bytes, size, got);
+                reduce_on_device(image, source, source_bytes, size, (Picture){got});
             else
                 ss_reduce(&image, size, got);
             assert_memory_equal(got, wanted, ss_picture_bytes(size));

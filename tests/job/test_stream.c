@@ -7,7 +7,7 @@
 #include <glib.h>
 #include <stdio.h>
 
-enum { WIDTH = 160, HEIGHT = 90, FRAMES = 300, SHOT = 100 };
+enum { WIDTH = 160, HEIGHT = 90, FRAMES = 300, SHOT = 100, RGB_SPACING = 3 * WIDTH * HEIGHT + 5 };
 
 static bool cuda;
 
@@ -39,6 +39,10 @@ static bool on_progress(void *user, const shotseg_progress *progress) {
 }
 
 /* Frames are 2 ticks apart in the first shot, then 4. */
+static int64_t stamp_of(int frame) {
+    return 1000 + 2 * frame + 2 * MAX(frame - SHOT, 0);
+}
+
 static shotseg_result *push_all(StreamEvents *listener, shotseg_error *error) {
     const shotseg_options options = {sizeof options,
                                      .sensitivity = 0.5,
@@ -53,14 +57,9 @@ static shotseg_result *push_all(StreamEvents *listener, shotseg_error *error) {
     bool going = stream;
     for (int i = 0; going && i < FRAMES; i++) {
         draw(i, luma);
-        const shotseg_frame frame = {sizeof frame,
-                                     SHOTSEG_GRAY,
-                                     WIDTH,
-                                     HEIGHT,
-                                     .on_device = cuda,
-                                     .planes = {cuda ? device : luma},
-                                     .strides = {WIDTH},
-                                     .pts = 1000 + 2 * i + 2 * MAX(i - SHOT, 0)};
+        const shotseg_frame frame = {
+            sizeof frame,       SHOTSEG_GRAY,      WIDTH, HEIGHT, .on_device = cuda, .planes = {cuda ? device : luma},
+            .strides = {WIDTH}, .pts = stamp_of(i)};
         listener->pushed++;
         going = (!cuda || ss_gpu_copy(NULL, device, luma, sizeof luma)) && shotseg_stream_push(stream, &frame, error);
     }
@@ -87,6 +86,63 @@ static void cuts_come_soon_with_their_times(void **state) {
     assert_int_equal(listener.frames_seen, FRAMES);
     assert_in_range(listener.longest_delay, 1, 160);
     shotseg_result_free(result);
+}
+
+/* Pushes RGB frames in batches of random sizes up to `most`, with nobody listening. */
+static shotseg_result *push_batches(const uint8_t *frames, bool on_device, int threads, int most) {
+    const shotseg_options options = {sizeof options, .sensitivity = 0.5, .threads = threads,
+                                     .backend = on_device ? SHOTSEG_BACKEND_CUDA : SHOTSEG_BACKEND_OMP};
+    shotseg_context *context = shotseg_open(&options, NULL);
+    shotseg_stream *stream = shotseg_stream_open(context, (shotseg_ratio){25, 1}, (shotseg_ratio){1, 50}, NULL);
+    int64_t pts[FRAMES];
+    for (int i = 0; i < FRAMES; i++)
+        pts[i] = stamp_of(i);
+    Random random = {(uint64_t)most};
+    for (int done = 0, count; done < FRAMES; done += count) {
+        count = ss_between(&random, 0, MIN(most, FRAMES - done));
+        const shotseg_frame first = {sizeof first,
+                                     SHOTSEG_RGB24,
+                                     WIDTH,
+                                     HEIGHT,
+                                     .on_device = on_device,
+                                     .planes = {frames + done * RGB_SPACING},
+                                     .strides = {3 * WIDTH}};
+        require(shotseg_stream_push_batch(stream, &first, count, RGB_SPACING, pts + done, NULL));
+    }
+    shotseg_result *result = shotseg_stream_finish(stream, NULL);
+    shotseg_stream_close(stream);
+    shotseg_close(context);
+    return result;
+}
+
+static void batches_of_any_size_give_the_same_transitions(void **state) {
+    (void)state;
+    g_autofree uint8_t *frames = g_malloc0(FRAMES * RGB_SPACING);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        uint8_t luma[WIDTH * HEIGHT];
+        draw(frame, luma);
+        for (int i = 0; i < 3 * WIDTH * HEIGHT; i++)
+            frames[frame * RGB_SPACING + i] = luma[i / 3] >> i % 3;
+    }
+    uint8_t *on_device = cuda ? ss_gpu_allocate(FRAMES * RGB_SPACING) : NULL;
+    require(!cuda || ss_gpu_copy(NULL, on_device, frames, FRAMES * RGB_SPACING));
+    shotseg_result *wanted = push_batches(frames, false, 1, 1);
+    require(wanted && shotseg_result_transition_count(wanted) == 2);
+    assert_float_equal(shotseg_result_transition(wanted, 1)->start.time, 12, 1e-6);
+    static const int largest[] = {20, 150, FRAMES};
+    for (int round = 0; round < 3; round++) {
+        shotseg_result *got = push_batches(cuda ? on_device : frames, cuda, 1 + 2 * round, largest[round]);
+        require(got && shotseg_result_transition_count(got) == 2);
+        for (size_t i = 0; i < 2; i++) {
+            const shotseg_transition *ours = shotseg_result_transition(got, i);
+            assert_int_equal(ours->start.pts, shotseg_result_transition(wanted, i)->start.pts);
+            assert_true(ours->confidence == shotseg_result_transition(wanted, i)->confidence);
+        }
+        shotseg_result_free(got);
+    }
+    shotseg_result_free(wanted);
+    if (cuda)
+        ss_gpu_free(on_device);
 }
 
 static void cancelling_stops_it(void **state) {
@@ -160,9 +216,11 @@ int main(int argc, char **argv) {
         puts("skipped: no GPU");
         return TEST_SKIPPED;
     }
-    const struct CMUnitTest tests[] = {
-        cmocka_unit_test(cuts_come_soon_with_their_times), cmocka_unit_test(cancelling_stops_it),
-        cmocka_unit_test(contexts_are_independent), cmocka_unit_test(bad_frames_are_refused),
-        cmocka_unit_test(options_may_be_older_or_newer)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(cuts_come_soon_with_their_times),
+                                       cmocka_unit_test(batches_of_any_size_give_the_same_transitions),
+                                       cmocka_unit_test(cancelling_stops_it),
+                                       cmocka_unit_test(contexts_are_independent),
+                                       cmocka_unit_test(bad_frames_are_refused),
+                                       cmocka_unit_test(options_may_be_older_or_newer)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -101,18 +101,17 @@ static double decoding_limit(const shotseg_options *options, const char *path, b
     double rate = 0;
 #pragma omp parallel num_threads(on_gpu ? MOST_NVDEC_WORKERS : options->threads) reduction(+ : rate)
     {
-        void *queue = NULL;
+        GpuQueue *queue = NULL;
         AVBufferRef *nvdec = NULL;
         if (on_gpu)
-            queue = ss_gpu_queue_open(options->device);
+            queue = ss_gpu_queue_open(options->device, QUEUE_INDEPENDENT);
         if (queue)
             nvdec = ss_nvdec_open(options->device, queue);
         const double own = decode_for_a_while(path, (double)omp_get_thread_num() / omp_get_num_threads(), nvdec);
         if (!on_gpu || nvdec)
             rate += own;
         av_buffer_unref(&nvdec);
-        if (queue)
-            ss_gpu_queue_close(queue);
+        ss_gpu_queue_close(queue);
     }
     return rate;
 }

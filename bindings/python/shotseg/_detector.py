@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 import itertools
 import os
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._exit import library_call
-from ._frames import Frame, frames_of, stated_rate
+from ._frames import FrameRun, frames_of, stated_rate
 from ._options import Call, Progress, check_keywords, open_context, option_in_seconds, rate
 from ._result import Native, Result, result_of
 from ._sources import Source, source_of
@@ -27,14 +28,13 @@ if TYPE_CHECKING:
 
 # The detector needs some rate to set its pace by. No time that follows from this one is ever given out.
 _PACE_OF_UNTIMED_FRAMES = Fraction(25)
-_FRAMES_THAT_TELL_THE_RATE = 16
+_FRAMES_THAT_TELL_THE_RATE = 17
 
 
-def _rate_of_timestamps(frames: list[Frame]) -> Fraction:
-    first, last = frames[0].time, frames[-1].time
-    if first is None or last is None or last <= first:
+def _rate_of_timestamps(times: list[float]) -> Fraction:
+    if times[-1] <= times[0]:
         return _PACE_OF_UNTIMED_FRAMES
-    measured = (len(frames) - 1) / (last - first)
+    measured = (len(times) - 1) / (times[-1] - times[0])
     whole = max(round(measured), 1)
     usual = min(Fraction(whole), Fraction(whole * 1000, 1001), key=lambda other: abs(other - measured))
     return usual if abs(usual / measured - 1) < 0.005 else rate(measured)
@@ -73,11 +73,12 @@ class Detector:
             self._contexts[gpu] = open_context(options, self._call, progress)
         return self._contexts[gpu]
 
-    def _push(self, first: Frame, frames: Iterator[Frame], frame_rate: Fraction, stamped: bool) -> object:
+    def _push(self, first: FrameRun, frames: Iterator[FrameRun], frame_rate: Fraction, stamped: bool) -> object:
         stream = NativeStream(self._context(first.gpu), frame_rate, stamped)
-        for frame in itertools.chain([first], frames):
-            stream.push(frame)
-        return stream.finish()
+        with contextlib.closing(stream):
+            for run in itertools.chain([first], frames):
+                stream.push(run)
+            return stream.finish()
 
     def _run_frames(self, source: Source) -> Native:
         frames = frames_of(source.frames, source.bgr)
@@ -87,9 +88,14 @@ class Detector:
         given_rate = self._options.get("frame_rate") or stated_rate(source.frames)
         if given_rate:
             return Native(self._push(first, frames, rate(given_rate), False), source)
-        if first.time is not None:
-            ahead = list(itertools.islice(frames, _FRAMES_THAT_TELL_THE_RATE))
-            frame_rate = _rate_of_timestamps([first, *ahead])
+        if first.times:
+            ahead, times = [], list(first.times)
+            while len(times) < _FRAMES_THAT_TELL_THE_RATE and (run := next(frames, None)):
+                ahead.append(run)
+                times += run.times
+                if not run.times:
+                    break
+            frame_rate = _rate_of_timestamps(times[:_FRAMES_THAT_TELL_THE_RATE])
             return Native(self._push(first, itertools.chain(ahead, frames), frame_rate, True), source)
         if name := option_in_seconds(self._options):
             raise no_rate_error(name)

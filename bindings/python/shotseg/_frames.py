@@ -3,7 +3,7 @@
 import contextlib
 import io
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from . import _native
@@ -14,16 +14,20 @@ _CUDA_KINDS = (2, 13)  # of DLPack: device memory, and managed memory
 _CHANNELS = (1, 3, 4)
 
 
-class Frame(NamedTuple):
+class FrameRun(NamedTuple):
+    """Frames of one layout, each `spacing` bytes after the one before. There is at least one."""
+
     format: int
     width: int
     height: int
     planes: tuple[int, ...]
     stride: int
+    length: int
+    spacing: int
     gpu: int | None
     owner: object
     """What keeps the memory alive."""
-    time: float | None = None
+    times: Sequence[float] = ()
 
 
 def _gpu_of(array: Any) -> int | None:
@@ -109,7 +113,17 @@ class _ThreeAxes:
         return False
 
 
-def _frames_of(array: Any, bgr: bool, three_axes: _ThreeAxes | None) -> Iterator[Frame]:
+def _copy_of(address: int, axes: list[tuple[int, int]], bgr: bool) -> FrameRun:
+    """Of one frame whose pixels are scattered in host memory."""
+    (height, width, channels), strides = zip(*axes)
+    shape = (height, width, channels)
+    view = {"version": 3, "typestr": "|u1", "data": (address, True), "shape": shape, "strides": strides}
+    copy = need_numpy().array(type("View", (), {"__array_interface__": view})(), order="C")
+    kind = _GRAY if channels == 1 else (_RGB24 if channels == 3 else _RGBA) + bgr
+    return FrameRun(kind, width, height, (copy.ctypes.data, 0, 0), width * channels, 1, 0, None, copy)
+
+
+def _frames_of(array: Any, bgr: bool, three_axes: _ThreeAxes | None) -> Iterator[FrameRun]:
     """`three_axes` is None for an array that is the whole video."""
     gpu = _gpu_of(array)
     address, axes, owner = _memory(_as_bytes(array), gpu)
@@ -128,16 +142,11 @@ def _frames_of(array: Any, bgr: bool, three_axes: _ThreeAxes | None) -> Iterator
     layout = _layout(axes[1:], bgr)
     if not layout and gpu is not None:
         raise ValueError("the tensor's pixels are scattered in memory: call .contiguous() on it")
-    for start in (address + i * spacing for i in range(count)):
-        if layout:
-            planes = tuple(start + offset for offset in layout[1])
-            yield Frame(layout[0], width, height, planes, stride, gpu, owner)
-        else:
-            lengths, strides = zip(*axes[1:])
-            view = {"version": 3, "typestr": "|u1", "data": (start, True), "shape": lengths, "strides": strides}
-            copy = need_numpy().array(type("View", (), {"__array_interface__": view})(), order="C")
-            kind = _GRAY if lengths[2] == 1 else (_RGB24 if lengths[2] == 3 else _RGBA) + bgr
-            yield Frame(kind, width, height, (copy.ctypes.data, 0, 0), width * lengths[2], None, copy)
+    if not layout:
+        yield from (_copy_of(address + i * spacing, axes[1:], bgr) for i in range(count))
+    elif count:
+        planes = tuple(address + offset for offset in layout[1])
+        yield FrameRun(layout[0], width, height, planes, stride, count, spacing, gpu, owner)
 
 
 def _pixels_and_times(item: Any) -> tuple[Any, list[float]]:
@@ -164,7 +173,7 @@ def _in_parts(video: Any) -> list[Any]:
     return [video[start : start + 32] for start in range(0, len(video), 32)]
 
 
-def frames_of(source: Any, bgr: bool) -> Iterator[Frame]:
+def frames_of(source: Any, bgr: bool) -> Iterator[FrameRun]:
     """An iterable may yield single frames, or batches of them."""
     if is_array(source):
         for part in _in_parts(source):
@@ -175,8 +184,9 @@ def frames_of(source: Any, bgr: bool) -> Iterator[Frame]:
         pixels, times = _pixels_and_times(item)
         if not is_array(pixels) and not hasattr(pixels, "__array__"):
             raise TypeError(f"each frame must be a NumPy array or a tensor, not {type(item).__name__}")
-        for index, frame in enumerate(_frames_of(pixels, bgr, three_axes)):
-            yield frame._replace(time=times[index]) if times else frame
+        for run in _frames_of(pixels, bgr, three_axes):
+            yield run._replace(times=times[: run.length])
+            times = times[run.length :]
 
 
 class FrameFile(io.RawIOBase):

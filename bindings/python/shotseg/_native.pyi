@@ -19,8 +19,10 @@ def stream_push(
     height: int,
     planes: tuple[int, ...],
     stride: int,
+    count: int,
+    spacing: int,
     on_device: bool,
-    pts: int | None,
+    stamps: bytes | None,
     /,
 ) -> None: ...
 def stream_finish(stream: object, /) -> object: ...

@@ -1,13 +1,14 @@
-"""Pushing frames into the library one at a time."""
+"""Pushing frames into the library."""
 
 from __future__ import annotations
 
+import struct
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._exit import library_call
-from ._frames import Frame, frames_of
+from ._frames import FrameRun, frames_of
 from ._options import Call, check_keywords, open_context, rate
 from ._result import Native, Result, result_of
 from ._types import Error, OptionError, Transition
@@ -29,11 +30,19 @@ class NativeStream:
         with library_call():
             self._handle = _native.stream_open(context, frame_rate.as_integer_ratio(), time_base.as_integer_ratio())
 
-    def push(self, frame: Frame) -> None:
-        pts = round(frame.time * _TICKS_PER_SECOND) if self._stamped and frame.time is not None else None
-        layout = frame.format, frame.width, frame.height, frame.planes, frame.stride
+    def push(self, run: FrameRun) -> None:
+        stamps = None
+        if self._stamped and run.times:
+            if len(run.times) != run.length:
+                raise ValueError(f"{run.length} frames came with {len(run.times)} times")
+            stamps = struct.pack(f"{run.length}q", *(round(time * _TICKS_PER_SECOND) for time in run.times))
+        layout = run.format, run.width, run.height, run.planes, run.stride, run.length, run.spacing
         with library_call():
-            _native.stream_push(self._handle, *layout, frame.gpu is not None, pts)
+            _native.stream_push(self._handle, *layout, run.gpu is not None, stamps)
+
+    def close(self) -> None:
+        """Frees the context for other work, though a traceback may keep this object."""
+        self._handle = None
 
     def finish(self) -> object:
         with library_call():
@@ -55,10 +64,10 @@ class Stream:
         self._certain: list[tuple[Any, ...]] = []
         self._native: NativeStream | None = None
 
-    def _open(self, first: Frame) -> NativeStream:
+    def _open(self, first: FrameRun) -> NativeStream:
         options = self._options | ({} if first.gpu is None else {"backend": "cuda", "device": first.gpu})
         context = open_context(options, Call.DETECT, on_transition=self._certain.append)
-        return NativeStream(context, rate(options["frame_rate"]), first.time is not None)
+        return NativeStream(context, rate(options["frame_rate"]), bool(first.times))
 
     def push(self, frame: Any, time: float | None = None) -> list[Transition]:
         """Takes the next frame, with its time in seconds if there is one. Its pixels may be reused on return.
@@ -66,7 +75,7 @@ class Stream:
         Returns the transitions that have become certain. Their times count from the first frame.
         """
         for each in frames_of([frame], self._bgr):
-            timed = each if time is None else each._replace(time=time)
+            timed = each if time is None else each._replace(times=[time])
             self._native = self._native or self._open(timed)
             self._native.push(timed)
         transitions = [Transition(*row) for row in self._certain]
