@@ -4,6 +4,8 @@
 
 /* Below these scores nothing is going on. */
 static const float LEAST_CUT = 0.02f, LEAST_PEAK = 0.08f, LEAST_GRADUAL = 0.15f, LEAST_FADE_BESIDE_CUT = 0.1f;
+/* A candidate of less confidence is not even worth noting as a near miss. */
+static const float LEAST_NEAR_MISS = 0.005f;
 /* No transition lasts this long, and a stretch must end so that memory and delay stay bounded. */
 enum { LONGEST_STRETCH = 1200 };
 
@@ -57,7 +59,7 @@ static float cut_confidence(const CandidateSearch *search, int index) {
 static bool add_cuts(const CandidateSearch *search, int from, int to, CandidateList *found) {
     for (int i = from; i < to; i++) {
         const Candidate cut = {search->first + i, search->first + i, SHOTSEG_CUT, cut_confidence(search, i)};
-        if (cut.confidence >= search->least_confidence && !SS_APPEND(*found, cut))
+        if (cut.confidence >= LEAST_NEAR_MISS && !SS_APPEND(*found, cut))
             return false;
     }
     return true;
@@ -123,8 +125,13 @@ static bool resolve(const CandidateSearch *search, CandidateList *found) {
             continue;
         Candidate gradual = gradual_between(search, from, to);
         borrow_from_cut(search, &gradual);
-        if (gradual.confidence < search->least_confidence || outweighed_by_cut(search, &gradual))
+        if (gradual.confidence < LEAST_NEAR_MISS || outweighed_by_cut(search, &gradual))
             continue;
+        if (gradual.confidence < search->least_confidence) {
+            if (!SS_APPEND(*found, gradual))
+                return false;
+            continue;
+        }
         if (!add_cuts(search, settled, (int)(gradual.start - search->first), found))
             return false;
         if (!SS_APPEND(*found, gradual))

@@ -25,5 +25,6 @@ typedef struct {
     SS_LIST(Scores) stretch; /* the frames since scores were last low */
 } CandidateSearch;
 
-/* Takes the next frame's scores, or NULL at the end, and appends in order what they complete. False without memory. */
+/* Takes the next frame's scores, or NULL at the end, and appends what they complete. Those that reach the least
+ * confidence come in order, and the others are near misses. False without memory. */
 bool ss_candidates_add(CandidateSearch *search, const Scores *scores, CandidateList *found);

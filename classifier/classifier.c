@@ -14,6 +14,8 @@
 enum { SHORTEST_SHOWING = 150 };
 /* The cut score of a turned slide, unless the networks give it more. */
 static const float PAGE_TURN_SCORE = 0.75f;
+/* How much of its confidence a candidate keeps if the second look finds one picture on both its sides. */
+static const float ONE_PICTURE_TRUST = 0.1f;
 enum { BLACK_LEVEL = 16, LUMA_RANGE = 219 };
 
 struct Classifier {
@@ -96,6 +98,18 @@ static void report_frames(Classifier *classifier, const Scores *scores) {
     }
 }
 
+/* A candidate goes to the grammar if it is sure enough, and is a near miss otherwise. */
+static bool sort_candidate(Classifier *classifier, Candidate candidate) {
+    const float least_confidence = classifier->grammar.least_confidence;
+    const bool sure = candidate.confidence >= least_confidence;
+    const bool one_picture = sure && ss_shows_one_picture(&classifier->look, &candidate);
+    if (sure && !one_picture)
+        return SS_APPEND(classifier->grammar.candidates, candidate);
+    if (one_picture)
+        candidate.confidence *= ONE_PICTURE_TRUST;
+    return ss_shots_add_near_miss(&classifier->shots, candidate);
+}
+
 /* Takes the next step's scores, or NULL at the end, as far towards shots as they can go. */
 static bool pass_on(Classifier *classifier, const Scores *scores) {
     Grammar *grammar = &classifier->grammar;
@@ -103,10 +117,7 @@ static bool pass_on(Classifier *classifier, const Scores *scores) {
     if (!ss_candidates_add(&classifier->search, scores, &classifier->candidates))
         return false;
     for (size_t i = 0; i < classifier->candidates.count; i++) {
-        const Candidate *candidate = &classifier->candidates.items[i];
-        if (ss_shows_one_picture(&classifier->look, candidate))
-            continue;
-        if (!SS_APPEND(grammar->candidates, *candidate))
+        if (!sort_candidate(classifier, classifier->candidates.items[i]))
             return false;
     }
     const int64_t settled = classifier->search.first;
@@ -216,5 +227,6 @@ void ss_classifier_close(Classifier *classifier) {
     free(classifier->candidates.items);
     free(classifier->grammar.candidates.items);
     free(classifier->boundaries.items);
+    free(classifier->shots.near_misses.items);
     free(classifier);
 }

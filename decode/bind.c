@@ -24,17 +24,21 @@ static void move_spans(Spans *spans, Move move, const void *context) {
         spans->items[i] = (shotseg_span){move(spans->items[i].start, context), move(spans->items[i].end, context)};
 }
 
+static void move_transitions(shotseg_transition *transitions, size_t count, Move move, const void *context) {
+    for (size_t i = 0; i < count; i++) {
+        transitions[i].start = move(transitions[i].start, context);
+        transitions[i].end = move(transitions[i].end, context);
+    }
+}
+
 static void move_positions(shotseg_result *result, Move move, const void *context) {
     for (size_t i = 0; i < result->shots.count; i++) {
         shotseg_shot *shot = &result->shots.items[i];
         shot->start = move(shot->start, context);
         shot->end = move(shot->end, context);
     }
-    for (size_t i = 0; i < result->transitions.count; i++) {
-        shotseg_transition *transition = &result->transitions.items[i];
-        transition->start = move(transition->start, context);
-        transition->end = move(transition->end, context);
-    }
+    move_transitions(result->transitions.items, result->transitions.count, move, context);
+    move_transitions(result->near_misses.list.items, result->near_misses.list.count, move, context);
     move_spans(&result->blanks, move, context);
     move_spans(&result->damage, move, context);
     move_spans(&result->dismissed, move, context);

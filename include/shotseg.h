@@ -261,6 +261,8 @@ SHOTSEG_API bool shotseg_result_complete(const shotseg_result *result);
 SHOTSEG_API const shotseg_span *shotseg_result_damage(const shotseg_result *result, size_t index);
 /** The stretches of frames that show nothing but black or white, in order. */
 SHOTSEG_API const shotseg_span *shotseg_result_blank(const shotseg_result *result, size_t index);
+/** Places where a transition may lie though none is reported, in order. A confidence is the chance that one does. */
+SHOTSEG_API const shotseg_transition *shotseg_result_near_miss(const shotseg_result *result, size_t index);
 SHOTSEG_API const char *shotseg_result_warning(const shotseg_result *result, size_t index);
 /** Whether a person has corrected it. */
 SHOTSEG_API bool shotseg_result_edited(const shotseg_result *result);
@@ -486,6 +488,7 @@ typedef struct shotseg_clip {
     int part, parts;                         /**< of a shot that was divided; from 1 */
     double motion, brightness, sharpness;    /**< means over its frames; NaN if the result has no scores */
     double start_confidence, end_confidence; /**< of the transitions there; 1 where there is none */
+    double risk; /**< the chance that a transition lies inside; NaN if the result has no near misses and no scores */
 } shotseg_clip;
 
 /** Calls back with each clean range. The callback returns false to cancel. */

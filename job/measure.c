@@ -1,6 +1,7 @@
 #include "job/measure.h"
 
 #include "job/options/saved.h"
+#include "result/near_misses.h"
 #include "result/shots.h"
 
 static bool has_checksum(const char *model, shotseg_profile profile, const char *checksum) {
@@ -87,6 +88,8 @@ bool ss_measure(const shotseg_context *context, shotseg_result *result, bool any
         return false;
     if (!ss_log_covers(&again->log, result))
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: has fewer frames than its shots need", result->video.path);
+    if (!ss_borrow_near_misses(result, again))
+        return ss_out_of_memory(error);
     ss_log_free(&result->log);
     result->log = again->log;
     again->log = (FrameLog){0};

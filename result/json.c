@@ -133,6 +133,10 @@ static json_t *transition_json(const shotseg_result *result, size_t index) {
     return ss_transition_json(&result->transitions.items[index]);
 }
 
+static json_t *near_miss_json(const shotseg_result *result, size_t index) {
+    return ss_transition_json(&result->near_misses.list.items[index]);
+}
+
 static json_t *shot_json(const shotseg_result *result, size_t index) {
     const shotseg_shot *shot = &result->shots.items[index];
     json_auto_t *object = ss_with_span(json_object(), shot->start, shot->end);
@@ -196,6 +200,9 @@ json_t *ss_result_json(const shotseg_result *result) {
         whole &= !json_object_set_new(root, "scenes", list_json(result, result->scenes.count, scene_json));
     if (result->blanks.count)
         whole &= !json_object_set_new(root, "blanks", list_json(result, result->blanks.count, blank_json));
+    if (result->near_misses.origin == NEAR_MISSES_OWN)
+        whole &= !json_object_set_new(root, "near_misses",
+                                      list_json(result, result->near_misses.list.count, near_miss_json));
     if (result->dismissed.count)
         whole &= !json_object_set_new(root, "dismissed", list_json(result, result->dismissed.count, dismissed_json));
     if (!ss_keeps_steady_rate(result)) {

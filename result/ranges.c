@@ -1,5 +1,6 @@
 #include "result/ranges.h"
 
+#include "result/near_misses.h"
 #include "result/shots.h"
 
 #include <math.h>
@@ -80,7 +81,8 @@ static shotseg_position part_end(const RangePlanner *planner, shotseg_span whole
 }
 
 /* The first frame's motion is its change from a frame outside, so it does not count. */
-static void measure(shotseg_clip *clip, const FrameLog *log) {
+void ss_measure_clip(shotseg_clip *clip, const shotseg_result *result, const FrameLog *log) {
+    clip->risk = ss_risk(result, (shotseg_span){clip->start, clip->end});
     const double frames = (double)(clip->end.frame - clip->start.frame);
     clip->motion = clip->brightness = clip->sharpness = log && log->measured ? 0 : NAN;
     for (int64_t frame = clip->start.frame; log && frame < clip->end.frame; frame++) {
@@ -99,7 +101,7 @@ static bool add_range(Ranges *ranges, const RangePlanner *planner, shotseg_span 
     shotseg_clip clip = {span.start, span.end, planner->shot};
     clip.start_confidence = before && span.start.frame == whole.start.frame ? before->confidence : 1;
     clip.end_confidence = after && span.end.frame == whole.end.frame ? after->confidence : 1;
-    measure(&clip, planner->log);
+    ss_measure_clip(&clip, planner->result, planner->log);
     return SS_APPEND(*ranges, clip);
 }
 
@@ -127,6 +129,28 @@ static bool add_span(Ranges *ranges, const RangePlanner *planner, shotseg_span w
     return add_range(ranges, planner, whole, span);
 }
 
+/* Adds a stretch without blank frames. A near miss that would be a cut divides it, and any other is left out. */
+static bool add_around_near_misses(Ranges *ranges, const RangePlanner *planner, shotseg_span whole, shotseg_span rest) {
+    const NearMisses *misses = &planner->result->near_misses;
+    if (!planner->limits->clean || misses->origin != NEAR_MISSES_OWN)
+        return add_span(ranges, planner, whole, rest);
+    for (size_t i = ss_near_miss_after(misses, rest.start.frame); i < misses->list.count; i++) {
+        const shotseg_transition *miss = &misses->list.items[i];
+        if (miss->start.frame >= rest.end.frame)
+            break;
+        if (miss->confidence <= planner->limits->max_doubt || !ss_near_miss_stands(planner->result, miss))
+            continue;
+        if (miss->start.frame > rest.start.frame &&
+            !add_span(ranges, planner, whole, (shotseg_span){rest.start, miss->start}))
+            return false;
+        if (miss->end.frame >= rest.end.frame)
+            return true;
+        if (miss->end.frame > rest.start.frame)
+            rest.start = miss->end;
+    }
+    return add_span(ranges, planner, whole, rest);
+}
+
 /* Blank frames may lie within a shot: a dropout, a flash, or a blank shorter than the shortest shot. */
 static bool add_shot(Ranges *ranges, RangePlanner *planner) {
     const shotseg_span whole = usable_span(planner);
@@ -137,14 +161,14 @@ static bool add_shot(Ranges *ranges, RangePlanner *planner) {
         if (blank.start.frame >= whole.end.frame)
             break;
         if (blank.start.frame > rest.start.frame &&
-            !add_span(ranges, planner, whole, (shotseg_span){rest.start, blank.start}))
+            !add_around_near_misses(ranges, planner, whole, (shotseg_span){rest.start, blank.start}))
             return false;
         if (blank.end.frame >= whole.end.frame)
             return true; /* it may reach into the next shot too */
         if (blank.end.frame > rest.start.frame)
             rest.start = blank.end;
     }
-    return add_span(ranges, planner, whole, rest);
+    return add_around_near_misses(ranges, planner, whole, rest);
 }
 
 bool ss_plan_ranges(Ranges *ranges, const shotseg_result *result, const FrameLog *log, const RangeLimits *limits) {

@@ -42,6 +42,7 @@ shotseg_result *ss_result_clone(const shotseg_result *result) {
     copied &= SS_UNSHARE(clone->shots);
     copied &= SS_UNSHARE(clone->transitions);
     copied &= SS_UNSHARE(clone->blanks);
+    copied &= SS_UNSHARE(clone->near_misses.list);
     copied &= SS_UNSHARE(clone->damage);
     copied &= SS_UNSHARE(clone->warnings);
     copied &= SS_UNSHARE(clone->segments);
@@ -111,6 +112,7 @@ void shotseg_result_free(shotseg_result *result) {
     free(result->shots.items);
     free(result->transitions.items);
     free(result->blanks.items);
+    free(result->near_misses.list.items);
     free(result->damage.items);
     free(result->segments.items);
     free(result->scenes.items);
@@ -159,6 +161,10 @@ const char *shotseg_result_warning(const shotseg_result *result, size_t index) {
 
 bool shotseg_result_edited(const shotseg_result *result) {
     return result->edited;
+}
+
+const shotseg_transition *shotseg_result_near_miss(const shotseg_result *result, size_t index) {
+    return index < result->near_misses.list.count ? &result->near_misses.list.items[index] : NULL;
 }
 
 const shotseg_span *shotseg_result_dismissed(const shotseg_result *result, size_t index) {

@@ -29,6 +29,17 @@ typedef struct {
 
 typedef SS_LIST(shotseg_span) Spans;
 
+/* Starts zeroed. See result/near_misses.h. */
+typedef struct {
+    enum {
+        NEAR_MISSES_UNKNOWN, /* as in a list from another program */
+        NEAR_MISSES_OWN,     /* from the detection that made the result */
+        NEAR_MISSES_BORROWED /* from a later one; these give risks, but divide no range and are not saved */
+    } origin;
+    SS_LIST(shotseg_transition) list; /* in order of their starts; they may overlap */
+    int64_t longest;                  /* the most frames that any has */
+} NearMisses;
+
 /* How a result was loaded. All zero for one that was detected. */
 typedef struct {
     const char *path;     /* as it was given; NULL for bytes without a name */
@@ -48,6 +59,7 @@ struct shotseg_result {
     SS_LIST(shotseg_shot) shots;
     SS_LIST(shotseg_transition) transitions; /* transition i divides shots i and i + 1 */
     Spans blanks;                            /* of black or white frames, in order and without overlap */
+    NearMisses near_misses;
     Spans damage;
     SS_LIST(const char *) warnings;
     bool segments_sought;

@@ -108,11 +108,11 @@ static FUNCTION(save) {
 }
 
 static bool add_clip(void *list, const shotseg_clip *clip) {
-    return append_new(list,
-                      Py_BuildValue("LLddLLniddddd", (long long)clip->start.frame, (long long)clip->end.frame,
-                                    clip->start.time, clip->end.time, (long long)clip->start.pts,
-                                    (long long)clip->end.pts, (Py_ssize_t)clip->shot, clip->part, clip->motion,
-                                    clip->brightness, clip->sharpness, clip->start_confidence, clip->end_confidence));
+    return append_new(list, Py_BuildValue("LLddLLnidddddd", (long long)clip->start.frame, (long long)clip->end.frame,
+                                          clip->start.time, clip->end.time, (long long)clip->start.pts,
+                                          (long long)clip->end.pts, (Py_ssize_t)clip->shot, clip->part, clip->motion,
+                                          clip->brightness, clip->sharpness, clip->start_confidence,
+                                          clip->end_confidence, clip->risk));
 }
 
 static FUNCTION(clips) {

@@ -3,15 +3,18 @@
 #include "base/text.h"
 #include "export/lists/tags.h"
 #include "result/json.h"
+#include "result/near_misses.h"
+
+#include <math.h>
 
 static const char FORMAT[] = "shotseg-clips/1";
 
 /* What a manifest says once of each video. */
 static const char *const VIDEO_MEMBERS[] = {"video", "complete", "copied", "left_out", "warnings"};
 
-static const char *const COLUMNS[] = {"file",      "source",     "shot",     "part",         "start_frame",
-                                      "end_frame", "start_time", "end_time", "early_frames", "late_frames",
-                                      "timecode",  "title",      "note",     "description",  "source_escaped"};
+static const char *const COLUMNS[] = {
+    "file",         "source",      "shot",     "part",  "start_frame", "end_frame",   "start_time",     "end_time",
+    "early_frames", "late_frames", "timecode", "title", "note",        "description", "source_escaped", "risk"};
 
 /* What a trainer would otherwise have to open the file for. */
 static void add_shape(json_t *object, const Split *split, const Clip *clip) {
@@ -33,6 +36,8 @@ static json_t *clip_json(const Split *split, const Clip *clip) {
     ss_with_span(object, clip->held.start, clip->held.end);
     json_object_set_new(object, "early_frames", json_integer(clip->wanted.start.frame - clip->held.start.frame));
     json_object_set_new(object, "late_frames", json_integer(clip->held.end.frame - clip->wanted.end.frame));
+    const double risk = ss_risk(split->result, clip->held);
+    json_object_set_new(object, "risk", isnan(risk) ? json_null() : json_real(round(risk * 1e4) / 1e4));
     add_shape(object, split, clip);
     if (split->clock.stated)
         json_object_set_new(object, "timecode", json_string(ss_timecode_at(&split->clock, clip->held.start).text));

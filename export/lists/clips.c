@@ -16,6 +16,7 @@ static json_t *range_json(const shotseg_clip *clip) {
                                              rounded(clip->brightness, 1e5), "sharpness", rounded(clip->sharpness, 1e5),
                                              "start_confidence", rounded(clip->start_confidence, 1e3), "end_confidence",
                                              rounded(clip->end_confidence, 1e3)));
+    json_object_set_new(object, "risk", rounded(clip->risk, 1e4));
     return object;
 }
 

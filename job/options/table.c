@@ -6,8 +6,12 @@
 
 #include <glib.h>
 
-const Settings DEFAULT_SETTINGS = {SHOTSEG_OPTIONS_INIT, .lists.cuts_only = true, .describe.motion_sensitivity = 0.5,
-                                   .storyboard = STORYBOARD_SETTINGS_INIT, .split = SPLIT_SETTINGS_INIT};
+const Settings DEFAULT_SETTINGS = {SHOTSEG_OPTIONS_INIT,
+                                   .lists.cuts_only = true,
+                                   .describe.motion_sensitivity = 0.5,
+                                   .limits.max_doubt = DEFAULT_MAX_DOUBT,
+                                   .storyboard = STORYBOARD_SETTINGS_INIT,
+                                   .split = SPLIT_SETTINGS_INIT};
 
 #define OPTION_TARGET Settings
 #define FRAMES(field, low) INTEGER(field, low, SHOTSEG_MAX_FRAMES), "frames"
@@ -97,6 +101,8 @@ static const Option OPTIONS[] = {
      FOR_RANGES | IMPLIES_CLEAN, SECONDS(limits.max_length.seconds, ABOVE_ZERO)},
     {{"margin-frames", "N", "Leave out this many frames at each end of a shot; implies --clean"},
      FOR_RANGES | IMPLIES_CLEAN, FRAMES(limits.margin_frames, 0)},
+    {{"max-doubt", "0..1", "Keep clips clear of places where a transition is likelier than this; implies --clean"},
+     FOR_RANGES | IMPLIES_CLEAN, NUMBER(limits.max_doubt, 0, 1)},
     {{"min-length", "LENGTH", "Leave out clips that are shorter than this, such as 2s or 50f (frames)"},
      FOR_RANGES, LENGTH(limits.min_length)},
     {{"max-length", "LENGTH", "Divide longer shots into equal parts"}, FOR_RANGES, LENGTH(limits.max_length)},

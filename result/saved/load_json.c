@@ -1,6 +1,7 @@
 /* Reads shotseg/1. Only frames and a frame rate are required, so that a script can write one. */
 #include "base/error.h"
 #include "result/frame_log.h"
+#include "result/near_misses.h"
 #include "result/saved/fields.h"
 #include "result/saved/members.h"
 #include "result/saved/readers.h"
@@ -160,9 +161,9 @@ static void read_shots(JsonReading *reading, const json_t *shots) {
     }
 }
 
-static shotseg_transition read_transition(JsonReading *reading, size_t index, json_t *object) {
+static shotseg_transition read_transition(JsonReading *reading, const char *list, size_t index, json_t *object) {
     MemberReader *reader = &reading->members;
-    const shotseg_span span = read_span(reading, "transitions", index, object);
+    const shotseg_span span = read_span(reading, list, index, object);
     shotseg_transition transition = {span.start, span.end, ss_take_number(reader, object, "confidence", 0, 1, 1)};
     const char *type = ss_take_text(reader, object, "type");
     if (!ss_transition_type_named(type ? type : "cut", &transition.type))
@@ -186,7 +187,8 @@ static void read_transitions(JsonReading *reading, const json_t *transitions) {
     shotseg_result *result = reading->result;
     size_t slot = 0;
     for (size_t i = 0; i < json_array_size(transitions) && !reader->failed; i++) {
-        const shotseg_transition transition = read_transition(reading, i, json_array_get(transitions, i));
+        const shotseg_transition transition =
+            read_transition(reading, "transitions", i, json_array_get(transitions, i));
         while (slot < result->transitions.count && result->shots.items[slot].end.frame < transition.start.frame)
             slot++;
         const shotseg_shot *before = &result->shots.items[slot];
@@ -198,6 +200,16 @@ static void read_transitions(JsonReading *reading, const json_t *transitions) {
         else if (!before->omitted)
             ss_refuse_member(reader, "", "is not where two shots meet; change shots and transitions together");
     }
+}
+
+static void read_near_misses(JsonReading *reading, const json_t *list) {
+    NearMisses *misses = &reading->result->near_misses;
+    misses->origin = list ? NEAR_MISSES_OWN : NEAR_MISSES_UNKNOWN;
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const shotseg_transition miss = read_transition(reading, "near_misses", i, json_array_get(list, i));
+        ss_check_stored(&reading->members, SS_APPEND(misses->list, miss));
+    }
+    ss_sort_near_misses(misses);
 }
 
 static void read_spans(JsonReading *reading, const char *name, const json_t *list, Spans *spans) {
@@ -311,6 +323,7 @@ static bool read_root(shotseg_result *result, json_t *root, shotseg_error *error
     json_auto_t *segments = ss_take_container(reader, root, "segments", JSON_ARRAY);
     json_auto_t *scenes = take_scenes(reader, root);
     json_auto_t *blanks = ss_take_container(reader, root, "blanks", JSON_ARRAY);
+    json_auto_t *near_misses = ss_take_container(reader, root, "near_misses", JSON_ARRAY);
     json_auto_t *dismissed = ss_take_container(reader, root, "dismissed", JSON_ARRAY);
     json_auto_t *sums = ss_take_container(reader, root, "boundary_sums", JSON_ARRAY);
     json_object_del(root, "programme"); /* it follows from the segments */
@@ -328,6 +341,7 @@ static bool read_root(shotseg_result *result, json_t *root, shotseg_error *error
     read_segments(&reading, segments);
     read_scenes(&reading, scenes);
     read_spans(&reading, "blanks", blanks, &result->blanks);
+    read_near_misses(&reading, near_misses);
     read_spans(&reading, "dismissed", dismissed, &result->dismissed);
     if (*reading.misfit)
         ss_check_stored(reader, ss_result_warn(result, "%s: its times do not match its frames; the frames are used",

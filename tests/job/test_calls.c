@@ -102,7 +102,7 @@ static void clean_ranges_keep_their_limits(void **state) {
                   margin = ss_between(&random, 0, 5);
         Ranges ranges = {0};
         assert_true(ss_plan_ranges(&ranges, result, &result->log,
-                                   &(RangeLimits){false, true, margin, {0, least / 25.0}, {0, most / 25.0}}));
+                                   &(RangeLimits){false, true, margin, 1, {0, least / 25.0}, {0, most / 25.0}}));
         int64_t covered = 0, usable = 0;
         for (const shotseg_clip *clip = ranges.items; clip && clip < ranges.items + ranges.count; clip++) {
             const shotseg_span interior = ss_shot_interior(result, clip->shot);

@@ -59,6 +59,7 @@ class SaveOptions(TypedDict, total=False):
     min_seconds: float | str | None
     max_seconds: float | str | None
     margin_frames: int | None
+    max_doubt: float | None
     min_length: float | str | None
     max_length: float | str | None
     title: str | None
@@ -75,6 +76,7 @@ class ClipsOptions(TypedDict, total=False):
     device: int | None
     leave_out: str | Iterable[str] | None
     select: int | str | Iterable[int | str] | None
+    max_doubt: float | None
     min_length: float | str | None
     max_length: float | str | None
 
@@ -171,6 +173,7 @@ class SplitOptions(TypedDict, total=False):
     min_seconds: float | str | None
     max_seconds: float | str | None
     margin_frames: int | None
+    max_doubt: float | None
     min_length: float | str | None
     max_length: float | str | None
     size: int | tuple[int, int] | str | None

@@ -82,6 +82,8 @@ class Result(Sequence[Shot]):
     """The frames that show nothing but black or white."""
     scenes: tuple[Scene, ...] = ()
     """They tile the shots. There are none unless describe= named "scenes", or a person has marked some."""
+    near_misses: tuple[Transition, ...] = ()
+    """Where a transition may lie though none is reported. Each confidence is the chance that one does."""
 
     def __len__(self) -> int:
         return len(self.shots)
@@ -171,7 +173,7 @@ class Result(Sequence[Shot]):
 
     def _clip(self, start: int, end: int, start_time: float, end_time: float, *rest: Any) -> Clip:
         times = self._native.seconds(start_time), self._native.seconds(end_time)
-        values: list[Any] = [*rest[:4], *map(_rounded, rest[4:], (5, 5, 5, 3, 3))]
+        values: list[Any] = [*rest[:4], *map(_rounded, rest[4:9], (5, 5, 5, 3, 3)), round(rest[9], 4)]
         return Clip(start, end, *times, *values)
 
     def _stills(self, source: Source | None, options: dict[str, Any]) -> list[Any]:
@@ -276,20 +278,22 @@ def result_of(native: Native) -> Result:
         shots = range(item["first_shot"] - 1, item["last_shot"])
         return Scene(**span(item), shots=shots, confidence=item["confidence"], title=item.get("title"))
 
+    def transition(item: dict[str, Any]) -> Transition:
+        return Transition(**span(item), type=item["type"], confidence=item["confidence"])
+
     shots = tuple(Shot(**span(shot), blank=shot.pop("blank", None), fields=shot) for shot in saved["shots"])
     if shots[-1].end_frame == video["frames"]:
         video["duration"] = shots[-1].end_time
     result = Result(
         Video(**{field.name: video[field.name] for field in dataclasses.fields(Video)}),
         shots,
-        tuple(
-            Transition(**span(each), type=each["type"], confidence=each["confidence"]) for each in saved["transitions"]
-        ),
+        tuple(map(transition, saved["transitions"])),
         saved["complete"],
         tuple(Span(**span(each)) for each in saved["damage"]),
         tuple(saved["warnings"]),
         tuple(Span(**span(each)) for each in saved.get("blanks", ())),
         tuple(scene(each) for each in _scenes_in(saved)),
+        tuple(map(transition, saved.get("near_misses", ()))),
     )
     vars(result).update(native=native)  # not a field, so that comparing and asdict() pass it by
     return result

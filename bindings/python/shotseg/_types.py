@@ -135,6 +135,8 @@ class Clip(Span):
     sharpness: float | None
     start_confidence: float
     end_confidence: float
+    risk: float = math.nan
+    """The chance that a transition lies inside. It is NaN only for a list from elsewhere whose video is gone."""
 
 
 class _Picture(NamedTuple):
