@@ -17,40 +17,62 @@ static void clear_example(void *item) {
     g_clear_pointer(&((Example *)item)->labels, g_array_unref);
 }
 
-/* One frame at a time, so that what is compared is still in the processor's cache. */
-static bool write_rows(const Profile *profile, const Footage *footage, const DrawnEdit *edit, FILE *stream,
-                       shotseg_error *error) {
-    void *backend = OMP_BACKEND.open(&(BackendSettings){profile, .threads = 1}, error);
-    if (!backend)
-        return false;
-    const double *times = footage ? (const double *)g_mapped_file_get_contents(footage->times) : edit->times;
-    const int frames = footage ? footage->frames : edit->frames;
-    int frame = 0;
-    for (; frame < frames; frame++) {
-        const Picture picture = {footage ? (uint8_t *)ss_cached_picture(footage->analysed, footage->frames, frame)
-                                         : edit->pictures + frame * ss_picture_bytes(profile->size)};
-        Row row;
-        if (!OMP_BACKEND.measure(backend, frame, &picture, 1, &row, error))
-            break;
-        row.frame.milliseconds = frame ? ss_milliseconds(times[frame] - times[frame - 1]) : 0;
-        fwrite(&row, sizeof row, 1, stream);
-    }
-    OMP_BACKEND.close(backend);
-    return frame == frames;
+SmallVideo ss_small_video(const Recipe *recipe, const Footage *footage) {
+    return (SmallVideo){ss_recipe_profile(recipe), ss_cached_picture(footage->analysed, footage->frames, 0),
+                        (const double *)g_mapped_file_get_contents(footage->times), footage->frames};
 }
 
-/* An entry of the cache holds the rows, then the labels if it is of an edit, and then their number. */
-static bool write_entry(const Recipe *recipe, const Example *example, const DrawnEdit *edit, shotseg_error *error) {
+typedef struct {
+    void *backend;
+    FILE *stream;
+    GArray *first_frames; /* an int32_t for each step so far */
+    shotseg_error *error;
+    bool backend_failed;
+} RowWriter;
+
+/* One step at a time, so that what is compared is still in the processor's cache. */
+static bool write_row(void *user, const uint8_t *pixels, const StepFacts *step) {
+    RowWriter *writer = user;
+    Row row;
+    writer->backend_failed = !OMP_BACKEND.measure(writer->backend, writer->first_frames->len,
+                                                  &(Picture){(uint8_t *)pixels}, 1, &row, writer->error);
+    if (writer->backend_failed)
+        return false;
+    row.frame.milliseconds = step->milliseconds;
+    fwrite(&row, sizeof row, 1, writer->stream);
+    const int32_t first_frame = step->context ? CONTEXT_STEP : (int32_t)step->first_frame;
+    g_array_append_val(writer->first_frames, first_frame);
+    return true;
+}
+
+static bool write_steps(const SmallVideo *video, FILE *stream, shotseg_error *error) {
+    void *backend = OMP_BACKEND.open(&(BackendSettings){video->profile, .threads = 1}, error);
+    if (!backend)
+        return false;
+    g_autoptr(GArray) first_frames = g_array_new(FALSE, FALSE, sizeof(int32_t));
+    RowWriter writer = {backend, stream, first_frames, error};
+    const bool written = ss_visit_steps(video, (StepVisitor){.on_step = write_row, .user = &writer});
+    OMP_BACKEND.close(backend);
+    if (!written)
+        return writer.backend_failed ? false : ss_out_of_memory(error);
+    fwrite(first_frames->data, sizeof(int32_t), first_frames->len, stream);
+    return true;
+}
+
+/* An entry of the cache holds each step's row, then each step's first frame, then the labels if it is of an edit, and
+ * then their number. */
+static bool write_entry(const Recipe *recipe, const Example *example, const SmallVideo *video, const GArray *labels,
+                        shotseg_error *error) {
     OutputFile entry;
     if (!ss_cache_create(&entry, recipe->cache, example->name, error))
         return false;
-    if (!write_rows(ss_recipe_profile(recipe), example->footage, edit, entry.stream, error)) {
+    if (!write_steps(video, entry.stream, error)) {
         ss_file_discard(&entry);
         return false;
     }
-    const uint64_t count = edit ? edit->labels->len : 0;
+    const uint64_t count = labels ? labels->len : 0;
     if (count)
-        fwrite(edit->labels->data, sizeof(Label), count, entry.stream);
+        fwrite(labels->data, sizeof(Label), count, entry.stream);
     fwrite(&count, sizeof count, 1, entry.stream);
     const bool committed = ss_file_commit(&entry, error);
     ss_file_discard(&entry);
@@ -58,6 +80,7 @@ static bool write_entry(const Recipe *recipe, const Example *example, const Draw
 }
 
 static bool read_entry(const Recipe *recipe, Example *example) {
+    enum { STEP_BYTES = sizeof(Row) + sizeof(int32_t) };
     g_autoptr(GMappedFile) entry = ss_cache_find(recipe->cache, example->name);
     size_t size = entry ? g_mapped_file_get_length(entry) : 0;
     uint64_t count;
@@ -69,12 +92,19 @@ static bool read_entry(const Recipe *recipe, Example *example) {
     if (count >= size / sizeof(Label))
         return false;
     size -= count * sizeof(Label);
-    if (size % sizeof(Row))
+    if (size % STEP_BYTES)
         return false;
-    example->frames = (int)(size / sizeof(Row));
-    const GArray *given = example->footage ? example->footage->labels : NULL;
-    example->labels = given ? g_array_copy((GArray *)given) : g_array_append_vals(ss_labels_new(), bytes + size, count);
+    example->frames = (int)(size / STEP_BYTES);
+    g_autoptr(GArray) drawn = g_array_append_vals(ss_labels_new(), bytes + size, count);
+    const int32_t *first_frames = (const int32_t *)(bytes + example->frames * sizeof(Row));
+    example->labels =
+        ss_labels_in_steps(example->footage ? example->footage->labels : drawn, first_frames, example->frames);
     return true;
+}
+
+static bool measure_footage(const Recipe *recipe, const Example *example, shotseg_error *error) {
+    const SmallVideo video = ss_small_video(recipe, example->footage);
+    return write_entry(recipe, example, &video, NULL, error);
 }
 
 static bool draw_and_measure(const Recipe *recipe, const Example *example, const Material *material, Random random,
@@ -87,7 +117,8 @@ static bool draw_and_measure(const Recipe *recipe, const Example *example, const
         return ss_out_of_memory(error);
     if (!ss_draw_edit(&random, material, size, &edit))
         return ss_fail(error, SHOTSEG_ERROR_MEMORY, "cannot draw edits: out of memory, or FFmpeg lacks MPEG-4");
-    return write_entry(recipe, example, &edit, error);
+    const SmallVideo video = {ss_recipe_profile(recipe), pictures, edit.times, edit.frames};
+    return write_entry(recipe, example, &video, labels, error);
 }
 
 typedef struct {
@@ -101,13 +132,13 @@ static bool measure(const Recipe *recipe, void *user, int index, shotseg_error *
     Example *example = &g_array_index(measuring->examples, Example, index);
     const Material *material = &measuring->materials[example->part];
     const Profile *profile = ss_recipe_profile(recipe);
-    const Random random = ss_random_for(recipe->seed, index - measuring->videos);
-    snprintf(example->name, sizeof example->name, "%s.%s-%s%s.%" G_GINT64_MODIFIER "x.rows",
+    const Random random = ss_random_for(recipe->seed, (uint64_t)example->part << 32 | example->number);
+    snprintf(example->name, sizeof example->name, "%s.%s-%s%s.%" G_GINT64_MODIFIER "x.steps",
              example->footage ? example->footage->fingerprint : material->digest, shotseg_version(), profile->name,
              profile->box_window ? "-box" : "", example->footage ? 0 : random.state);
     if (read_entry(recipe, example))
         return true;
-    if (example->footage && !write_entry(recipe, example, NULL, error))
+    if (example->footage && !measure_footage(recipe, example, error))
         return false;
     if (!example->footage && !draw_and_measure(recipe, example, material, random, error))
         return false;
@@ -122,9 +153,11 @@ static void add_edits(GArray *examples, int count, const Material *materials, in
     double total = 0, reached = 0;
     for (int part = 0; part < parts; part++)
         total += sqrtf(materials[part].weight);
-    for (int part = 0, added = 0; total > 0 && part < parts; part++)
-        for (reached += sqrtf(materials[part].weight); added < lround(count * reached / total); added++)
-            g_array_append_vals(examples, &(Example){.part = part}, 1);
+    for (int part = 0, added = 0; total > 0 && part < parts; part++) {
+        reached += sqrtf(materials[part].weight);
+        for (unsigned number = 0; added < lround(count * reached / total); added++, number++)
+            g_array_append_vals(examples, &(Example){.part = part, .number = number}, 1);
+    }
 }
 
 GArray *ss_measure_examples(const Recipe *recipe, const GPtrArray *footage, shotseg_error *error) {

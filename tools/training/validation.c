@@ -5,29 +5,72 @@
 #include "classifier/networks/network.h"
 #include "result/json.h"
 
-static const shotseg_ratio MILLISECOND = {1, 1000};
 /* A drawn edit tells less of real video than a real one does. */
 static const float EDIT_WEIGHT = 0.15f;
 
+/* A drawn edit's pictures are not kept, so its steps stand for frames, and get no second look. */
+static bool classify_rows(Classifier *classifier, const Row *rows, int count, shotseg_result *result) {
+    const int millisecond = SMALL_VIDEO_TIME_BASE.den / 1000;
+    int64_t time = 0;
+    for (int step = 0; step < count; step++) {
+        time += step ? (int64_t)MAX(rows[step].frame.milliseconds, 1) * millisecond : 0;
+        const shotseg_position position = ss_position(step, time, SMALL_VIDEO_TIME_BASE);
+        if (!ss_classifier_add(classifier, &rows[step], position, false, WITHIN_RANGE))
+            return false;
+    }
+    const shotseg_position end = ss_position(count, time + time / count + millisecond, SMALL_VIDEO_TIME_BASE);
+    result->video.frames = end.frame;
+    result->video.duration = end.time;
+    return ss_classifier_finish(classifier, end);
+}
+
+typedef struct {
+    Classifier *classifier;
+    const Row *next, *end;
+} Replay;
+
+static bool replay_frame(void *replay, const FrameFacts *frame) {
+    return ss_classifier_add_frame(((Replay *)replay)->classifier, frame);
+}
+
+static bool replay_step(void *user, const uint8_t *picture, const StepFacts *step) {
+    (void)picture;
+    Replay *replay = user;
+    if (replay->next == replay->end)
+        return false;
+    const Row *row = replay->next++;
+    ReadyScores ready;
+    ss_classifier_score(replay->classifier, row, step, &ready);
+    return ss_classifier_add_step(replay->classifier, row, step, &ready);
+}
+
+/* As a detection would, with the rows that were measured before. */
+static bool classify_video(Replay replay, const SmallVideo *video, shotseg_result *result) {
+    if (!ss_visit_steps(video, (StepVisitor){replay_frame, replay_step, &replay}))
+        return false;
+    const shotseg_position end = ss_small_video_position(video, video->frames);
+    result->video.frames = end.frame;
+    result->video.duration = end.time;
+    return ss_classifier_finish(replay.classifier, end);
+}
+
 /* False if memory ran out. */
-static bool classify(const Model *model, const Row *rows, int frames, double sensitivity, shotseg_result *result) {
+static bool classify(const Recipe *recipe, const Model *model, const Example *example, const Row *rows,
+                     double sensitivity, shotseg_result *result) {
     shotseg_options options = SHOTSEG_OPTIONS_INIT;
     options.sensitivity = sensitivity;
     Classifier *classifier = ss_classifier_open(model, &options, result);
     if (!classifier)
         return false;
-    int64_t time = 0;
-    bool added = true;
-    for (int frame = 0; added && frame < frames; frame++) {
-        time += frame ? MAX(rows[frame].frame.milliseconds, 1) : 0;
-        added = ss_classifier_add(classifier, &rows[frame], ss_position(frame, time, MILLISECOND), false, WITHIN_RANGE);
+    bool classified;
+    if (example->footage && recipe->profile == SHOTSEG_PROFILE_DEFAULT) {
+        const SmallVideo video = ss_small_video(recipe, example->footage);
+        classified = classify_video((Replay){classifier, rows, rows + example->frames}, &video, result);
+    } else {
+        classified = classify_rows(classifier, rows, example->frames, result);
     }
-    const shotseg_position end = ss_position(frames, time + time / frames + 1, MILLISECOND);
-    result->video.duration = end.time;
-    if (added)
-        added = ss_classifier_finish(classifier, end);
     ss_classifier_close(classifier);
-    return added;
+    return classified;
 }
 
 static shotseg_result *detect(const Recipe *recipe, const Model *model, const Example *example, double sensitivity,
@@ -35,15 +78,17 @@ static shotseg_result *detect(const Recipe *recipe, const Model *model, const Ex
     g_autoptr(GMappedFile) entry = ss_example_rows(recipe, example, error);
     if (!entry)
         return NULL;
+    const PictureSize size = ss_recipe_profile(recipe)->size;
     const shotseg_video video = {.path = example->footage ? example->footage->path : NULL,
+                                 .width = size.width,
+                                 .height = size.height,
                                  .frame_rate = {25, 1},
-                                 .time_base = MILLISECOND,
-                                 .pixel_aspect = {1, 1},
-                                 .frames = example->frames};
+                                 .time_base = SMALL_VIDEO_TIME_BASE,
+                                 .pixel_aspect = {1, 1}};
     shotseg_result *result = ss_result_new();
     if (!result || !ss_result_set_video(result, &video))
         goto failed;
-    if (!classify(model, (const Row *)g_mapped_file_get_contents(entry), example->frames, sensitivity, result))
+    if (!classify(recipe, model, example, (const Row *)g_mapped_file_get_contents(entry), sensitivity, result))
         goto failed;
     return result;
 failed:
@@ -61,7 +106,8 @@ static bool tally_all(const Recipe *recipe, const Model *model, const GPtrArray 
             return false;
         g_autoptr(GArray) found = ss_labels_of_result(result);
         shotseg_result_free(result);
-        ss_tally(tally, example->labels, found, callback, user);
+        const bool labelled_video = example->footage && example->footage->labels;
+        ss_tally(tally, labelled_video ? example->footage->labels : example->labels, found, callback, user);
     }
     return true;
 }
