@@ -9,6 +9,7 @@ pkg_check_modules(CORE_LIBS REQUIRED IMPORTED_TARGET libavformat libavcodec liba
 shotseg_sources(kernel_sources omp vision)
 shotseg_sources(core_sources base compute gpu result decode classifier export job)
 include(cmake/features.cmake)
+include(cmake/tesseract.cmake)
 add_library(shotseg_core STATIC ${kernel_sources} ${core_sources})
 target_include_directories(shotseg_core PUBLIC include ${PROJECT_SOURCE_DIR})
 target_link_libraries(shotseg_core PUBLIC PkgConfig::CORE_LIBS ${feature_libraries} OpenMP::OpenMP_C Threads::Threads

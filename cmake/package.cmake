@@ -10,5 +10,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS opencv-data) # the cascade that finds faces
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, slurm-client")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, slurm-client, tesseract-ocr")
 include(CPack)

@@ -4,6 +4,8 @@
 #include "job/options/saved.h"
 #include "vision/describe/end_fades.h"
 #include "vision/tape/segments.h"
+#include "vision/words/ocr.h"
+#include "vision/words/shot_text.h"
 
 static bool always(const Settings *settings) {
     (void)settings;
@@ -24,6 +26,10 @@ static bool seeking_segments(const Settings *settings) {
     return settings->selection.leave_out || ss_describes(settings, "segments");
 }
 
+static bool reading_subtitles(const Settings *settings) {
+    return ss_describes(settings, "text");
+}
+
 /* Everything that learns from a detection, in the order in which it finishes. A row has an observer, which sees the
  * whole pass, or a describer, to which DESCRIBE_OBSERVER shows pictures of each shot. */
 static const struct {
@@ -37,6 +43,8 @@ static const struct {
     {"faces", .describer = &FACES_DESCRIBER},
     {"groups", .describer = &GROUPS_DESCRIBER},
     {"segments", &SEGMENTS_OBSERVER, seeking_segments},
+    {"text", &TEXT_OBSERVER, reading_subtitles, offsetof(Settings, describe)},
+    {"ocr", .describer = &OCR_DESCRIBER},
     {NULL, &DESCRIBE_OBSERVER, describing, offsetof(Settings, describe)},
     {NULL, &END_FADES_OBSERVER, always},
     {NULL, &EARLY_STILLS_OBSERVER, making_stills, offsetof(Settings, storyboard)},
@@ -224,10 +232,12 @@ bool ss_describe_saved(const Settings *settings, const shotseg_options *options,
                        shotseg_error *error) {
     if (ss_describes(settings, "segments") && !result->segments_sought)
         return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "--describe segments needs a detection, not a saved result");
-    if (!describing(settings))
+    if (!describing(settings) && !reading_subtitles(settings))
         return true;
     const Observation job = observation(options, result);
-    if (!ss_describe_result(&settings->describe, &job, error))
+    if (reading_subtitles(settings) && !ss_describe_text(&settings->describe, &job, error))
+        return false;
+    if (describing(settings) && !ss_describe_result(&settings->describe, &job, error))
         return false;
     if (!ss_save_describe_settings(settings, result))
         return ss_out_of_memory(error);

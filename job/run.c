@@ -176,10 +176,17 @@ bool ss_describe_if_asked(const shotseg_context *context, shotseg_result *result
     /* Corrections, in the viewer or in the file, may have made shots that have no description yet. */
     const bool corrected = result->edited || !ss_all_described(result);
     const bool may_lack_some = corrected && !result->origin.described_since;
-    if (ss_described_as_asked(&context->settings, result) && !may_lack_some)
-        return true;
+    /* A transcript may have arrived since the result was saved. */
+    const bool may_lack_text =
+        ss_describes(&context->settings, "text") && result->origin.path && !result->origin.described_since;
+    Settings wanted = context->settings;
+    if (ss_described_as_asked(&wanted, result) && !may_lack_some) {
+        if (!may_lack_text)
+            return true;
+        wanted.describe.describers[0] = NULL;
+    }
     result->origin.described_since = context->settings.descriptions;
-    return ss_describe_saved(&context->settings, &context->options, result, error);
+    return ss_describe_saved(&wanted, &context->options, result, error);
 }
 
 bool shotseg_attach(shotseg_context *context, const shotseg_source *source, shotseg_result *result,

@@ -94,3 +94,13 @@ shotseg_result *ss_result_load(const char *path, shotseg_error *error) {
         ss_name_file(error, strcmp(path, "-") == 0 ? "standard input" : path);
     return result;
 }
+
+bool ss_claims_to_be_result(const char *path) {
+    char start[256] = {0};
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return true;
+    const size_t size = fread(start, 1, sizeof start - 1, file);
+    fclose(file);
+    return size > 0 && strstr(start, "\"shotseg/");
+}

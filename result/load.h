@@ -14,3 +14,7 @@ shotseg_result *ss_result_load(const char *path, shotseg_error *error);
 
 /* The same from memory. `path` says where the bytes came from, and may be NULL. The message does not name a file. */
 shotseg_result *ss_result_parse(const void *bytes, size_t size, const char *path, shotseg_error *error);
+
+/* Whether a file that failed to load starts like a result, or cannot be opened. A broken result deserves a warning,
+ * where other JSON in a folder is passed over silently. */
+bool ss_claims_to_be_result(const char *path);

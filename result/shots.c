@@ -84,3 +84,8 @@ bool ss_stops_early(const shotseg_result *result) {
     return json_number_value(json_object_get(settings, "end_frame")) > 0 ||
            json_number_value(json_object_get(settings, "end_time")) > 0;
 }
+
+double ss_player_time(const shotseg_video *video, shotseg_position position) {
+    const double lead = (double)video->first_pts * ss_ratio_value(video->time_base) - video->clock_start;
+    return position.time + (lead > 2e-6 ? fmin(lead, 1e9) : 0); /* the clock's start is stored to the microsecond */
+}

@@ -49,3 +49,11 @@ static inline bool ss_is_retimed(const shotseg_video *video) {
     const shotseg_ratio own = video->file_frame_rate, used = video->frame_rate;
     return own.num && (int64_t)own.num * used.den != (int64_t)used.num * own.den;
 }
+
+/* What a player's seconds must be multiplied by to give the result's. It is 1 unless the video is retimed. */
+static inline double ss_retiming(const shotseg_video *video) {
+    return ss_is_retimed(video) ? ss_ratio_value(video->file_frame_rate) / ss_ratio_value(video->frame_rate) : 1;
+}
+
+/* In seconds by a player's clock, which starts before the picture if the sound does. */
+double ss_player_time(const shotseg_video *video, shotseg_position position);

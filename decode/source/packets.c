@@ -5,6 +5,19 @@ enum {
     BOOKKEEPING_BYTES = 512, /* that a packet takes in memory besides its data */
 };
 
+/* Larger steps in the video's timestamps are a restarted clock. */
+static const double RESTART_BACK_SECONDS = 0.5, RESTART_AHEAD_SECONDS = 10;
+
+bool ss_clock_restarts(const Input *input, const AVPacket *packet, int64_t *last_dts) {
+    const bool may_restart = input->format->iformat->flags & AVFMT_TS_DISCONT;
+    if (!may_restart || packet->stream_index != input->stream->index || packet->dts == AV_NOPTS_VALUE)
+        return false;
+    const int64_t before = *last_dts == AV_NOPTS_VALUE ? packet->dts : *last_dts;
+    const double step = ((double)packet->dts - (double)before) * av_q2d(input->stream->time_base);
+    *last_dts = packet->dts;
+    return step < -RESTART_BACK_SECONDS || step > RESTART_AHEAD_SECONDS;
+}
+
 static void free_node(PacketNode *node) {
     if (node)
         av_packet_free(&node->packet);

@@ -8,6 +8,10 @@
 /* As av_read_frame, but it goes on after a bad stretch, and adds to `failures`, until those are too many. */
 int ss_read_past_failures(Input *input, AVPacket *packet, int *failures);
 
+/* Whether the video's timestamps jump at this packet, as where recordings were joined. `last_dts` starts as
+ * AV_NOPTS_VALUE, and is kept from one packet to the next. */
+bool ss_clock_restarts(const Input *input, const AVPacket *packet, int64_t *last_dts);
+
 typedef struct PacketNode {
     struct PacketNode *next;
     AVPacket *packet;

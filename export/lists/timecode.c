@@ -135,11 +135,6 @@ void ss_clock_change_rate(EditClock *clock, shotseg_ratio rate) {
     clock->rate = rate;
 }
 
-double ss_player_time(const shotseg_video *video, shotseg_position position) {
-    const double lead = (double)video->first_pts * ss_ratio_value(video->time_base) - video->clock_start;
-    return position.time + (lead > 2e-6 ? fmin(lead, 1e9) : 0); /* the clock's start is stored to the microsecond */
-}
-
 int64_t ss_first_millisecond(const shotseg_video *video, shotseg_position position) {
     const double arithmetic_error = 1e-3;
     return (int64_t)ceil(ss_player_time(video, position) * 1000 - arithmetic_error);

@@ -46,8 +46,6 @@ void ss_clock_change_rate(EditClock *clock, shotseg_ratio rate);
 /* A shot's timecodes in and out as CSV cells, each after a comma; empty unless the clock is stated. */
 void ss_write_timecode_cells(FILE *stream, const EditClock *clock, const shotseg_shot *shot);
 
-/* In seconds by a player's clock, which starts before the picture if the sound does. */
-double ss_player_time(const shotseg_video *video, shotseg_position position);
-
-/* The first whole millisecond of that clock at which the frame is shown. Rounding down would show the one before. */
+/* The first whole millisecond of ss_player_time() at which the frame is shown. Rounding down would show the one before.
+ */
 int64_t ss_first_millisecond(const shotseg_video *video, shotseg_position position);

@@ -36,7 +36,8 @@ const char *ss_extra_suffix(const BatchPlan *plan, size_t index) {
 }
 
 Digest ss_source_key(const Digest *settings, const SourceFile *source) {
-    return ss_digest("%s %" PRId64 " %" PRId64, settings->hex, source->size, source->modified);
+    return ss_digest("%s %" PRId64 " %" PRId64 "%s", settings->hex, source->size, source->modified,
+                     source->subtitles.hex);
 }
 
 /* An owner that is gone may be on a disk that is not mounted, so it yields only to the same video in a new place. */

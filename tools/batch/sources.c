@@ -4,12 +4,15 @@
 #include "base/walk.h"
 #include "decode/source/archive.h"
 #include "decode/source/file_kind.h"
+#include "job/observers.h"
 #include "tools/batch/digest.h"
 #include "tools/batch/list.h"
 #include "tools/batch/names.h"
+#include "vision/words/subtitle_names.h"
 
 #include <errno.h>
 #include <glib.h>
+#include <libavformat/avformat.h>
 
 typedef struct {
     const BatchPlan *plan;
@@ -66,6 +69,15 @@ static bool is_output(const SourceSearch *search, const Entry *entry) {
            (search->among_outputs && ss_named_as_output(name));
 }
 
+/* A transcript that arrives later, or is corrected, makes a video's result out of date. */
+static void note_subtitles(const SourceSearch *search, SourceFile *source) {
+    if (!ss_describes(&search->plan->settings, "text") || av_match_ext(source->path, SUBTITLE_EXTENSIONS))
+        return;
+    g_autofree char *stamp = ss_subtitle_files_stamp(source->path);
+    if (*stamp)
+        source->subtitles = ss_digest("%s", stamp);
+}
+
 /* `member` is its name in the archive that the entry is, or "". */
 static bool offer(SourceSearch *search, const Entry *entry, const char *member, SourceFile *source) {
     g_autofree char *own_name = g_path_get_basename(entry->path);
@@ -85,6 +97,8 @@ static bool offer(SourceSearch *search, const Entry *entry, const char *member, 
         if (!is_new)
             return true;
     }
+    if (!*member)
+        note_subtitles(search, source);
     return search->visit(search->user, source, search->error);
 }
 

@@ -1,12 +1,14 @@
 /* The files that a plan's paths and list stand for. */
 #pragma once
 
+#include "tools/batch/digest.h"
 #include "tools/batch/plan.h"
 
 #include <limits.h>
 
 typedef struct {
     int64_t size, modified;     /* in bytes and nanoseconds; summed over the images of a sequence */
+    Digest subtitles;           /* of the files beside it that --describe text reads; zeroed if there are none */
     int failure;                /* an errno if it cannot be examined */
     const char *reason_to_skip; /* as for a pipe, socket or device; NULL for a file that should be read */
     char path[PATH_MAX];        /* absolute */

@@ -107,23 +107,12 @@ static void rank_result(Ranking *ranking, const char *path, shotseg_result *resu
         ranking->search->warn("%s: %zu of its shots have no signature that this version reads", path, unreadable);
 }
 
-/* A broken result deserves a warning, but other JSON files in the folder are skipped silently. */
-static bool claims_to_be_a_result(const char *path) {
-    char start[256] = {0};
-    FILE *file = fopen(path, "rb");
-    if (!file)
-        return true;
-    const size_t size = fread(start, 1, sizeof start - 1, file);
-    fclose(file);
-    return size > 0 && strstr(start, "\"shotseg/");
-}
-
 static void rank_file(Ranking *ranking, const char *path) {
     shotseg_error error;
     shotseg_result *result = ss_result_load(path, &error);
     if (result)
         rank_result(ranking, path, result);
-    else if (claims_to_be_a_result(path))
+    else if (ss_claims_to_be_result(path))
         ranking->search->warn("%s", error.message);
     shotseg_result_free(result);
 }

@@ -4,9 +4,6 @@
 #include "export/clips/tracks/text_cues.h"
 #include "export/clips/tracks/tracks.h"
 
-/* Larger steps in the video's timestamps are a restarted clock. */
-static const double RESTART_BACK_SECONDS = 0.5, RESTART_AHEAD_SECONDS = 10;
-
 enum {
     EMPTY_MOV_TEXT_SIZE = 2, /* MP4 fills the time between cues with packets of only a length */
     SHORTEST_REMNANT = 1000, /* microseconds of a cue from the clip before; less than that is rounding */
@@ -90,22 +87,12 @@ static bool add_cue(SubtitleTrack *track, AVPacket *packet, int64_t origin) {
     return cue;
 }
 
-static bool clock_restarts(const Input *input, const AVPacket *packet, int64_t *last_dts) {
-    const bool may_restart = input->format->iformat->flags & AVFMT_TS_DISCONT;
-    if (!may_restart || packet->stream_index != input->stream->index || packet->dts == AV_NOPTS_VALUE)
-        return false;
-    const int64_t before = *last_dts == AV_NOPTS_VALUE ? packet->dts : *last_dts;
-    const double step = ((double)packet->dts - (double)before) * av_q2d(input->stream->time_base);
-    *last_dts = packet->dts;
-    return step < -RESTART_BACK_SECONDS || step > RESTART_AHEAD_SECONDS;
-}
-
 static bool read_packets(Subtitles *subtitles, Split *split, AVPacket *packet, shotseg_error *error) {
     const shotseg_video *video = &split->result->video;
     const int64_t origin = ss_microseconds(video, video->first_pts);
     int64_t last_dts = AV_NOPTS_VALUE;
     while (ss_read_past_failures(&subtitles->input, packet, &(int){0}) >= 0) {
-        if (clock_restarts(&subtitles->input, packet, &last_dts)) {
+        if (ss_clock_restarts(&subtitles->input, packet, &last_dts)) {
             ss_split_warn(split, "the clips lack the subtitles from where the file's clock restarts");
             break;
         }
