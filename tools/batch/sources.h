@@ -8,12 +8,12 @@
 
 typedef struct {
     int64_t size, modified;     /* in bytes and nanoseconds; summed over the images of a sequence */
-    Digest subtitles;           /* of the files beside it that --describe text reads; zeroed if there are none */
     int failure;                /* an errno if it cannot be examined */
     const char *reason_to_skip; /* as for a pipe, socket or device; NULL for a file that should be read */
     char path[PATH_MAX];        /* absolute */
     char given[PATH_MAX];       /* as reached from the path that the user gave */
     char name[PATH_MAX];        /* the name that it asks for */
+    Digest subtitles;           /* of the files beside it that --describe text reads; zeroed if there are none */
 } SourceFile;
 
 /* Returns false to stop, having set the error. */

@@ -6,13 +6,13 @@
 #include <omp.h>
 #include <tesseract/capi.h>
 
-#define EACH_FUNCTION(DO)                                                                                             \
-    DO(TessBaseAPICreate)                                                                                             \
-    DO(TessBaseAPIDelete)                                                                                             \
-    DO(TessBaseAPISetVariable) DO(TessBaseAPIInit3) DO(TessBaseAPIGetLoadedLanguagesAsVector) DO(TessDeleteTextArray) \
-        DO(TessBaseAPISetPageSegMode) DO(TessBaseAPISetImage) DO(TessBaseAPIRecognize) DO(TessBaseAPIGetIterator)     \
-            DO(TessResultIteratorGetUTF8Text) DO(TessResultIteratorConfidence) DO(TessResultIteratorNext)             \
-                DO(TessResultIteratorDelete) DO(TessDeleteText)
+/* clang-format off */
+#define EACH_FUNCTION(DO) \
+    DO(TessBaseAPICreate) DO(TessBaseAPIDelete) DO(TessBaseAPISetVariable) DO(TessBaseAPIInit3) \
+    DO(TessBaseAPIGetLoadedLanguagesAsVector) DO(TessDeleteTextArray) DO(TessBaseAPISetPageSegMode) \
+    DO(TessBaseAPISetImage) DO(TessBaseAPIRecognize) DO(TessBaseAPIGetIterator) DO(TessResultIteratorGetUTF8Text) \
+    DO(TessResultIteratorConfidence) DO(TessResultIteratorNext) DO(TessResultIteratorDelete) DO(TessDeleteText)
+/* clang-format on */
 
 #define DECLARE(name) __typeof__(name) *name; // NOLINT(bugprone-macro-parentheses): it is a declaration
 #define PLACE(name) {#name, offsetof(LineReader, name)},

@@ -8,15 +8,17 @@ enum {
     BESIDE = 2,          /* pixels from a shape's edge, which is past its blur */
     INK_TOLERANCE = 50,  /* between neighbouring letters */
     MOST_SHAPES = 6000,  /* at one threshold. A page of small print has fewer, and noise has more */
-    DRAWN_HEIGHT = 40,
-    DRAWN_BORDER = 10
+    DRAWN_HEIGHT = 40
 };
 
 /* Text of LEAST_CONTRAST or a little more is split from its ground by one of these. */
 static const int THRESHOLDS[] = {70, 110, 150, 185, 220};
 
 /* In heights of a letter. A typewriter's space is the widest gap. */
-static const double WIDEST_GAP = 1.7, WIDEST_SHAPE = 7, MARGIN = 0.3;
+static const double WIDEST_GAP = 1.7, WIDEST_SHAPE = 7, MARGIN = 0.4;
+
+/* The share of the way from the ink to the ground that is drawn as black to white. */
+static const double INK_RANGE = 0.85;
 
 /* A stretch of one row that is above the threshold. Runs that touch form a shape, which the first of them sums up. */
 typedef struct {
@@ -171,7 +173,8 @@ static void add_lines(GArray *lines, const Bitmap *picture, bool dark) {
         for (guint i = 0; i < letters->len; i++) {
             if (!g_array_index(letters, TextLine, i).shapes)
                 continue;
-            const TextLine line = take_line((TextLine *)letters->data, i, letters->len);
+            TextLine line = take_line((TextLine *)letters->data, i, letters->len);
+            line.threshold = THRESHOLDS[t];
             if (line.shapes >= 3 && line.right - line.left >= 1.5 * height_of(&line))
                 g_array_append_val(lines, line);
         }
@@ -207,29 +210,66 @@ double ss_lines_overlap(const TextLine *a, const TextLine *b) {
     return (double)width * height / MIN((a->right - a->left) * height_of(a), (b->right - b->left) * height_of(b));
 }
 
-/* What is nearer to the ground than a quarter of the way to the ink becomes white, and with it most of a busy ground.
- */
-static uint8_t drawn_value(const TextLine *line, int value) {
-    const double brightness = line->dark ? UINT8_MAX - value : value;
-    const double paper = (line->ink - brightness) / (0.75 * (line->ink - line->ground));
-    return (uint8_t)lround(UINT8_MAX * CLAMP(paper, 0, 1));
+/* A new picture of the line with a margin, in which the ink is light. */
+static bool cut_out(const Bitmap *gray, const TextLine *line, Bitmap *cut, shotseg_error *error) {
+    const int margin = (int)ceil(MARGIN * height_of(line));
+    if (!ss_bitmap_new(cut, line->right - line->left + 4 * margin, height_of(line) + 2 * margin, 1, error))
+        return false;
+    const int left = line->left - 2 * margin, top = line->top - margin;
+    for (int y = MAX(top, 0); y < MIN(top + cut->height, gray->height); y++)
+        for (int x = MAX(left, 0); x < MIN(left + cut->width, gray->width); x++) {
+            const uint8_t value = gray->pixels[(size_t)y * gray->width + x];
+            cut->pixels[(size_t)(y - top) * cut->width + x - left] = line->dark ? UINT8_MAX - value : value;
+        }
+    return true;
+}
+
+/* Draws a run and the pixels around it, which hold its soft edge. */
+static void draw_run(const Bitmap *cut, const TextLine *line, const PixelRun *run, int y, Bitmap *page) {
+    const int reach = 1 + height_of(line) / 30;
+    for (int row = MAX(y - reach, 0); row <= MIN(y + reach, cut->height - 1); row++)
+        for (int x = MAX(run->start - reach, 0); x < MIN(run->end + reach, cut->width); x++) {
+            const size_t at = (size_t)row * cut->width + x;
+            const double paper = (line->ink - cut->pixels[at]) / (INK_RANGE * (line->ink - line->ground));
+            page->pixels[at] = (uint8_t)lround(UINT8_MAX * CLAMP(paper, 0, 1));
+        }
+}
+
+/* Whether one other shape lies on both sides of a run. The ground inside an outlined O does. */
+static bool is_enclosed(PixelRun *runs, guint index, guint count) {
+    if (index == 0 || index + 1 == count || runs[index - 1].top != runs[index + 1].top)
+        return false;
+    return root_of(runs, index - 1) == root_of(runs, index + 1) && root_of(runs, index - 1) != root_of(runs, index);
+}
+
+/* Shapes that reach the edge of the cut are the ground or another line, and so are those far from the ink. */
+static void draw_shapes(const Bitmap *cut, const TextLine *line, Bitmap *page) {
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(PixelRun));
+    find_runs(found, cut, line->threshold);
+    PixelRun *runs = (PixelRun *)found->data;
+    memset(page->pixels, UINT8_MAX, (size_t)page->width * page->height);
+    for (guint i = 0; i < found->len; i++) {
+        const PixelRun *shape = &runs[root_of(runs, i)];
+        const bool inside =
+            shape->left > 0 && shape->top > 0 && shape->right < cut->width && shape->bottom < cut->height;
+        const bool inked = (double)shape->ink / shape->runs > line->ink - 2 * INK_TOLERANCE;
+        if (inside && inked && !is_enclosed(runs, i, found->len))
+            draw_run(cut, line, &runs[i], runs[i].top, page);
+    }
 }
 
 bool ss_redraw_line(const Bitmap *gray, const TextLine *line, Bitmap *drawn, shotseg_error *error) {
     const double scale = (double)DRAWN_HEIGHT / height_of(line);
-    const int margin = (int)ceil(MARGIN * height_of(line)), border = (int)ceil(DRAWN_BORDER / scale);
-    const int left = MAX(line->left - margin, 0), right = MIN(line->right + margin, gray->width);
-    const int top = MAX(line->top - margin * 2 / 3, 0), bottom = MIN(line->bottom + margin * 2 / 3, gray->height);
-    Bitmap cut;
-    if (!ss_bitmap_new(&cut, right - left + 2 * border, bottom - top + 2 * border, 1, error))
-        return false;
-    memset(cut.pixels, UINT8_MAX, (size_t)cut.width * cut.height);
-    for (int y = top; y < bottom; y++)
-        for (int x = left; x < right; x++)
-            cut.pixels[(size_t)(y - top + border) * cut.width + x - left + border] =
-                drawn_value(line, gray->pixels[(size_t)y * gray->width + x]);
-    const bool resized =
-        ss_bitmap_resize(&cut, (int)lround(cut.width * scale), (int)lround(cut.height * scale), drawn, error);
+    Bitmap cut = {0}, page = {0};
+    bool redrawn = false;
+    if (!cut_out(gray, line, &cut, error))
+        goto done;
+    if (!ss_bitmap_new(&page, cut.width, cut.height, 1, error))
+        goto done;
+    draw_shapes(&cut, line, &page);
+    redrawn = ss_bitmap_resize(&page, (int)lround(page.width * scale), (int)lround(page.height * scale), drawn, error);
+done:
     ss_bitmap_free(&cut);
-    return resized;
+    ss_bitmap_free(&page);
+    return redrawn;
 }

@@ -16,6 +16,7 @@ typedef struct {
     int area;                     /* of their ink, in pixels */
     bool dark;                    /* on a lighter ground */
     double ink, ground;           /* brightness; of the negative if the line is dark */
+    int threshold;                /* likewise, that sets its shapes apart */
 } TextLine;
 
 /* An array of TextLine, the likeliest first. One line of text is usually there several times. */
