@@ -235,25 +235,28 @@ static void draw_run(const Bitmap *cut, const TextLine *line, const PixelRun *ru
         }
 }
 
-/* Whether one other shape lies on both sides of a run. The ground inside an outlined O does. */
-static bool is_enclosed(PixelRun *runs, guint index, guint count) {
+static bool reaches_edge(const PixelRun *shape, const Bitmap *cut) {
+    return shape->left == 0 || shape->top == 0 || shape->right == cut->width || shape->bottom == cut->height;
+}
+
+/* Whether one letter lies on both sides of a run, as it does of the ground inside an outlined O. */
+static bool is_enclosed(PixelRun *runs, guint index, guint count, const Bitmap *cut) {
     if (index == 0 || index + 1 == count || runs[index - 1].top != runs[index + 1].top)
         return false;
-    return root_of(runs, index - 1) == root_of(runs, index + 1) && root_of(runs, index - 1) != root_of(runs, index);
+    const guint around = root_of(runs, index - 1);
+    return around == root_of(runs, index + 1) && around != root_of(runs, index) && !reaches_edge(&runs[around], cut);
 }
 
 /* Shapes that reach the edge of the cut are the ground or another line, and so are those far from the ink. */
 static void draw_shapes(const Bitmap *cut, const TextLine *line, Bitmap *page) {
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(PixelRun));
-    find_runs(found, cut, line->threshold);
+    find_runs(found, cut, MAX(line->threshold, (int)(line->ink + line->ground) / 2));
     PixelRun *runs = (PixelRun *)found->data;
     memset(page->pixels, UINT8_MAX, (size_t)page->width * page->height);
     for (guint i = 0; i < found->len; i++) {
         const PixelRun *shape = &runs[root_of(runs, i)];
-        const bool inside =
-            shape->left > 0 && shape->top > 0 && shape->right < cut->width && shape->bottom < cut->height;
         const bool inked = (double)shape->ink / shape->runs > line->ink - 2 * INK_TOLERANCE;
-        if (inside && inked && !is_enclosed(runs, i, found->len))
+        if (inked && !reaches_edge(shape, cut) && !is_enclosed(runs, i, found->len, cut))
             draw_run(cut, line, &runs[i], runs[i].top, page);
     }
 }
