@@ -19,8 +19,8 @@ static bool open_decoder(Reader *reader, shotseg_error *error) {
     return ss_decoder_open(&reader->decoder, &reader->input, settings, error);
 }
 
-static bool open_place(Reader *reader, const shotseg_video *place, const shotseg_options *options,
-                       shotseg_error *error) {
+bool ss_reader_open_place(Reader *reader, const shotseg_video *place, const shotseg_options *options,
+                          shotseg_error *error) {
     *reader = (Reader){.options = options ? *options : (shotseg_options)SHOTSEG_OPTIONS_INIT};
     if (!ss_input_open_place(&reader->input, place, options, error))
         return false;
@@ -34,13 +34,13 @@ static bool open_place(Reader *reader, const shotseg_video *place, const shotseg
 }
 
 bool ss_reader_open(Reader *reader, const char *path, const shotseg_options *options, shotseg_error *error) {
-    return open_place(reader, &(shotseg_video){.path = path}, options, error);
+    return ss_reader_open_place(reader, &(shotseg_video){.path = path}, options, error);
 }
 
 /* Another file under the same name would give its pictures at this one's cuts. */
 static bool open_again(Reader *reader, const shotseg_video *video, const shotseg_options *options,
                        shotseg_error *error) {
-    if (!open_place(reader, video, options, error))
+    if (!ss_reader_open_place(reader, video, options, error))
         return false;
     const char *found = reader->input.video.fingerprint;
     if (!video->fingerprint || (found && strcmp(found, video->fingerprint) == 0))

@@ -27,6 +27,9 @@ typedef struct {
 
 /* Reads `stream`, `sequence`, `frame_rate` and `threads` from the options, which may be NULL. */
 bool ss_reader_open(Reader *reader, const char *path, const shotseg_options *options, shotseg_error *error);
+/* The same for what the path, parts and source of a description name. */
+bool ss_reader_open_place(Reader *reader, const shotseg_video *place, const shotseg_options *options,
+                          shotseg_error *error);
 
 /* Opens the file that a result describes, as it was read for that result. Only then is seeking quick. */
 bool ss_reader_open_video(Reader *reader, const shotseg_video *video, int threads, shotseg_error *error);

@@ -4,12 +4,18 @@
 
 enum { NEW_GRADUAL_REACH = 5 }; /* frames either side of a cut that is given another type */
 
-/* A title or a note, and the frames of the shot that it was typed for. After edits it belongs to whichever shot holds
- * the middle of those frames. */
+/* The text of a star, and of a chosen still. As with a title, an empty text takes the remark back. */
+static const char PRESENT[] = "yes";
+
+static const shotseg_scene PERSONS_SCENE = {.confidence = 1};
+
+/* Something said of a shot or a scene, and the frames that this then had. After edits it belongs to whichever shot or
+ * scene holds its anchor. */
 typedef struct {
     int64_t start, end;
     RemarkKind kind;
     const char *text;
+    int64_t anchor;       /* a still's frame; otherwise the middle of the shot, or of the scene's first shot */
     unsigned replaced_by; /* the number, from 1, of a later remark; or 0 */
 } Remark;
 
@@ -23,18 +29,30 @@ typedef struct {
     Remark remark;      /* its text is NULL unless the edit sets a remark */
 } ReviewStep;
 
-static int64_t anchor(const Remark *remark) {
-    return (remark->start + remark->end) / 2;
+static void take_remark(Review *review, const shotseg_shot *shot, RemarkKind kind, const char *text, int64_t anchor) {
+    const Remark remark = {shot->start.frame, shot->end.frame, kind, text, anchor};
+    if (text)
+        g_array_append_val(review->remarks, remark);
 }
 
-static void take_remarks(Review *review, size_t index) {
-    const shotseg_shot *shot = &review->original->shots.items[index];
-    for (RemarkKind kind = 0; kind < REMARK_KINDS; kind++) {
-        const Remark remark = {shot->start.frame, shot->end.frame, kind,
-                               kind == REMARK_TITLE ? shot->title : shot->note};
-        if (remark.text)
-            g_array_append_val(review->remarks, remark);
-    }
+static int64_t middle_of(const shotseg_shot *shot) {
+    return (shot->start.frame + shot->end.frame) / 2;
+}
+
+static void take_remarks(Review *review, const shotseg_shot *shot) {
+    take_remark(review, shot, REMARK_TITLE, shot->title, middle_of(shot));
+    take_remark(review, shot, REMARK_NOTE, shot->note, middle_of(shot));
+    if (shot->starred)
+        take_remark(review, shot, REMARK_STAR, PRESENT, middle_of(shot));
+    if (shot->still)
+        take_remark(review, shot, REMARK_STILL, PRESENT, shot->still->frame);
+}
+
+static void take_scene(Review *review, const shotseg_scene *scene) {
+    const shotseg_shot *first = &review->original->shots.items[scene->first_shot];
+    take_remark(review, first, REMARK_SCENE_TITLE, scene->title, middle_of(first));
+    if (scene->first_shot)
+        g_array_index(review->marks, Mark, scene->first_shot - 1).scene = scene;
 }
 
 Review ss_review(const shotseg_result *original, const FrameLog *log) {
@@ -59,7 +77,9 @@ Review ss_review(const shotseg_result *original, const FrameLog *log) {
             g_array_append_val(review.dismissed, mark);
     }
     for (size_t i = 0; i < original->shots.count; i++)
-        take_remarks(&review, i);
+        take_remarks(&review, &original->shots.items[i]);
+    for (size_t i = 0; i < original->scenes.count; i++)
+        take_scene(&review, &original->scenes.items[i]);
     return review;
 }
 
@@ -104,8 +124,8 @@ int64_t ss_review_shot_start(const Review *review, int shot) {
 }
 
 static bool is_within(const Remark *remark, const Remark *place) {
-    return !remark->replaced_by && remark->kind == place->kind && place->start <= anchor(remark) &&
-           anchor(remark) < place->end;
+    return !remark->replaced_by && remark->kind == place->kind && place->start <= remark->anchor &&
+           remark->anchor < place->end;
 }
 
 static void add_remark(Review *review, const Remark *remark) {
@@ -184,6 +204,7 @@ static bool replace(Review *review, Mark mark) {
     const Mark *old = ss_review_mark(review, review->chosen);
     mark.confidence = 1;
     mark.extra = old->extra;
+    mark.scene = old->scene;
     const bool length_suits_type = mark.type == SHOTSEG_CUT ? mark.start == mark.end : mark.start < mark.end;
     if (!length_suits_type || !fits(review, &mark, review->chosen - 1, review->chosen + 1))
         return false;
@@ -255,8 +276,17 @@ bool ss_review_set_type(Review *review, shotseg_transition_type type) {
     return false;
 }
 
+/* A remark of this kind on a shot as it is now, without its text. */
+static Remark place_of(const Review *review, int shot, RemarkKind kind) {
+    const int first = kind == REMARK_SCENE_TITLE ? ss_review_scene_start(review, shot) : shot;
+    const int end = kind == REMARK_SCENE_TITLE ? ss_review_scene_end(review, shot) : shot + 1;
+    const int64_t start = ss_review_shot_start(review, first);
+    return (Remark){start, ss_review_shot_start(review, end), kind,
+                    .anchor = (start + ss_review_shot_start(review, first + 1)) / 2};
+}
+
 char *ss_review_remark(const Review *review, int shot, RemarkKind kind) {
-    const Remark place = {ss_review_shot_start(review, shot), ss_review_shot_start(review, shot + 1), kind};
+    const Remark place = place_of(review, shot, kind);
     GString *text = g_string_new("");
     for (unsigned i = 0; i < review->remarks->len; i++) {
         const Remark *remark = &g_array_index(review->remarks, Remark, i);
@@ -267,8 +297,54 @@ char *ss_review_remark(const Review *review, int shot, RemarkKind kind) {
 }
 
 void ss_review_set_remark(Review *review, int shot, RemarkKind kind, const char *text) {
-    record(review, (ReviewStep){.remark = {ss_review_shot_start(review, shot), ss_review_shot_start(review, shot + 1),
-                                           kind, g_string_chunk_insert(review->texts, text)}});
+    Remark remark = place_of(review, shot, kind);
+    remark.text = g_string_chunk_insert(review->texts, text);
+    record(review, (ReviewStep){.remark = remark});
+}
+
+/* NULL if the shot has none of that kind. */
+static const Remark *first_remark(const Review *review, int shot, RemarkKind kind) {
+    const Remark place = place_of(review, shot, kind);
+    for (unsigned i = 0; i < review->remarks->len; i++) {
+        const Remark *remark = &g_array_index(review->remarks, Remark, i);
+        if (is_within(remark, &place) && *remark->text)
+            return remark;
+    }
+    return NULL;
+}
+
+bool ss_review_starred(const Review *review, int shot) {
+    return first_remark(review, shot, REMARK_STAR);
+}
+
+void ss_review_set_starred(Review *review, int shot, bool starred) {
+    ss_review_set_remark(review, shot, REMARK_STAR, starred ? PRESENT : "");
+}
+
+int64_t ss_review_still(const Review *review, int shot) {
+    const Remark *still = first_remark(review, shot, REMARK_STILL);
+    return still ? still->anchor : -1;
+}
+
+void ss_review_set_still(Review *review, int shot, int64_t frame) {
+    Remark remark = place_of(review, shot, REMARK_STILL);
+    remark.text = "";
+    if (frame >= remark.start && frame < remark.end) {
+        remark.text = PRESENT;
+        remark.anchor = frame;
+    }
+    record(review, (ReviewStep){.remark = remark});
+}
+
+bool ss_review_set_starts_scene(Review *review, int shot, bool starts) {
+    const Mark *old = ss_review_mark(review, shot - 1);
+    if (!old)
+        return false;
+    Mark mark = *old;
+    mark.scene = starts ? &PERSONS_SCENE : NULL;
+    record(review,
+           (ReviewStep){.index = shot - 1, .has_old = true, .has_new = true, .old_mark = *old, .new_mark = mark});
+    return true;
 }
 
 int64_t ss_review_undo(Review *review) {
@@ -284,4 +360,40 @@ int64_t ss_review_redo(Review *review) {
     const ReviewStep *step = &g_array_index(review->changes, ReviewStep, review->applied);
     review->applied++;
     return apply(review, step);
+}
+
+/* Makes an edit that was made to another result, if it fits this one. Its marks are found by their boundaries. */
+static void repeat(Review *review, ReviewStep step) {
+    const int after = ss_review_after(review, step.has_old ? step.old_mark.boundary : step.new_mark.boundary);
+    if (step.has_old) {
+        const Mark *found = ss_review_mark(review, after - 1);
+        if (!found || found->boundary != step.old_mark.boundary)
+            return;
+        if (step.new_mark.scene == step.old_mark.scene)
+            step.new_mark.scene = found->scene;
+        step.new_mark.extra = found->extra;
+        step.old_mark = *found;
+    }
+    step.index = step.has_old ? after - 1 : after;
+    if (step.has_new && !fits(review, &step.new_mark, step.index - 1, after))
+        return;
+    record(review, step);
+}
+
+void ss_review_rebase(Review *review, const shotseg_result *original, const FrameLog *log) {
+    const Mark *chosen = ss_review_mark(review, review->chosen);
+    Review rebased = ss_review(original, log);
+    g_string_chunk_free(rebased.texts);
+    rebased.texts = g_steal_pointer(&review->texts);
+    unsigned in_force = 0;
+    for (unsigned i = 0; i < review->changes->len; i++) {
+        repeat(&rebased, g_array_index(review->changes, ReviewStep, i));
+        if (i < review->applied)
+            in_force = rebased.applied;
+    }
+    while (rebased.applied > in_force)
+        ss_review_undo(&rebased);
+    rebased.chosen = ss_review_nearest(&rebased, chosen ? chosen->boundary : 0);
+    ss_review_free(review);
+    *review = rebased;
 }

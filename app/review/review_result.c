@@ -1,5 +1,6 @@
 /* Builds a new result from the original and a review's corrections. */
 #include "app/review/review.h"
+#include "result/scenes.h"
 #include "result/shots.h"
 
 /* A shot keeps an original shot's descriptions if the two have this share of the longer one's frames in common. */
@@ -69,6 +70,17 @@ static bool take_remark(const Review *review, int index, RemarkKind kind, shotse
     return ss_result_set_text(result, field, *text ? text : NULL);
 }
 
+static bool take_still(const Review *review, int index, shotseg_result *result, shotseg_shot *shot) {
+    const shotseg_chosen_still still = {ss_review_still(review, index)};
+    if (shot->still && shot->still->frame == still.frame)
+        return true;
+    shot->still = NULL;
+    if (still.frame < 0)
+        return true;
+    shot->still = ss_arena_copy(result->arena, &still, sizeof still);
+    return shot->still;
+}
+
 /* `old_shots` follows along the original. */
 static bool add_shot(const Review *review, shotseg_result *result, int index, OldShots *old_shots) {
     const int64_t start = ss_review_shot_start(review, index), end = ss_review_shot_start(review, index + 1);
@@ -93,11 +105,28 @@ static bool add_shot(const Review *review, shotseg_result *result, int index, Ol
         return false;
     if (!take_remark(review, index, REMARK_NOTE, result, &shot.note))
         return false;
+    if (!take_still(review, index, result, &shot))
+        return false;
+    shot.starred = ss_review_starred(review, index);
     return ss_result_add_shot(result, shot);
 }
 
+static bool add_scenes(const Review *review, shotseg_result *result) {
+    const shotseg_scene *first = shotseg_result_scene(review->original, 0);
+    for (int shot = 0; shot < ss_review_shot_count(review); shot = ss_review_scene_end(review, shot)) {
+        const shotseg_scene *old = shot ? ss_review_mark(review, shot - 1)->scene : first;
+        shotseg_scene scene = old ? *old : (shotseg_scene){.confidence = 1};
+        scene.start = result->shots.items[shot].start;
+        if (!take_remark(review, shot, REMARK_SCENE_TITLE, result, &scene.title))
+            return false;
+        if (!SS_APPEND(result->scenes, scene))
+            return false;
+    }
+    return ss_fit_scenes(result);
+}
+
 static bool fill(const Review *review, shotseg_result *result) {
-    result->shots.count = result->transitions.count = result->dismissed.count = 0;
+    result->shots.count = result->transitions.count = result->dismissed.count = result->scenes.count = 0;
     result->edited = true;
     OldShots old_shots = {review->original->shots.items};
     for (int i = 0; i <= (int)review->marks->len; i++)
@@ -115,7 +144,9 @@ static bool fill(const Review *review, shotseg_result *result) {
         if (!SS_APPEND(result->dismissed, span))
             return false;
     }
-    return true;
+    if (!ss_review_has_scenes(review))
+        return true;
+    return add_scenes(review, result);
 }
 
 shotseg_result *ss_review_result(const Review *review) {

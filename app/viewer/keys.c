@@ -7,7 +7,7 @@ enum { LONG_STEP = 10, TOP_SPEED = 32 };
 static KeyHelp MAIN_KEYS[] = {{"Space", "play"},
                               {"J K L", "back, stop, forward"},
                               {"← →", "step (Shift: 10)"},
-                              {"↑ ↓", "transitions"},
+                              {"↑ ↓", "transitions (Shift: scenes)"},
                               {"G", "go to"},
                               {"U", "review queue"},
                               {"Home End", "ends"},
@@ -23,6 +23,12 @@ static KeyHelp MAIN_KEYS[] = {{"Space", "play"},
                               {"Enter", "confirm"},
                               {"N", "title"},
                               {"C", "note"},
+                              {"F", "star"},
+                              {"P", "still"},
+                              {"B", "divide, join scenes"},
+                              {"Shift+N", "scene's title"},
+                              {"/", "search"},
+                              {"X", "export (Shift: starred)"},
                               {"Z Y", "undo, redo"},
                               {"E R H", "edges, table, histogram"},
                               {"S", "save"},
@@ -32,7 +38,14 @@ static KeyHelp MAIN_KEYS[] = {{"Space", "play"},
 static KeyHelp QUEUE_KEYS[] = {
     {"Enter", "a transition is there"}, {"Delete", "none is there"}, {"U ↓", "next"}, {"↑", "previous"}, {"Z", "undo"},
     {"Space ← →", "look closer"},       {"Esc", "leave the queue"},  {NULL}};
-static KeyHelp PROMPT_KEYS[] = {{"Enter", "done"}, {"Esc", "cancel"}, {"Ctrl+V", "paste"}, {NULL}};
+static KeyHelp PROMPT_KEYS[] = {{"Enter", "done"},
+                                {"Esc", "cancel"},
+                                {"← → Home End", "move (Ctrl: a word)"},
+                                {"Ctrl+U", "erase to the start"},
+                                {"Ctrl+V", "paste"},
+                                {NULL}};
+static KeyHelp SEARCH_KEYS[] = {{"↑ ↓", "previous, next hit"}, {"Space", "play"},         {"F", "star"},
+                                {"/", "change the search"},    {"Esc", "list all shots"}, {NULL}};
 
 static KeyHelp DISCARD_KEYS[] = {{"Enter", "discard the changes and close"}, {"Esc", "keep them"}, {NULL}};
 
@@ -41,7 +54,9 @@ const KeyHelp *key_legend(const Viewer *viewer) {
         return DISCARD_KEYS;
     if (viewer->prompt)
         return PROMPT_KEYS;
-    return viewer->in_queue ? QUEUE_KEYS : MAIN_KEYS;
+    if (viewer->in_queue)
+        return QUEUE_KEYS;
+    return viewer->hits ? SEARCH_KEYS : MAIN_KEYS;
 }
 
 static void go_to_mark(Viewer *viewer, int index, const char *otherwise) {
@@ -53,6 +68,19 @@ static void go_to_mark(Viewer *viewer, int index, const char *otherwise) {
     }
     viewer_go(viewer, mark->boundary);
     viewer->review.chosen = index;
+}
+
+static void go_to_scene(Viewer *viewer, bool later) {
+    const Review *review = &viewer->review;
+    if (later) {
+        go_to_mark(viewer, ss_review_scene_end(review, viewer_shot(viewer)) - 1, "There is no later scene");
+        return;
+    }
+    const int first = ss_review_scene_start(review, ss_review_after(review, viewer->frame - 1));
+    if (first)
+        go_to_mark(viewer, first - 1, "");
+    else
+        viewer_go(viewer, review->span.start.frame);
 }
 
 static void step_to(Viewer *viewer, int64_t frame) {
@@ -88,6 +116,10 @@ static bool navigate(Viewer *viewer, int key, bool shift) {
         step_to(viewer, viewer->frame + (key == SDLK_LEFT ? -1 : 1) * (shift ? LONG_STEP : 1));
     else if (key == SDLK_HOME || key == SDLK_END)
         step_to(viewer, key == SDLK_HOME ? 0 : review->span.end.frame);
+    else if ((key == SDLK_DOWN || key == SDLK_UP) && shift)
+        go_to_scene(viewer, key == SDLK_DOWN);
+    else if ((key == SDLK_DOWN || key == SDLK_UP) && viewer->hits)
+        logging_go_to_hit(viewer, key == SDLK_DOWN ? 1 : -1);
     else if (key == SDLK_DOWN)
         go_to_mark(viewer, ss_review_after(review, viewer->frame), "There is no later transition");
     else if (key == SDLK_UP)
@@ -163,15 +195,6 @@ static void undo_or_redo(Viewer *viewer, bool redo) {
             queue_show(viewer, place);
 }
 
-static void press_in_prompt(Viewer *viewer, int key) {
-    if (key == SDLK_RETURN)
-        prompt_accept(viewer);
-    else if (key == SDLK_BACKSPACE)
-        prompt_erase(viewer);
-    else if (key == SDLK_ESCAPE)
-        viewer->prompt = PROMPT_NONE;
-}
-
 static bool press_in_queue(Viewer *viewer, int key) {
     if (key == SDLK_RETURN || key == SDLK_DELETE || key == SDLK_BACKSPACE)
         queue_settle(viewer, key == SDLK_RETURN);
@@ -181,6 +204,29 @@ static bool press_in_queue(Viewer *viewer, int key) {
         viewer->in_queue = false;
     else if (viewer->doubt.missed && key > 0 && key <= SDLK_z && strchr(",.miot", key))
         viewer_say(viewer, false, "This is no transition yet: Enter makes it one");
+    else
+        return false;
+    return true;
+}
+
+/* On many keyboards the slash has no key of its own, so Ctrl+F searches too. */
+static bool log_shot(Viewer *viewer, int key, bool shift, bool control) {
+    if (key == SDLK_SLASH || key == SDLK_KP_DIVIDE || (key == SDLK_f && control))
+        prompt_open(viewer, PROMPT_SEARCH);
+    else if (key == SDLK_ESCAPE && viewer->hits)
+        logging_search(viewer, NULL);
+    else if (key == SDLK_n)
+        prompt_open(viewer, shift ? PROMPT_SCENE_TITLE : PROMPT_TITLE);
+    else if (key == SDLK_c)
+        prompt_open(viewer, PROMPT_NOTE);
+    else if (key == SDLK_f)
+        logging_toggle_star(viewer, viewer_shot(viewer));
+    else if (key == SDLK_p)
+        logging_toggle_still(viewer);
+    else if (key == SDLK_b)
+        logging_toggle_scene(viewer);
+    else if (key == SDLK_x)
+        prompt_open(viewer, shift ? PROMPT_EXPORT_STARRED : PROMPT_EXPORT);
     else
         return false;
     return true;
@@ -199,10 +245,6 @@ static bool run_command(Viewer *viewer, int key, bool shift) {
         next_audio_track(viewer);
     else if (key == SDLK_g)
         prompt_open(viewer, PROMPT_PLACE);
-    else if (key == SDLK_n)
-        prompt_open(viewer, PROMPT_TITLE);
-    else if (key == SDLK_c)
-        prompt_open(viewer, PROMPT_NOTE);
     else if (key == SDLK_z || key == SDLK_y)
         undo_or_redo(viewer, key == SDLK_y || shift);
     else if (key == SDLK_a)
@@ -212,7 +254,7 @@ static bool run_command(Viewer *viewer, int key, bool shift) {
     return true;
 }
 
-void viewer_press(Viewer *viewer, int key, bool shift) {
+void viewer_press(Viewer *viewer, int key, bool shift, bool control) {
     if (key == SDLK_KP_ENTER)
         key = SDLK_RETURN;
     viewer->message[0] = '\0';
@@ -223,13 +265,15 @@ void viewer_press(Viewer *viewer, int key, bool shift) {
         return;
     }
     if (viewer->prompt) {
-        press_in_prompt(viewer, key);
+        prompt_press(viewer, key, control);
         return;
     }
     if (viewer->in_queue) {
         if (press_in_queue(viewer, key))
             return;
     }
+    if (log_shot(viewer, key, shift, control))
+        return;
     if (run_command(viewer, key, shift))
         return;
     if (navigate(viewer, key, shift))

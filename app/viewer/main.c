@@ -3,6 +3,7 @@
 #include "app/source.h"
 #include "app/status.h"
 #include "app/viewer/viewer.h"
+#include "base/error.h"
 #include "base/output/file.h"
 #include "base/text.h"
 #include "base/walk.h"
@@ -12,6 +13,7 @@
 #include "job/run.h"
 #include "result/corrections.h"
 #include "result/load.h"
+#include "result/shots.h"
 
 typedef struct {
     Source source;
@@ -29,13 +31,13 @@ static const Option OPTIONS[] = {
     {{0}}};
 static const Command COMMAND = {
     "VIDEO\nRESULT",
-    "Opens a window in which to check and correct the transitions. The window lists its keys. Every change is saved at "
-    "once, and the next run continues from the saved corrections.\v"
+    "Opens a window in which to check and correct the transitions, and to log the shots. The window lists its keys. "
+    "Every change is saved at once, and the next run continues from the saved corrections.\v"
     "Examples:\n"
     "  shotseg view film.mp4\n"
     "  shotseg view film.json\n"
     "  shotseg view film.mp4 --shots film-Scenes.csv -o checked.json",
-    FOR_DETECTING, OPTIONS};
+    FOR_DETECTING | FOR_DESCRIBING, OPTIONS};
 
 static char *json_beside(const char *path) {
     g_autofree char *plain = g_canonicalize_filename(path, NULL);
@@ -93,7 +95,9 @@ static bool save_on_closing(Viewer *viewer) {
 }
 
 /* The curves are measured in the background, as the result was detected. */
-static bool open_viewer(Viewer *viewer, Source *source, GStringChunk *texts, shotseg_error *error) {
+static bool open_saved(Viewer *viewer, Source *source, GStringChunk *texts, shotseg_error *error) {
+    if (!app_source_read(source, true, error))
+        return false;
     shotseg_result *result = source->result;
     const Progress watch = app_watch("frames");
     if (!ss_log_covers(&result->log, result) && !ss_log_result_times(&result->log, result, &watch, error))
@@ -102,14 +106,46 @@ static bool open_viewer(Viewer *viewer, Source *source, GStringChunk *texts, sho
     Settings measuring;
     if (!ss_measuring_settings(source->context, result, true, &measuring, texts, error))
         return false;
+    viewer->result = result;
     viewer->profile = measuring.detect.profile;
-    if (!viewer_open(viewer, &result->log, source->context->settings.detect.threads, error))
+    if (!viewer_open(viewer, error))
         return false;
     curves_start(&viewer->curves, &result->log, result, &measuring.detect);
     return true;
 }
 
-static bool read_result(Request *request, shotseg_error *error) {
+static bool keep_going(void) {
+    return !app_stop_signal();
+}
+
+static bool open_detecting(Viewer *viewer, Source *source, GrowingResult *growing, shotseg_error *error) {
+    const shotseg_source video = {sizeof video, source->video, source->parts};
+    viewer->profile = source->context->settings.detect.profile;
+    if (!ss_growing_start(growing, source->context, &video, keep_going, error))
+        return false;
+    viewer->result = ss_growing_result(growing);
+    viewer->growing = growing->ended ? NULL : growing;
+    viewer->curves.reached = ss_result_span(viewer->result).end.frame;
+    viewer->curves.done = true;
+    return viewer_open(viewer, error);
+}
+
+/* Changes can be saved only with the rest of the video's shots. */
+static void finish_detecting(Viewer *viewer) {
+    if (!viewer->growing || !viewer->unsaved)
+        return;
+    if (!app_stop_signal())
+        app_say("finishing the detection, to save your changes; Ctrl-C saves only what has been found so far");
+    while (viewer->growing) {
+        const GrowingResult *growing = viewer->growing;
+        app_show_progress(NULL, &(shotseg_progress){growing->frames_read, growing->expected_frames});
+        g_usleep(G_USEC_PER_SEC / 10);
+        viewer_follow_detection(viewer);
+    }
+    app_progress_clear();
+}
+
+static bool prepare(Request *request, shotseg_error *error) {
     Source *source = &request->source;
     if (!choose_files(request, error))
         return false;
@@ -119,27 +155,52 @@ static bool read_result(Request *request, shotseg_error *error) {
         return false;
     if (!app_source_plan(source, NULL, 0, error))
         return false;
-    if (!shotseg_set(source->context, "scores", "true", error))
-        return false;
     if (source->shots == request->save_path) /* the options were those of the detection that it resumes */
         source->given.needs_detection = NULL;
-    return app_source_read(source, true, error);
+    return shotseg_set(source->context, "scores", "true", error);
+}
+
+/* The command's status and its last words are those of the detection, unless the user closed the window before it
+ * ended. */
+static bool take_detected(Source *source, GrowingResult *growing, shotseg_error *error) {
+    if (growing->ended && growing->error.status != SHOTSEG_OK) {
+        *error = growing->error;
+        return false;
+    }
+    source->result = ss_result_clone(ss_growing_result(growing));
+    if (!source->result)
+        return ss_out_of_memory(error);
+    for (size_t i = 0; i < source->result->warnings.count; i++)
+        app_say("%s: %s", source->video, source->result->warnings.items[i]);
+    return true;
 }
 
 /* `kept` says whether the corrections are where they belong. */
 static bool run(Request *request, bool *kept, shotseg_error *error) {
-    if (!read_result(request, error))
+    if (!prepare(request, error))
         return false;
     Source *source = &request->source;
-    g_autofree char *file = g_path_get_basename(source->result->video.path), *name = ss_printable(file);
     g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
-    Viewer viewer = {source->result, name, request->save_path};
-    bool ran = open_viewer(&viewer, source, texts, error);
-    if (ran)
-        ran = window_run(&viewer, error);
-    if (ran)
-        *kept = save_on_closing(&viewer);
+    g_autofree char *file = NULL, *name = NULL;
+    GrowingResult growing = {0};
+    Viewer viewer = {NULL, request->save_path, source->context, .threads = source->context->settings.detect.threads};
+    bool ran = false;
+    if (source->shots && !open_saved(&viewer, source, texts, error))
+        goto done;
+    if (!source->shots && !open_detecting(&viewer, source, &growing, error))
+        goto done;
+    file = g_path_get_basename(viewer.result->video.path);
+    viewer.name = name = ss_printable(file);
+    if (!window_run(&viewer, error))
+        goto done;
+    finish_detecting(&viewer);
+    *kept = save_on_closing(&viewer);
+    ran = true;
+    if (!source->shots)
+        ran = take_detected(source, &growing, error);
+done:
     viewer_close(&viewer);
+    ss_growing_free(&growing);
     return ran;
 }
 

@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { OVERVIEW_HEIGHT = 34, LIST_WIDTH = 250, LEGEND_WIDTH = 3000 };
+enum { OVERVIEW_HEIGHT = 34, LIST_WIDTH = 270, LEGEND_WIDTH = 4300 };
 
 static Layout lay_out(int width, int height) {
     const int inner = width - 2 * MARGIN, side = inner / 5, side_x = width - MARGIN - side;
@@ -22,21 +22,6 @@ static Layout lay_out(int width, int height) {
     return layout;
 }
 
-/* A text that is too long shows its end, where the typing is. */
-static void draw_prompt(cairo_t *canvas, const Viewer *viewer) {
-    static const char *const LABELS[] = {"", "Go to a timecode, time, frame or #shot:", "Title:", "Note:"};
-    enum { LETTER_WIDTH = 9 };
-    const ScreenArea box = viewer->layout.status;
-    ss_fill_box(canvas, HIGHLIGHT, box.x, box.y - 2, box.width, box.height + 2);
-    const double taken =
-        14 + ss_draw_text(canvas, (TextStyle){TEXT_SIZE, INK, true}, box.x + 6, box.y, "%s", LABELS[viewer->prompt]);
-    const long hidden = SS_MAX(g_utf8_strlen(viewer->typed->str, -1) - (long)(box.width - taken) / LETTER_WIDTH, 0);
-    g_autofree char *line = g_strdup(g_utf8_offset_to_pointer(viewer->typed->str, hidden));
-    const double width = ss_draw_text(canvas, (TextStyle){TEXT_SIZE, INK}, box.x + taken, box.y, "%s%s",
-                                      hidden ? "…" : "", g_strdelimit(line, "\r\n", ' '));
-    ss_fill_box(canvas, INK, box.x + taken + width + 1, box.y, 1, LINE - 4);
-}
-
 static void draw_status(cairo_t *canvas, const Viewer *viewer) {
     const ScreenArea box = viewer->layout.status;
     const int shot = ss_review_after(&viewer->review, viewer->frame);
@@ -45,6 +30,11 @@ static void draw_status(cairo_t *canvas, const Viewer *viewer) {
     taken += MARGIN + ss_draw_text(canvas, (TextStyle){TEXT_SIZE, PALE_INK}, box.x + taken, box.y,
                                    "%s   frame %" PRId64 "   shot %d",
                                    ss_clock_time(viewer_time(viewer, viewer->frame)).text, viewer->frame, shot + 1);
+    if (ss_review_has_scenes(&viewer->review))
+        taken += MARGIN + ss_draw_text(canvas, (TextStyle){TEXT_SIZE, PALE_INK}, box.x + taken, box.y, "scene %d",
+                                       ss_review_scene(&viewer->review, shot) + 1);
+    if (ss_review_still(&viewer->review, shot) == viewer->frame)
+        taken += MARGIN + ss_draw_text(canvas, (TextStyle){TEXT_SIZE, STAR_COLOUR}, box.x + taken, box.y, "its still");
     if (viewer->speed)
         taken += MARGIN + ss_draw_text(canvas, (TextStyle){TEXT_SIZE, INK}, box.x + taken, box.y, "%s %d×",
                                        viewer->speed > 0 ? "▶" : "◀", abs(viewer->speed));

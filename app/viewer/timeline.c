@@ -122,6 +122,15 @@ static void draw_marks(cairo_t *canvas, const Viewer *viewer, Axis axis) {
     }
 }
 
+/* A line through the box at the start of each scene. */
+static void draw_scenes(cairo_t *canvas, const Viewer *viewer, Axis axis) {
+    const Review *review = &viewer->review;
+    for (int shot = SS_MAX(ss_review_after(review, axis.first), 1); starts_within(viewer, axis, shot); shot++)
+        if (ss_review_starts_scene(review, shot))
+            ss_fill_box(canvas, SCENE_COLOUR, floor(x_of(axis, (double)ss_review_shot_start(review, shot))) - 1,
+                        axis.box.y, 2, axis.box.height);
+}
+
 /* Damage, segments and doubts, in a thin band. */
 static void draw_findings(cairo_t *canvas, const Viewer *viewer, Axis axis) {
     const shotseg_result *result = viewer->result;
@@ -214,7 +223,13 @@ static void draw_progress(cairo_t *canvas, const Viewer *viewer, ScreenArea box)
     const TextStyle style = {12, INK, .alignment = ALIGN_RIGHT, .max_width = box.width / 2.0};
     const Axis whole = overview_axis(viewer);
     const int x = box.x + box.width - 6, y = box.y + box.height - 18;
-    if (!viewer->curves.done)
+    const GrowingResult *growing = viewer->growing;
+    if (growing && growing->expected_frames > growing->frames_read)
+        ss_draw_text(canvas, style, x, y, "Detecting: %d%% of the video",
+                     (int)(100 * growing->frames_read / growing->expected_frames));
+    else if (growing)
+        ss_draw_text(canvas, style, x, y, "Detecting…");
+    else if (!viewer->curves.done)
         ss_draw_text(canvas, style, x, y, "Measuring curves and near misses: %d%%",
                      (int)(100 * SS_MAX(viewer->curves.reached - whole.first, 0) / whole.frames));
     else if (viewer->curves.error.status != SHOTSEG_OK && g_utf8_validate(viewer->curves.error.message, -1, NULL))
@@ -239,6 +254,7 @@ void draw_timeline(cairo_t *canvas, const Viewer *viewer) {
     begin_axis(canvas, whole);
     draw_pace(canvas, viewer, band(whole, FINDINGS, whole.box.height - FINDINGS));
     draw_findings(canvas, viewer, band(whole, 0, FINDINGS));
+    draw_scenes(canvas, viewer, band(whole, FINDINGS, whole.box.height - FINDINGS));
     if (near.frames < whole.frames)
         draw_stretch(canvas, whole, near.first, near.first + near.frames, INK, 0.3);
     end_axis(canvas, viewer, whole);
@@ -254,6 +270,7 @@ void draw_timeline(cairo_t *canvas, const Viewer *viewer) {
         draw_marks(canvas, viewer, band(shots, LANE, shots.box.height - LANE));
         draw_curves(canvas, viewer, band(shots, LANE, shots.box.height - LANE));
     }
+    draw_scenes(canvas, viewer, band(shots, 0, LANE));
     if (viewer_chosen(viewer) && !viewer->in_queue)
         draw_pointer(canvas, band(near, RULER, 0), viewer_chosen(viewer)->boundary);
     draw_progress(canvas, viewer, near.box);

@@ -1,47 +1,97 @@
 #include "app/viewer/viewer.h"
 
+#include "app/status.h"
 #include "base/clock.h"
 #include "base/error.h"
 #include "base/text.h"
 #include "export/lists/format.h"
 #include "result/corrections.h"
 
-static const double IDLE_SECONDS = 0.25, SAVE_DELAY_SECONDS = 1;
+static const double IDLE_SECONDS = 0.25, THUMBNAIL_SECONDS = 0.1, SAVE_DELAY_SECONDS = 1;
 enum { FIRST_VIEW_FRAMES = 1500 };
 
-bool viewer_open(Viewer *viewer, const FrameLog *log, int threads, shotseg_error *error) {
+static void close_video(Viewer *viewer) {
+    thumbnails_stop(&viewer->thumbnails);
+    speaker_close(&viewer->speaker);
+    frames_close(&viewer->frames);
+    frames_close(&viewer->side_frames);
+}
+
+static bool open_video(Viewer *viewer, shotseg_error *error) {
     const shotseg_video *video = &viewer->result->video;
-    viewer->review = ss_review(viewer->result, log);
-    viewer->typed = g_string_new("");
+    const FrameLog *log = &viewer->result->log;
+    if (!ss_edit_clock(&viewer->clock, video, NULL, error))
+        return false;
+    if (!frames_open(&viewer->frames, video, log, viewer->threads, error))
+        return false;
+    if (!frames_open(&viewer->side_frames, video, log, viewer->threads, error))
+        return false;
+    viewer->speaker = (Speaker){video, viewer->frames.reader.seekable, viewer->speaker.track};
+    return thumbnails_start(&viewer->thumbnails, video, error);
+}
+
+bool viewer_open(Viewer *viewer, shotseg_error *error) {
+    viewer->review = ss_review(viewer->result, &viewer->result->log);
+    viewer->typed = ss_text_field();
     discard_remember_file(viewer);
     viewer->frame = viewer->review.span.start.frame;
     viewer->view_count = FIRST_VIEW_FRAMES;
     timeline_scroll(viewer, 0);
-    if (!ss_edit_clock(&viewer->clock, video, NULL, error))
-        return false;
-    if (!frames_open(&viewer->frames, video, log, threads, error))
-        return false;
-    if (!frames_open(&viewer->side_frames, video, log, threads, error))
-        return false;
-    viewer->speaker = (Speaker){video, viewer->frames.reader.seekable};
-    return true;
+    return open_video(viewer, error);
+}
+
+/* The queue and the search follow from the review. */
+static void review_changed(Viewer *viewer) {
+    viewer->doubts_measured = -1;
+    queue_refresh(viewer);
+    g_autofree char *query = g_strdup(viewer->query);
+    logging_search(viewer, query);
+}
+
+static void show_result(Viewer *viewer, const shotseg_result *result) {
+    const bool shows_all = viewer->view_count >= viewer->review.span.end.frame - viewer->review.span.start.frame;
+    viewer->result = result;
+    ss_review_rebase(&viewer->review, result, &result->log);
+    viewer->frame = SS_MIN(viewer->frame, viewer->review.span.end.frame - 1);
+    viewer->curves.reached = viewer->review.span.end.frame;
+    if (shows_all)
+        viewer->view_count = SS_MAX(viewer->view_count, FIRST_VIEW_FRAMES);
+    timeline_scroll(viewer, 0);
+    review_changed(viewer);
+}
+
+void viewer_follow_detection(Viewer *viewer) {
+    GrowingResult *growing = viewer->growing;
+    if (!growing || !ss_growing_update(growing))
+        return;
+    show_result(viewer, ss_growing_result(growing));
+    if (!growing->ended)
+        return;
+    viewer->growing = NULL;
+    shotseg_error error;
+    close_video(viewer); /* only now are the video's length and steadiness known */
+    if (!open_video(viewer, &error)) {
+        app_say("%s", error.message);
+        viewer->closing = true;
+    } else if (viewer->result->warnings.count) {
+        viewer_say(viewer, true, "%s", viewer->result->warnings.items[0]);
+    }
 }
 
 void viewer_close(Viewer *viewer) {
     curves_stop(&viewer->curves);
-    speaker_close(&viewer->speaker);
+    close_video(viewer);
     ss_inspection_free(viewer->inspection);
     frame_view_free(&viewer->picture);
     frame_view_free(&viewer->before);
     frame_view_free(&viewer->after);
     for (int i = 0; i < STRIP_FRAMES; i++)
         frame_view_free(&viewer->strip[i]);
-    frames_close(&viewer->frames);
-    frames_close(&viewer->side_frames);
+    g_free(viewer->to_replace);
+    logging_search(viewer, NULL);
     g_clear_pointer(&viewer->doubts, g_array_unref);
     g_clear_pointer(&viewer->file_at_opening, g_bytes_unref);
-    if (viewer->typed)
-        g_string_free(viewer->typed, TRUE);
+    ss_text_field_free(&viewer->typed);
     ss_review_free(&viewer->review);
 }
 
@@ -104,8 +154,7 @@ bool viewer_edited(Viewer *viewer, bool done) {
     viewer->in_queue = false;
     viewer->unsaved = true;
     viewer->save_due = ss_now() + SAVE_DELAY_SECONDS;
-    viewer->doubts_measured = -1;
-    queue_refresh(viewer);
+    review_changed(viewer);
     return true;
 }
 
@@ -138,6 +187,12 @@ bool viewer_save(Viewer *viewer, const char *path, shotseg_error *error) {
 
 void viewer_save_now(Viewer *viewer) {
     shotseg_error error;
+    if (viewer->growing) { /* a saved part of the video would later be taken for the whole */
+        viewer_say(viewer, false, "This will be saved once the detection has finished");
+        viewer->unsaved = true;
+        viewer->save_due = ss_now();
+        return;
+    }
     viewer->save_due = 0;
     viewer->unsaved = !viewer_save(viewer, viewer->save_path, &error);
     viewer->saved |= !viewer->unsaved;
@@ -168,7 +223,8 @@ static void play_on(Viewer *viewer) {
 }
 
 void viewer_tick(Viewer *viewer) {
-    if (viewer->save_due > 0 && ss_now() >= viewer->save_due)
+    viewer_follow_detection(viewer);
+    if (!viewer->growing && viewer->save_due > 0 && ss_now() >= viewer->save_due)
         viewer_save_now(viewer);
     if (viewer->speed)
         play_on(viewer);
@@ -176,9 +232,9 @@ void viewer_tick(Viewer *viewer) {
         queue_refresh(viewer);
 }
 
-double viewer_idle_seconds(const Viewer *viewer) {
+double viewer_idle_seconds(Viewer *viewer) {
     if (!viewer->speed)
-        return IDLE_SECONDS;
+        return thumbnails_pending(&viewer->thumbnails) ? THUMBNAIL_SECONDS : IDLE_SECONDS;
     const double until_next = viewer_time(viewer, viewer->frame + (viewer->speed > 0)) - playing_time(viewer);
     return SS_CLAMP(until_next / viewer->speed, 0, IDLE_SECONDS);
 }

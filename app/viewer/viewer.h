@@ -3,9 +3,12 @@
 #pragma once
 
 #include "app/review/doubts.h"
+#include "app/review/growing_result.h"
+#include "app/review/text_field.h"
 #include "app/viewer/curves.h"
 #include "app/viewer/frames.h"
 #include "app/viewer/speaker.h"
+#include "app/viewer/thumbnails.h"
 #include "export/lists/timecode.h"
 #include "vision/edges/inspect.h"
 
@@ -18,20 +21,33 @@ typedef struct {
 } Layout;
 
 enum { BACKGROUND = 0x141518, PANEL = 0x202227, INK = 0xeceef1, PALE_INK = 0x9aa1ab, ALARM = 0xff6b6f };
-enum { HIGHLIGHT = 0x2c4a73, DOUBT_COLOUR = 0xffa94d };
+enum { HIGHLIGHT = 0x2c4a73, DOUBT_COLOUR = 0xffa94d, STAR_COLOUR = 0xffd43b, SCENE_COLOUR = 0x63e6be };
 enum { MARGIN = 12, LINE = 20, TEXT_SIZE = 13, STRIP_FRAMES = 6 };
 
-typedef enum { PROMPT_NONE, PROMPT_PLACE, PROMPT_TITLE, PROMPT_NOTE } Prompt;
+typedef enum {
+    PROMPT_NONE,
+    PROMPT_PLACE,
+    PROMPT_TITLE,
+    PROMPT_NOTE,
+    PROMPT_SCENE_TITLE,
+    PROMPT_SEARCH,
+    PROMPT_EXPORT,
+    PROMPT_EXPORT_STARRED
+} Prompt;
 
 typedef struct {
-    const shotseg_result *result;
     const char *name, *save_path;
+    shotseg_context *context;     /* the detection's thread has it while `growing` is set */
+    GrowingResult *growing;       /* NULL unless a detection is running */
+    const shotseg_result *result; /* until it has finished, what it has found so far */
     shotseg_profile profile;
+    int threads;
     EditClock clock;
     Review review;
     Curves curves;
     Frames frames, side_frames;
     FrameView picture, before, after, strip[STRIP_FRAMES];
+    Thumbnails thumbnails;
     Speaker speaker;
     Layout layout;
 
@@ -48,8 +64,12 @@ typedef struct {
     bool in_queue;
 
     Prompt prompt;
-    GString *typed;
-    int prompted_shot;
+    TextField typed;
+    int64_t prompted_frame; /* in the shot that is being named */
+    char *to_replace;       /* a file that the user was told an export would replace, or NULL */
+
+    char *query;  /* NULL unless the list shows a search's hits */
+    GArray *hits; /* the indices of those shots, as int */
 
     bool show_edges, show_table, show_histogram;
     Inspection *inspection;
@@ -88,8 +108,16 @@ static inline bool area_holds(ScreenArea area, int x, int y) {
     return x >= area.x && x < area.x + area.width && y >= area.y && y < area.y + area.height;
 }
 
-/* viewer.c. Set the members up to `profile` before opening. Closing is safe after a failed opening. */
-bool viewer_open(Viewer *viewer, const FrameLog *log, int threads, shotseg_error *error);
+static inline int viewer_shot(const Viewer *viewer) {
+    return ss_review_after(&viewer->review, viewer->frame);
+}
+
+/* viewer.c. Set the members up to `threads` before opening. The result's log must cover it. Closing is safe after a
+ * failed opening. */
+bool viewer_open(Viewer *viewer, shotseg_error *error);
+/* Takes in what the running detection has found since the last call, and its result once it has finished. If it has
+ * failed, the window says why and keeps what was found. */
+void viewer_follow_detection(Viewer *viewer);
 void viewer_close(Viewer *viewer);
 void viewer_say(Viewer *viewer, bool alarming, const char *format, ...) __attribute__((format(printf, 3, 4)));
 /* The last frame that is shown by that time, or the first. */
@@ -102,7 +130,7 @@ bool viewer_edited(Viewer *viewer, bool done);
 /* Advances playback, and saves if that is due. */
 void viewer_tick(Viewer *viewer);
 /* The seconds until the next tick is due. */
-double viewer_idle_seconds(const Viewer *viewer);
+double viewer_idle_seconds(Viewer *viewer);
 bool viewer_save(Viewer *viewer, const char *path, shotseg_error *error);
 void viewer_save_now(Viewer *viewer);
 
@@ -123,22 +151,38 @@ void queue_settle(Viewer *viewer, bool is_transition);
 /* prompt.c */
 void prompt_open(Viewer *viewer, Prompt prompt);
 void prompt_type(Viewer *viewer, const char *text);
-void prompt_erase(Viewer *viewer);
+/* `key` is an SDL_Keycode. */
+void prompt_press(Viewer *viewer, int key, bool control);
 void prompt_accept(Viewer *viewer);
+
+/* place.c. Goes to a typed timecode, time, frame or #shot, or says that there is none. */
+void place_go(Viewer *viewer, const char *text);
+
+/* logging_keys.c: what is done to the current shot, the search, and exporting. */
+void logging_toggle_star(Viewer *viewer, int shot);
+void logging_toggle_still(Viewer *viewer);
+void logging_toggle_scene(Viewer *viewer);
+/* An empty query, or NULL, ends the search. */
+void logging_search(Viewer *viewer, const char *query);
+/* Goes to the next hit for a `direction` of 1, to the one before for -1, and to the first for 0. */
+void logging_go_to_hit(Viewer *viewer, int direction);
+/* False if the prompt should stay open, as the window has said why. */
+bool logging_export(Viewer *viewer, const char *path, bool starred_only);
 
 /* keys.c. `key` is an SDL_Keycode. The legend is pairs of a key and what it does, and ends with NULL. */
 typedef const char *const KeyHelp[2];
-void viewer_press(Viewer *viewer, int key, bool shift);
+void viewer_press(Viewer *viewer, int key, bool shift, bool control);
 const KeyHelp *key_legend(const Viewer *viewer);
 
-/* screen.c, stage.c and overlays.c */
+/* screen.c, prompt_line.c, stage.c and overlays.c */
 void draw_screen(cairo_t *canvas, Viewer *viewer, int width, int height);
+void draw_prompt(cairo_t *canvas, const Viewer *viewer);
 void draw_stage(cairo_t *canvas, Viewer *viewer);
 void draw_overlays(cairo_t *canvas, Viewer *viewer, ScreenArea picture);
 
 /* list.c: the shots, or the queue. */
 void draw_list(cairo_t *canvas, Viewer *viewer);
-void list_click(Viewer *viewer, int y);
+void list_click(Viewer *viewer, int x, int y);
 
 /* timeline.c */
 void draw_timeline(cairo_t *canvas, const Viewer *viewer);

@@ -37,7 +37,7 @@ static void turn_wheel(Viewer *viewer, const SDL_MouseWheelEvent *wheel) {
     int x, y;
     SDL_GetMouseState(&x, &y);
     if (area_holds(viewer->layout.list, x, y)) {
-        viewer->first_row -= 3 * wheel->y;
+        viewer->first_row -= (viewer->in_queue ? 3 : 1) * wheel->y;
         viewer->list_scrolled = true;
     } else if (wheel->x || SDL_GetModState() & KMOD_SHIFT) {
         timeline_scroll(viewer, 0.1 * (wheel->x - wheel->y));
@@ -53,7 +53,7 @@ static void press(Viewer *viewer, SDL_Keysym key) {
         prompt_type(viewer, text);
         SDL_free(text);
     } else if (!(key.mod & (KMOD_ALT | KMOD_GUI))) {
-        viewer_press(viewer, key.sym, key.mod & KMOD_SHIFT);
+        viewer_press(viewer, key.sym, key.mod & KMOD_SHIFT, key.mod & KMOD_CTRL);
     }
 }
 
@@ -75,7 +75,7 @@ static bool handle(Viewer *viewer, const SDL_Event *event, bool *typing) {
     else if (event->type == SDL_TEXTINPUT)
         *typing = true;
     else if (clicked && area_holds(viewer->layout.list, event->button.x, event->button.y))
-        list_click(viewer, event->button.y);
+        list_click(viewer, event->button.x, event->button.y);
     else if (clicked)
         point_at(viewer, event->button.x, event->button.y);
     else if (event->type == SDL_MOUSEMOTION && event->motion.state & SDL_BUTTON_LMASK)
@@ -119,7 +119,8 @@ bool window_run(Viewer *viewer, shotseg_error *error) {
     SDL_SetWindowMinimumSize(window, LEAST_WIDTH, LEAST_HEIGHT);
     bool typing = false;
     for (bool stale = true; !viewer->closing && !app_stop_signal();) {
-        const bool busy = viewer->speed || viewer->save_due > 0 || !viewer->curves.done;
+        const bool busy = viewer->speed || viewer->save_due > 0 || !viewer->curves.done || viewer->growing ||
+                          thumbnails_pending(&viewer->thumbnails);
         viewer_tick(viewer);
         if (stale || busy)
             present(window, viewer);
@@ -130,8 +131,8 @@ bool window_run(Viewer *viewer, shotseg_error *error) {
              more = SDL_PollEvent(&event))
             stale |= handle(viewer, &event, &typing);
     }
-    if (viewer->prompt == PROMPT_TITLE || viewer->prompt == PROMPT_NOTE) /* keep what was being typed */
-        prompt_accept(viewer);
+    if (viewer->prompt == PROMPT_TITLE || viewer->prompt == PROMPT_NOTE || viewer->prompt == PROMPT_SCENE_TITLE)
+        prompt_accept(viewer); /* keep what was being typed */
     speaker_close(&viewer->speaker);
     SDL_DestroyWindow(window);
     return true;

@@ -4,7 +4,6 @@
 #include "base/error.h"
 
 #include <fontconfig/fontconfig.h>
-#include <pango/pangocairo.h>
 
 #ifdef __SANITIZE_ADDRESS__
 /* Fontconfig keeps its caches behind offsets, which LeakSanitizer cannot follow. */
@@ -40,11 +39,7 @@ static void *use_bundled_fonts(void *settings_path) {
     return NULL;
 }
 
-double ss_draw_text(cairo_t *canvas, TextStyle style, double x, double y, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+PangoLayout *ss_text_layout(cairo_t *canvas, TextStyle style, const char *text) {
     static GOnce fonts = G_ONCE_INIT;
     if (*FONT_SETTINGS)
         g_once(&fonts, use_bundled_fonts, FONT_SETTINGS);
@@ -58,6 +53,15 @@ double ss_draw_text(cairo_t *canvas, TextStyle style, double x, double y, const 
         pango_layout_set_width(layout, (int)(style.max_width * PANGO_SCALE));
         pango_layout_set_ellipsize(layout, PANGO_ELLIPSIZE_END);
     }
+    return layout;
+}
+
+double ss_draw_text(cairo_t *canvas, TextStyle style, double x, double y, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    PangoLayout *layout = ss_text_layout(canvas, style, text);
     int width;
     pango_layout_get_pixel_size(layout, &width, NULL);
     ss_set_colour(canvas, style.colour, 1);

@@ -12,7 +12,7 @@ static const char START[] = "Start Frame,End Frame\n1,20\n21,30\n41,60\n";
 static bool edit_at_random(Review *review, Random *random) {
     const int frame = ss_between(random, -2, FRAMES + 2);
     review->chosen = ss_review_nearest(review, frame);
-    switch (ss_between(random, 0, 8)) {
+    switch (ss_between(random, 0, 11)) {
     case 0:
     case 1:
         return ss_review_add(review, ss_cut_mark(frame));
@@ -25,8 +25,17 @@ static bool edit_at_random(Review *review, Random *random) {
     case 5:
         return ss_review_set_type(review, ss_between(random, SHOTSEG_CUT, SHOTSEG_OTHER));
     case 6:
-        ss_review_set_remark(review, ss_review_after(review, frame), frame & 1, frame & 2 ? "é" : "");
+        ss_review_set_remark(review, ss_review_after(review, frame),
+                             ss_between(random, REMARK_TITLE, REMARK_SCENE_TITLE), frame & 2 ? "é" : "");
         return true;
+    case 7:
+        ss_review_set_starred(review, ss_review_after(review, frame), frame & 1);
+        return true;
+    case 8:
+        ss_review_set_still(review, ss_review_after(review, frame), frame);
+        return true;
+    case 9:
+        return ss_review_set_starts_scene(review, ss_review_after(review, frame), frame % 3);
     default:
         if (ss_chance(random, 0.6f))
             return ss_review_undo(review) >= 0;
@@ -58,6 +67,12 @@ static void random_edits_stay_valid(void **state) {
         assert_string_equal(loaded, saved);
     }
     assert_in_range(accepted, EDITS / 4, EDITS - 1);
+    for (int i = 0; i < 5; i++)
+        ss_review_undo(&review);
+    g_autofree char *edited = text_of(ss_review_result(&review));
+    ss_review_rebase(&review, original, &log);
+    g_autofree char *rebased = text_of(ss_review_result(&review));
+    assert_string_equal(rebased, edited);
     while (ss_review_undo(&review) >= 0)
         ;
     g_autofree char *restored = text_of(ss_review_result(&review));

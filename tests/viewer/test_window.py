@@ -12,11 +12,11 @@ from pathlib import Path
 
 import numpy as np
 from PIL import ImageGrab
-from harness import SLOWING, X264, ffmpeg, number_in, numbered_video, result, save, shots_of, shotseg
+from harness import SLOWING, X264, ffmpeg, number_in, numbered_video, result, save, shots_of, shotseg, three_shots
 
 # Left, top, right and bottom in a window of 1280x800.
-PICTURE, BEFORE, AFTER = (274, 12, 1005, 521), (1017, 84, 1268, 290), (1017, 314, 1268, 520)
-DOUBT_BEFORE, DOUBT_AFTER, CURVES = (274, 60, 766, 403), (772, 60, 1264, 403), (12, 637, 1268, 726)
+PICTURE, BEFORE, AFTER = (294, 12, 1005, 501), (1017, 84, 1268, 280), (1017, 304, 1268, 500)
+DOUBT_BEFORE, DOUBT_AFTER, CURVES = (294, 60, 777, 385), (783, 60, 1266, 385), (12, 617, 1268, 706)
 RAMP = "-f lavfi -i aevalsrc=t/16:c=stereo:s=8000:d=14"  # each sample tells its time
 
 
@@ -144,7 +144,7 @@ class Window(unittest.TestCase):
         eventually(
             lambda: [number_in(on_screen(box)[..., 1]) for box in (BEFORE, AFTER)] == [59, 71], "the frames either side"
         )
-        self.click(100, 108, 110)  # the fourth shot of the list
+        self.click(100, 210, 110)  # the fourth shot of the list
         self.press("plus plus plus Prior Prior Prior Prior Prior Prior Prior Prior Prior")
         self.click(12 + 1256 * 5 // 20 + 4, 680, 5)  # twenty frames, scrolled to the start
         self.press("0")
@@ -180,6 +180,39 @@ class Window(unittest.TestCase):
         self.assertEqual(shotseg("export", "shots.json", "-f", "scenes").stdout, "0 29\n30 54\n76 139\n140 149\n")
         self.assertIn("holds corrections", shotseg("detect", "film.mkv", "-o", "shots.json", status=1).stderr)
 
+    def test_logging_stars_stills_scenes_a_search_and_an_export(self):
+        self.open("--shots", "shots.json")
+        thumbnails = [(18, 43 + 50 * row, 98, 83 + 50 * row) for row in range(4)]
+        eventually(lambda: [number_in(on_screen(box)[..., 1]) for box in thumbnails] == [12, 42, 83, 122], "thumbnails")
+        self.press("Down f Right p", 31)
+        eventually(lambda: number_in(on_screen(thumbnails[1])[..., 1]) == 31, "the chosen still")
+        self.press("Down b shift+n D o c k Return n a y Home Q u Right Right Left Delete y Return", 65)
+        self.press("Home shift+Down", 65)
+        self.press("slash k e p t Return", 0)
+        self.press("slash ctrl+u q u a y Return", 65)
+        self.press("Escape Down", 110)
+        xdotool("mousemove", 270, 210, "click", 1)  # the fourth shot's star
+        self.press("shift+x ctrl+BackSpace c s v Return")
+        eventually(Path("shots-starred.csv").exists, "the export")
+        self.assertEqual([line[:2] for line in Path("shots-starred.csv").read_text().splitlines()[-2:]], ["2,", "4,"])
+        Path("shots.edl").write_text("mine")
+        self.press("x Return Escape Left", 109)
+        self.assertEqual(Path("shots.edl").read_text(), "mine")
+        self.press("x Return Return q")
+        self.closed()
+        self.assertIn("Quay", Path("shots.edl").read_text())
+        saved = json.loads(Path("shots.json").read_text())
+        self.assertEqual([shot.get("starred") for shot in saved["shots"]], [None, True, None, True])
+        self.assertEqual(saved["shots"][1]["still"], {"frame": 31})
+        self.assertEqual([(s["first_shot"], s.get("title")) for s in saved["scenes"]], [(1, None), (3, "Dock")])
+
+    def test_a_video_is_detected_behind_the_window(self):
+        self.open(video=three_shots("three.mkv"))
+        self.press("n A Return q")
+        self.closed()
+        self.assertEqual(transitions("three.json"), [("cut", 50, 50), ("cut", 100, 100)])
+        self.assertEqual(json.loads(Path("three.json").read_text())["shots"][0]["title"], "A")
+
     def test_edits_outlive_a_kill_and_are_resumed(self):
         self.open("--shots", "shots.json", "-o", "film.json")
         self.press("Down Delete", 30)
@@ -206,8 +239,8 @@ class Window(unittest.TestCase):
         self.assertEqual(count_of((0x30, 0xFF, 0x90), PICTURE), 0)
         self.press("e r h")
         eventually(lambda: count_of((0x30, 0xFF, 0x90), PICTURE) > 100, "edges")
-        eventually(lambda: count_of((0x20, 0x22, 0x27), (290, 40, 425, 175)) > 10000, "the table")
-        eventually(lambda: count_of((0xEC, 0xEE, 0xF1), (449, 40, 584, 175)) > 100, "the histogram")
+        eventually(lambda: count_of((0x20, 0x22, 0x27), (310, 40, 445, 175)) > 10000, "the table")
+        eventually(lambda: count_of((0xEC, 0xEE, 0xF1), (469, 40, 604, 175)) > 100, "the histogram")
 
     def test_the_queue_is_settled_with_one_key_each(self):
         parts = ";".join(f"{name}=s=160x90:d=1[{name}]" for name in ("testsrc", "smptebars"))
@@ -216,7 +249,7 @@ class Window(unittest.TestCase):
         shots["transitions"][0]["confidence"], shots["transitions"][1]["confidence"] = 0.7, 0.6
         save(shots)
         self.open("--shots", "shots.json", video="two.mkv")
-        eventually(lambda: count_of((0xFF, 0xA9, 0x4D), (630, 553, 650, 558)) > 2, "the near miss in the overview")
+        eventually(lambda: count_of((0xFF, 0xA9, 0x4D), (630, 533, 650, 538)) > 2, "the near miss in the overview")
         for keys, frame in [("u", 25), ("Return", 40), ("Delete", 10), ("z", 40), ("Delete", 10), ("Return", 10)]:
             self.press(keys)
             eventually(lambda: self.frame() == frame, f"frame {frame} after {keys}")
