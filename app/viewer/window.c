@@ -1,6 +1,7 @@
 /* The SDL window: its event loop, and the copying of what cairo draws onto the screen. */
 #include "app/status.h"
 #include "app/viewer/viewer.h"
+#include "base/clock.h"
 #include "base/error.h"
 
 #include <SDL.h>
@@ -109,6 +110,20 @@ static void present(SDL_Window *window, Viewer *viewer) {
     SDL_SetWindowTitle(window, title);
 }
 
+/* SDL_WaitEventTimeout() sends the window a message over a second connection to X. A busy server may come to that only
+ * after the window has closed, and Xlib then ends the program with an error. */
+static bool wait_for_event(SDL_Event *event, double seconds) {
+    static const double POLL_SECONDS = 0.01;
+    const double deadline = ss_now() + seconds;
+    while (!SDL_PollEvent(event)) {
+        const double left = deadline - ss_now();
+        if (left <= 0)
+            return false;
+        g_usleep((gulong)(G_USEC_PER_SEC * fmin(left, POLL_SECONDS)));
+    }
+    return true;
+}
+
 bool window_run(Viewer *viewer, shotseg_error *error) {
     SDL_Rect screen = {.w = WIDTH, .h = HEIGHT};
     SDL_GetDisplayUsableBounds(0, &screen);
@@ -127,8 +142,7 @@ bool window_run(Viewer *viewer, shotseg_error *error) {
         stale = busy;
         SDL_Event event;
         /* All waiting events are taken first, so that a held key does not queue up drawing. */
-        for (bool more = SDL_WaitEventTimeout(&event, (int)ceil(1000 * viewer_idle_seconds(viewer))); more;
-             more = SDL_PollEvent(&event))
+        for (bool more = wait_for_event(&event, viewer_idle_seconds(viewer)); more; more = SDL_PollEvent(&event))
             stale |= handle(viewer, &event, &typing);
     }
     if (viewer->prompt == PROMPT_TITLE || viewer->prompt == PROMPT_NOTE || viewer->prompt == PROMPT_SCENE_TITLE)
