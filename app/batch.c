@@ -2,9 +2,9 @@
 #include "app/commands.h"
 #include "app/options.h"
 #include "app/status.h"
-#include "base/walk.h"
-#include "export/clips/webdataset.h"
+#include "export/clips/shards/series.h"
 #include "job/options/parsers.h"
+#include "tools/batch/shared_clips.h"
 
 static bool parse_formats(const Option *option, const char *text, void *target, shotseg_error *error) {
     BatchPlan *plan = target;
@@ -95,12 +95,15 @@ static int run_into_webdataset(BatchPlan plan) {
     plan.webdataset = plan.shard.count > 1 ? part : plan.folder;
     plan.folder = folder;
     plan.clips = true;
-    for (size_t i = 0; i < plan.paths.count; i++)
-        if (ss_same_path(plan.paths.items[i], plan.webdataset))
-            app_usage("%s is both read and written", plan.webdataset);
     shotseg_error error;
-    g_autoptr(GHashTable) sources = plan.webdataset_sources = ss_webdataset_sources(plan.webdataset, &error);
-    return sources ? run(&plan) : app_failure(&error);
+    g_autoptr(ShardSeries) series = ss_series_open(plan.webdataset, plan.settings.split.shard_megabytes > 0, &error);
+    if (!series)
+        return app_failure(&error);
+    plan.settings.split.series = series;
+    for (size_t i = 0; i < plan.paths.count; i++)
+        if (ss_is_own_shard(&plan, plan.paths.items[i]))
+            app_usage("%s is both read and written", plan.paths.items[i]);
+    return run(&plan);
 }
 
 static bool add_path(BatchPlan *plan, const char *path, shotseg_error *error) {
@@ -130,6 +133,8 @@ int batch_command(int argc, char **argv) {
     shotseg_error error;
     if ((plan.clips || webdataset) && !ss_check_split_settings(&plan.settings.split, &error))
         app_usage("%s", error.message);
+    if (plan.settings.split.shard_megabytes > 0 && !webdataset)
+        app_usage("--max-shard-size needs an output whose name ends in .tar");
     if (!plan.clips && !webdataset && ss_first_changed(&plan.settings, NEEDS_ENCODER))
         app_usage("--%s needs --clips", ss_first_changed(&plan.settings, NEEDS_ENCODER)->about.name);
     if (plan.settings.selection.leave_out) /* so that results without segments are made again */

@@ -8,6 +8,8 @@
 static const Option OPTIONS[] = {
     OUTPUT_OPTION("DIR", "Write the clips and their manifest here, or to a WebDataset shard if it ends in .tar"),
     SHOTS_OPTION,
+    {{"clips", "FILE", "Write just the clips that are left in a list from `detect --format clips`"},
+     SOURCE_ROW(ss_option_text, shots)},
     JOIN_OPTION,
     {{0}}};
 static const Command COMMAND = {"VIDEO -o DIR",
@@ -16,6 +18,7 @@ static const Command COMMAND = {"VIDEO -o DIR",
                                 "  shotseg split film.mp4 -o clips\n"
                                 "  shotseg split film.mp4 --shots film.json -o clips --copy\n"
                                 "  shotseg split film.mp4 -o set --min-seconds 2 --max-seconds 10 --dry-run\n"
+                                "  shotseg split film.mp4 --clips chosen.json -o set\n"
                                 "  shotseg split film.mp4 -o set.tar --clean --size 832x480 --fps 16 --frames 33",
                                 .own = OPTIONS, .calls = SHOTSEG_CALL_DETECT | SHOTSEG_CALL_SPLIT};
 
@@ -33,7 +36,8 @@ static void report(const char *text, const char *folder) {
     const size_t count = json_array_size(clips), left_out = json_array_size(json_object_get(manifest, "left_out"));
     if (left_out)
         app_say("left out %zu shot%s as too short or blank", left_out, left_out == 1 ? "" : "s");
-    app_say("wrote %zu clip%s to %s", count, count == 1 ? "" : "s", folder);
+    const char *shard = json_string_value(json_object_get(manifest, "shard"));
+    app_say("wrote %zu clip%s to %s", count, count == 1 ? "" : "s", shard ? shard : folder);
 }
 
 static bool run(Source *source, shotseg_error *error) {

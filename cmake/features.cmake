@@ -40,7 +40,7 @@ shotseg_feature(TURBOJPEG "writing JPEG" MODULES libturbojpeg
 shotseg_feature(WEBP "writing WebP" MODULES libwebp
   SOURCES export/pictures/webp.c STUB export/pictures/without_webp.c)
 shotseg_feature(LIBARCHIVE "reading tar and zip files, and writing WebDataset shards" MODULES libarchive
-  SOURCES decode/archive/*.c export/clips/webdataset.c
-  STUB decode/archive/without_libarchive.c export/clips/without_libarchive.c)
+  SOURCES decode/archive/*.c export/clips/shards/*.c
+  STUB decode/archive/without_libarchive.c export/clips/shards/without_libarchive.c)
 shotseg_feature(LIBCSV "reading CSV" LIBRARY csv
   SOURCES result/saved/csv_columns.c result/saved/load_csv.c STUB result/saved/without_libcsv.c)

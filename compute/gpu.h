@@ -42,6 +42,9 @@ GpuQueue *ss_gpu_queue_open(int device, QueueOrder order);
 void ss_gpu_queue_close(GpuQueue *queue);
 void *ss_gpu_queue_stream(const GpuQueue *queue);
 
+/* Copies `count` rows that lie `stride` bytes apart on the device to the host, without gaps. Returns when done. */
+bool ss_gpu_copy_rows(GpuQueue *queue, void *to, const void *from, ptrdiff_t stride, size_t row_bytes, int count);
+
 /* ss_reduce for `count` images in device memory, each `spacing` bytes after the one before. Returns when the pictures
  * are done. */
 bool ss_gpu_reduce(GpuQueue *queue, const Image *first, ptrdiff_t spacing, int count, PictureSize size,

@@ -3,6 +3,7 @@
 
 #include "base/progress.h"
 #include "compute/picture.h"
+#include "decode/row_scan.h"
 #include "decode/sampler.h"
 #include "result/result.h"
 
@@ -23,6 +24,8 @@ typedef struct {
     AVBufferRef *(*take)(void *state, const AVFrame *frame);
     /* For every frame. It may keep a reference of its own to `taken`, which is NULL if nothing was. */
     bool (*deliver)(void *state, shotseg_position position, const AVBufferRef *taken, shotseg_error *error);
+    /* For the few frames that are scanned. */
+    bool (*scan)(void *state, shotseg_position position, const RowScan *scan, shotseg_error *error);
     /* Each frame's reduced picture, which is in host memory. */
     bool (*picture)(void *state, shotseg_position position, const uint8_t *picture, PictureSize size,
                     shotseg_error *error);

@@ -11,4 +11,5 @@ typedef struct {
     /* Makes a sample of a frame in host memory, or returns NULL. */
     AVBufferRef *(*take)(void *user, const AVFrame *frame, const Stamp *stamp);
     void *user;
+    bool scans; /* it wants the frames that are due to be scanned (row_scan.h) */
 } Sampler;

@@ -49,6 +49,16 @@ bool ss_gpu_copy(void *stream, void *to, const void *from, size_t bytes) {
     return false;
 }
 
+bool ss_gpu_copy_rows(GpuQueue *queue, void *to, const void *from, ptrdiff_t stride, size_t row_bytes, int count) {
+    (void)queue;
+    (void)to;
+    (void)from;
+    (void)stride;
+    (void)row_bytes;
+    (void)count;
+    return false;
+}
+
 bool ss_gpu_reduce(GpuQueue *queue, const Image *first, ptrdiff_t spacing, int count, PictureSize size,
                    const Picture *pictures) {
     (void)queue;

@@ -40,6 +40,14 @@ void *ss_gpu_queue_stream(const GpuQueue *queue) {
     return queue->stream;
 }
 
+bool ss_gpu_copy_rows(GpuQueue *queue, void *to, const void *from, ptrdiff_t stride, size_t row_bytes, int count) {
+    const cudaError_t status =
+        cudaMemcpy2DAsync(to, row_bytes, from, stride, row_bytes, count, cudaMemcpyDeviceToHost, queue->stream);
+    if (status != cudaSuccess)
+        return false;
+    return cudaStreamSynchronize(queue->stream) == cudaSuccess;
+}
+
 static bool make_room(GpuQueue *queue, size_t bytes) {
     if (bytes <= queue->room)
         return true;

@@ -400,7 +400,8 @@ typedef enum shotseg_call {
     SHOTSEG_CALL_CLIPS = 1 << 2,
     SHOTSEG_CALL_STILLS = 1 << 3,
     SHOTSEG_CALL_STORYBOARD = 1 << 4,
-    SHOTSEG_CALL_SPLIT = 1 << 5
+    SHOTSEG_CALL_SPLIT = 1 << 5,
+    SHOTSEG_CALL_FRAMES = 1 << 6
 } shotseg_call;
 
 /** An option of the command. Python's keyword is its name with underscores. */
@@ -435,7 +436,8 @@ SHOTSEG_API shotseg_result *shotseg_detect(shotseg_context *context, const char 
  * These follow the context's options. Where a `source` is NULL, the video is sought at the result's path, and for a
  * loaded result also beside its file. */
 
-/** Reads shotseg's JSON or a scene list, from a path or from bytes. The caller frees it. Returns NULL on failure. */
+/** Reads shotseg's JSON or a scene list, from a path or from bytes. The caller frees it. Returns NULL on failure.
+ * Of a list in the format "clips", each clip becomes a shot, and shotseg_split writes just those. */
 SHOTSEG_API shotseg_result *shotseg_load(const shotseg_source *saved, shotseg_error *error);
 /** Ties a loaded result to its video for good: finds that, checks that the shots fit it, takes its timestamps, and
  * describes the shots if the options ask. The other calls do what they need of this by themselves, each time. */
@@ -451,7 +453,8 @@ SHOTSEG_API bool shotseg_result_frame(const shotseg_result *result, int64_t fram
                                       size_t size);
 /** As a line of `--format jsonl`, for free(). NULL if memory ran out. */
 SHOTSEG_API char *shotseg_transition_json(const shotseg_transition *transition);
-/** Gives a result the scores that it lacks, by reading its video again with the model and options that made it. */
+/** Gives a result the scores that it lacks, by reading its video again with the model and options that made it. If its
+ * detection could not look at some shot at full size, a few frames of that are read for its blur and overlay. */
 SHOTSEG_API bool shotseg_measure(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
                                  shotseg_error *error);
 
@@ -489,6 +492,13 @@ typedef struct shotseg_clip {
     double motion, brightness, sharpness;    /**< means over its frames; NaN if the result has no scores */
     double start_confidence, end_confidence; /**< of the transitions there; 1 where there is none */
     double risk; /**< the chance that a transition lies inside; NaN if the result has no near misses and no scores */
+
+    /* docs/clip-measures.md explains these. Without scores they are NaN, and the hash is "". */
+    double blur;                /**< 0 to 1, at the video's own resolution */
+    double movement;            /**< in longer sides of the picture a second */
+    double overlay;             /**< the share of the picture under lasting text or logos */
+    char phash[17];             /**< a perceptual hash of 64 bits, in hexadecimal */
+    const shotseg_box *content; /**< that of its shot */
 } shotseg_clip;
 
 /** Calls back with each clean range. The callback returns false to cancel. */
@@ -507,6 +517,12 @@ typedef struct shotseg_still {
 /** Calls back with each still, which lasts for that call. The callback returns false to cancel. */
 SHOTSEG_API bool shotseg_stills(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
                                 bool (*on_still)(void *user, const shotseg_still *still), void *user,
+                                shotseg_error *error);
+/** Calls back with each of `count` frames, in the order given, which is quickest if it rises. All get the size of the
+ * first. The video is read only for those that the option "keep-size" did not keep in this size. */
+SHOTSEG_API bool shotseg_frames(shotseg_context *context, const shotseg_source *source, const shotseg_result *result,
+                                const int64_t *frames, size_t count,
+                                bool (*on_frame)(void *user, const shotseg_still *frame), void *user,
                                 shotseg_error *error);
 /** As `shotseg storyboard`. */
 SHOTSEG_API bool shotseg_storyboard(shotseg_context *context, const shotseg_source *source,

@@ -83,6 +83,8 @@ static bool place(Analysis *analysis, const Decoded *frame, Reach reach, shotseg
         if (damaged && !note_damage(analysis->result, expected.pts < at.pts ? expected : at, analysis->end))
             return ss_out_of_memory(error);
         ss_observers_deliver(analysis->observers, at, frame->sample);
+        if (frame->scan)
+            ss_observers_scan(analysis->observers, at, (const RowScan *)frame->scan->data);
         ss_observers_picture(analysis->observers, at, frame->picture, analysis->context->profile->size);
     }
     return ss_measurer_add(analysis->measurer, frame->picture, (FrameFacts){at, side, frame->stamp.keyframe}, error);

@@ -3,6 +3,7 @@
 #include "job/options/saved.h"
 #include "result/near_misses.h"
 #include "result/shots.h"
+#include "vision/measures/sampling.h"
 
 static bool has_checksum(const char *model, shotseg_profile profile, const char *checksum) {
     Model loaded;
@@ -94,4 +95,24 @@ bool ss_measure(const shotseg_context *context, shotseg_result *result, bool any
     result->log = again->log;
     again->log = (FrameLog){0};
     return true;
+}
+
+bool ss_measure_for_clips(const shotseg_context *context, shotseg_result *result, bool any_model,
+                          shotseg_error *error) {
+    if (!ss_measure(context, result, any_model, error))
+        return false;
+    if (!ss_lacks_scans(result))
+        return true;
+    g_autoptr(GStringChunk) texts = g_string_chunk_new(256);
+    Settings settings = DEFAULT_SETTINGS;
+    ss_restore_settings(&settings, result, texts);
+    const Progress watch = ss_context_watch(context, "frames");
+    return ss_scan_where_lacking(result, settings.detect.crop, context->options.threads, &watch, error);
+}
+
+bool ss_check_limits_apply(const shotseg_context *context, const shotseg_result *result, shotseg_error *error) {
+    if (result->log.measured || !ss_limits_need_scores(&context->settings.limits))
+        return true;
+    return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: limits on the measures of clips need the video, or its scores",
+                   result->video.path ? result->video.path : "the result");
 }

@@ -1,8 +1,10 @@
 #include "job/observers.h"
 
+#include "export/clips/frames/kept_frames.h"
 #include "export/storyboard/early_stills.h"
 #include "job/options/saved.h"
 #include "vision/describe/end_fades.h"
+#include "vision/measures/sampling.h"
 #include "vision/tape/segments.h"
 #include "vision/words/ocr.h"
 #include "vision/words/shot_text.h"
@@ -19,6 +21,14 @@ static bool describing(const Settings *settings) {
 /* --fast leaves its frames blocky. */
 static bool making_stills(const Settings *settings) {
     return settings->early_stills && !settings->storyboard.denoise && !settings->detect.fast;
+}
+
+static bool keeping_frames(const Settings *settings) {
+    return ss_option_given(settings, "keep-size") && !settings->detect.fast;
+}
+
+static bool keeping_scores(const Settings *settings) {
+    return settings->scores;
 }
 
 /* --leave-out needs them, whether or not it was said. */
@@ -48,6 +58,8 @@ static const struct {
     {NULL, &DESCRIBE_OBSERVER, describing, offsetof(Settings, describe)},
     {NULL, &END_FADES_OBSERVER, always},
     {NULL, &EARLY_STILLS_OBSERVER, making_stills, offsetof(Settings, storyboard)},
+    {NULL, &KEPT_FRAMES_OBSERVER, keeping_frames, offsetof(Settings, kept)},
+    {NULL, &SAMPLING_OBSERVER, keeping_scores},
 };
 
 enum { COUNT = SS_COUNT(OBSERVERS) };
@@ -121,7 +133,8 @@ Observers *ss_observers_open(const Settings *settings, const shotseg_options *op
         return NULL;
     }
     *observers = (Observers){settings, observation(options, result), *options,
-                             .logging = settings->scores || settings->early_stills || describing(settings)};
+                             .logging = settings->scores || settings->early_stills || describing(settings) ||
+                                        keeping_frames(settings)};
     observers->chained.user = observers;
     observers->chained.on_frame = on_frame;
     observers->chained.on_transition = on_transition;
@@ -182,14 +195,23 @@ static AVBufferRef *take(void *user, const AVFrame *frame, const Stamp *stamp) {
 }
 
 Sampler ss_observers_sampler(Observers *observers) {
-    for (size_t i = 0; i < COUNT; i++)
-        if (HAS(observers, i, take))
-            return (Sampler){wants, take, observers};
-    return (Sampler){0};
+    Sampler sampler = {.user = observers};
+    for (size_t i = 0; i < COUNT; i++) {
+        sampler.scans |= HAS(observers, i, scan);
+        if (HAS(observers, i, take)) {
+            sampler.wants = wants;
+            sampler.take = take;
+        }
+    }
+    return sampler;
 }
 
 void ss_observers_deliver(Observers *observers, shotseg_position position, const AVBufferRef *sample) {
     TELL(observers, deliver, position, sample ? ((const FrameSamples *)sample->data)->taken[i] : NULL);
+}
+
+void ss_observers_scan(Observers *observers, shotseg_position position, const RowScan *scan) {
+    TELL(observers, scan, position, scan);
 }
 
 void ss_observers_picture(Observers *observers, shotseg_position position, Picture picture, PictureSize size) {

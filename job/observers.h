@@ -13,10 +13,11 @@ void ss_observers_close(Observers *observers);
 
 /* For the classifier: the same options, with callbacks that tell the observers too. */
 const shotseg_options *ss_observers_options(const Observers *observers);
-/* Zeroed if none wants whole frames. */
+/* Its functions are NULL if none wants whole frames. */
 Sampler ss_observers_sampler(Observers *observers);
 
 void ss_observers_deliver(Observers *observers, shotseg_position position, const AVBufferRef *sample);
+void ss_observers_scan(Observers *observers, shotseg_position position, const RowScan *scan);
 void ss_observers_picture(Observers *observers, shotseg_position position, Picture picture, PictureSize size);
 /* False once one has failed in any of the calls above. */
 bool ss_observers_ok(const Observers *observers, shotseg_error *error);

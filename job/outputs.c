@@ -2,6 +2,7 @@
 #include "job/outputs.h"
 
 #include "decode/source/file_kind.h"
+#include "job/measure.h"
 #include "job/observers.h"
 #include "job/options/saved.h"
 #include "job/public_call.h"
@@ -63,8 +64,26 @@ bool ss_make_storyboard(const shotseg_context *context, const shotseg_result *re
     return ss_storyboard(result, &settings, folder, error);
 }
 
-json_t *ss_make_clips(const shotseg_context *context, const shotseg_result *result, const char *folder,
+/* A saved result's video is read for the measures only where they are likely to be used: in a data set. */
+static bool prepare_measures(const shotseg_context *context, shotseg_result *result, const char *folder,
+                             shotseg_error *error) {
+    const Settings *settings = &context->settings;
+    const Option *limit = ss_first_changed(settings, FOR_RANGES);
+    if (result->chosen.count && limit)
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "the clips are chosen already, so --%s cannot apply",
+                       limit->about.name);
+    if (result->chosen.count)
+        return true;
+    const bool for_training = ss_shape_changes_pictures(&settings->split.shape) || ss_names_webdataset(folder);
+    if (!ss_limits_need_scores(&settings->limits) && (!for_training || settings->dry_run))
+        return true;
+    return ss_measure_for_clips(context, result, true, error);
+}
+
+json_t *ss_make_clips(const shotseg_context *context, shotseg_result *result, const char *folder,
                       shotseg_error *error) {
+    if (!prepare_measures(context, result, folder, error))
+        return NULL;
     g_auto(GStrv) inputs = ss_input_files(context, &result->video, result->origin.path);
     const SplitSettings settings = split_settings(context, inputs);
     if (context->settings.dry_run)
@@ -139,6 +158,8 @@ bool shotseg_clips(shotseg_context *context, const shotseg_result *result,
     if (!result || !on_clip)
         return ss_check_given(NULL, error);
     if (!shotseg_prepare(context, error))
+        return false;
+    if (!ss_check_limits_apply(context, result, error))
         return false;
     Ranges ranges = {0};
     bool going = plan_clean_ranges(context, result, &ranges, error);

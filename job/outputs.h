@@ -12,8 +12,7 @@ bool ss_make_storyboard(const shotseg_context *context, const shotseg_result *re
                         shotseg_error *error);
 
 /* The manifest, or with --dry-run its preview. NULL on failure. */
-json_t *ss_make_clips(const shotseg_context *context, const shotseg_result *result, const char *folder,
-                      shotseg_error *error);
+json_t *ss_make_clips(const shotseg_context *context, shotseg_result *result, const char *folder, shotseg_error *error);
 
 /* NULL on failure. */
 const Format *ss_output_format(const shotseg_output *output, shotseg_error *error);

@@ -9,6 +9,7 @@
 #include "job/options/saved.h"
 #include "job/public_call.h"
 #include "result/load.h"
+#include "vision/measures/sampling.h"
 
 #include <sys/stat.h>
 
@@ -212,13 +213,13 @@ bool shotseg_attach(shotseg_context *context, const shotseg_source *source, shot
 bool shotseg_measure(shotseg_context *context, const shotseg_source *source, shotseg_result *result,
                      shotseg_error *error) {
     PUBLIC_CALL;
-    if (result && result->log.measured)
+    if (result && result->log.measured && !ss_lacks_scans(result))
         return true;
     OpenedSource opened;
     AUTO_RESULT *attached = ss_attached_clone(context, source, &opened, result, true, error);
     if (!attached)
         return false;
-    if (!ss_measure(context, attached, false, error))
+    if (!ss_measure_for_clips(context, attached, false, error))
         return false;
     ss_log_free(&result->log);
     result->log = attached->log;

@@ -22,7 +22,8 @@ struct shotseg_stream {
     GpuQueue *queue; /* once a frame has come in device memory */
     Decoded batch[BATCH_FRAMES];
     int count;
-    bool over; /* it has finished, or has failed in a way that no later frame can mend */
+    int64_t pushed; /* frames so far */
+    bool over;      /* it has finished, or has failed in a way that no later frame can mend */
 };
 
 /* Frames of one layout, each `spacing` bytes after the one before, and the pictures that they are reduced to. */
@@ -93,11 +94,16 @@ static bool still_open(const shotseg_stream *stream, shotseg_error *error) {
     return true;
 }
 
-static void reduce_on_host(void *user, int index) {
-    const FrameRun *run = user;
+static Image image_at(const FrameRun *run, int index) {
     Image image = run->first;
     for (int i = 0; i < 3 && image.planes[i].data; i++)
         image.planes[i].data += index * run->spacing;
+    return image;
+}
+
+static void reduce_on_host(void *user, int index) {
+    const FrameRun *run = user;
+    const Image image = image_at(run, index);
     ss_reduce(&image, run->size, run->pictures[index].pixels);
 }
 
@@ -144,6 +150,14 @@ static AVBufferRef *sample(shotseg_stream *stream, bool on_device, const Stamp *
     return taken;
 }
 
+/* Copying rows off the device would slow a batch of frames. What is not scanned here, shotseg_measure makes up. */
+static AVBufferRef *scan(shotseg_stream *stream, bool on_device, const Image *image, const Stamp *stamp) {
+    const Analysis *analysis = &stream->analysis;
+    if (on_device || !ss_observers_sampler(analysis->observers).scans)
+        return NULL;
+    return ss_scan_is_due(stamp, &analysis->result->video) ? ss_scan_rows(image, NULL) : NULL;
+}
+
 /* Takes frames from the wrapped one on. The batch must have room for them. */
 static bool add_frames(shotseg_stream *stream, bool on_device, int count, ptrdiff_t spacing, const int64_t *pts,
                        shotseg_error *error) {
@@ -161,7 +175,10 @@ static bool add_frames(shotseg_stream *stream, bool on_device, int count, ptrdif
     for (int i = 0; i < count; i++) {
         Decoded *decoded = &stream->batch[stream->count++];
         *decoded = (Decoded){run.pictures[i], {.pts = pts ? pts[i] : SHOTSEG_NO_PTS, .dts = SHOTSEG_NO_PTS}};
+        decoded->stamp.packet = stream->pushed++;
         decoded->sample = sample(stream, on_device, &decoded->stamp);
+        const Image image = image_at(&run, i);
+        decoded->scan = scan(stream, on_device, &image, &decoded->stamp);
         ss_move_wrapper(stream->wrapper, spacing);
     }
     if (stream->count < LEAST_BATCH)

@@ -14,10 +14,21 @@ static bool has_its_video(const shotseg_result *result) {
     return strcmp(found, video->fingerprint) == 0;
 }
 
+static bool measure_for(const shotseg_context *context, shotseg_result *result, const Format *format,
+                        shotseg_error *error) {
+    if (format == ss_format_named("clips")) {
+        if (has_its_video(result) && !ss_measure_for_clips(context, result, true, error))
+            return false;
+        return ss_check_limits_apply(context, result, error);
+    }
+    if (!ss_format_uses_scores(format) || !has_its_video(result))
+        return true;
+    return ss_measure(context, result, format != ss_format_named("stats"), error);
+}
+
 bool ss_write_list(const shotseg_context *context, shotseg_result *result, const Format *format, FILE *stream,
                    shotseg_error *error) {
-    const bool stats = format == ss_format_named("stats");
-    if (ss_format_uses_scores(format) && has_its_video(result) && !ss_measure(context, result, !stats, error))
+    if (!measure_for(context, result, format, error))
         return false;
     ExportSettings settings = context->settings.lists;
     settings.on_remark = context->options.on_log;

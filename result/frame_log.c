@@ -1,6 +1,8 @@
 #include "result/frame_log.h"
 
+#include "result/samples.h"
 #include "result/shots.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -42,7 +44,9 @@ json_t *ss_scores_json(const FrameLog *log) {
         }
         failures |= json_object_set_new(scores, COLUMNS[column].name, values);
     }
-    return failures ? NULL : json_incref(scores);
+    if (failures || !ss_save_samples(scores, log))
+        return NULL;
+    return json_incref(scores);
 }
 
 bool ss_read_scores(shotseg_result *result, const json_t *scores) {
@@ -59,7 +63,9 @@ bool ss_read_scores(shotseg_result *result, const json_t *scores) {
             *cell(log, row, column) = json_is_number(value) ? (float)SS_CLAMP(json_number_value(value), 0, 1e3) : NAN;
         }
     }
-    return log->first >= 0 && ss_log_covers(log, result);
+    if (log->first < 0 || !ss_log_covers(log, result))
+        return false;
+    return ss_read_samples(log, scores);
 }
 
 bool ss_log_covers(const FrameLog *log, const shotseg_result *result) {
@@ -101,5 +107,7 @@ int64_t ss_log_keyframe(const FrameLog *log, int64_t frame) {
 
 void ss_log_free(FrameLog *log) {
     free(log->notes.items);
+    free(log->scans.items);
+    free(log->pictures.items);
     *log = (FrameLog){0};
 }

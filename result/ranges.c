@@ -1,6 +1,7 @@
 #include "result/ranges.h"
 
 #include "result/near_misses.h"
+#include "result/samples.h"
 #include "result/shots.h"
 
 #include <math.h>
@@ -83,6 +84,8 @@ static shotseg_position part_end(const RangePlanner *planner, shotseg_span whole
 /* The first frame's motion is its change from a frame outside, so it does not count. */
 void ss_measure_clip(shotseg_clip *clip, const shotseg_result *result, const FrameLog *log) {
     clip->risk = ss_risk(result, (shotseg_span){clip->start, clip->end});
+    clip->content = result->shots.items[clip->shot].content;
+    ss_measure_from_samples(clip, result, log);
     const double frames = (double)(clip->end.frame - clip->start.frame);
     clip->motion = clip->brightness = clip->sharpness = log && log->measured ? 0 : NAN;
     for (int64_t frame = clip->start.frame; log && frame < clip->end.frame; frame++) {
@@ -171,16 +174,37 @@ static bool add_shot(Ranges *ranges, RangePlanner *planner) {
     return add_around_near_misses(ranges, planner, whole, rest);
 }
 
+/* A measure that is unknown passes no limit. */
+static bool is_below(double measure, double limit) {
+    return limit <= 0 || measure < limit;
+}
+
+static bool is_wanted(const shotseg_clip *clip, const RangeLimits *limits) {
+    const bool moves = limits->min_movement <= 0 || clip->movement >= limits->min_movement;
+    return moves && is_below(clip->risk, limits->max_risk) && is_below(clip->blur, limits->max_blur) &&
+           is_below(clip->overlay, limits->max_overlay);
+}
+
+/* The ranges from `first` on are the parts of one shot. Those that stay keep their numbers. */
+static void number_and_sift(Ranges *ranges, size_t first, const RangeLimits *limits) {
+    const int parts = (int)(ranges->count - first);
+    ranges->count = first;
+    for (int part = 1; part <= parts; part++) {
+        shotseg_clip clip = ranges->items[first + part - 1];
+        clip.part = part;
+        clip.parts = parts;
+        if (is_wanted(&clip, limits))
+            ranges->items[ranges->count++] = clip;
+    }
+}
+
 bool ss_plan_ranges(Ranges *ranges, const shotseg_result *result, const FrameLog *log, const RangeLimits *limits) {
     RangePlanner planner = {result, ss_log_covers(log, result) ? log : NULL, limits};
     for (; planner.shot < result->shots.count; planner.shot++) {
         const size_t first = ranges->count;
         if (!add_shot(ranges, &planner))
             return false;
-        for (size_t i = first; i < ranges->count; i++) {
-            ranges->items[i].part = (int)(i - first + 1);
-            ranges->items[i].parts = (int)(ranges->count - first);
-        }
+        number_and_sift(ranges, first, limits);
     }
     return true;
 }

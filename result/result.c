@@ -1,5 +1,7 @@
 #include "result/result.h"
 
+#include "result/frame_log.h"
+
 #include <libavutil/buffer.h>
 #include <math.h>
 #include <stdarg.h>
@@ -37,6 +39,7 @@ shotseg_result *ss_result_clone(const shotseg_result *result) {
     clone->text = NULL;
     clone->arena = ss_arena_new(result->arena);
     clone->early_stills = result->early_stills ? av_buffer_ref(result->early_stills) : NULL;
+    clone->kept_frames = result->kept_frames ? av_buffer_ref(result->kept_frames) : NULL;
     /* Every list is unshared even after a failure, so that freeing the clone leaves the original whole. */
     bool copied = clone->arena != NULL;
     copied &= SS_UNSHARE(clone->shots);
@@ -49,6 +52,9 @@ shotseg_result *ss_result_clone(const shotseg_result *result) {
     copied &= SS_UNSHARE(clone->scenes);
     copied &= SS_UNSHARE(clone->dismissed);
     copied &= SS_UNSHARE(clone->log.notes);
+    copied &= SS_UNSHARE(clone->log.scans);
+    copied &= SS_UNSHARE(clone->log.pictures);
+    copied &= SS_UNSHARE(clone->chosen);
     if (copied)
         return clone;
     shotseg_result_free(clone);
@@ -117,7 +123,9 @@ void shotseg_result_free(shotseg_result *result) {
     free(result->segments.items);
     free(result->scenes.items);
     free(result->dismissed.items);
-    free(result->log.notes.items);
+    ss_log_free(&result->log);
+    free(result->chosen.items);
+    av_buffer_unref(&result->kept_frames);
     free(result->text);
     av_buffer_unref(&result->early_stills);
     free(result);

@@ -20,11 +20,25 @@ typedef struct {
     bool ready; /* a still of it was made during the detection */
 } FrameNote;
 
+/* See result/samples.h. The measures are in SAMPLE_UNITS. */
+typedef struct {
+    uint32_t frame;
+    uint16_t blur, overlay;
+} ScanSample;
+
+typedef struct {
+    uint32_t frame;
+    uint16_t distance; /* that things have moved since the sample before, in longer sides of the picture */
+    uint64_t hash;
+} PictureSample;
+
 /* Starts zeroed. See result/frame_log.h. */
 typedef struct {
     int64_t first; /* the frame of the first note */
     SS_LIST(FrameNote) notes;
     bool measured; /* otherwise only pts and keyframe are set */
+    SS_LIST(ScanSample) scans;
+    SS_LIST(PictureSample) pictures;
 } FrameLog;
 
 typedef SS_LIST(shotseg_span) Spans;
@@ -75,6 +89,8 @@ struct shotseg_result {
     ResultOrigin origin;
     char *text;                       /* the last that was handed to a caller */
     struct AVBufferRef *early_stills; /* made during its detection, or NULL */
+    struct AVBufferRef *kept_frames;  /* likewise */
+    SS_LIST(shotseg_clip) chosen;     /* one for each shot, if the shots were loaded from a list of clips */
 };
 
 /* An empty, complete result. Both give NULL if memory ran out. */

@@ -13,6 +13,18 @@ size_t ss_next_shot(const shotseg_result *result, size_t from) {
     return from;
 }
 
+size_t ss_shot_at(const shotseg_result *result, int64_t frame) {
+    size_t low = 0;
+    for (size_t high = result->shots.count - 1; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (result->shots.items[middle].end.frame <= frame)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
 const shotseg_transition *ss_shot_opening(const shotseg_result *result, size_t shot) {
     return shot ? shotseg_result_transition(result, shot - 1) : NULL;
 }

@@ -12,6 +12,9 @@ bool ss_shot_omitted(const shotseg_result *result, size_t shot);
          (index) = ss_next_shot(result, (index) + 1))
 size_t ss_next_shot(const shotseg_result *result, size_t from);
 
+/* The index of the shot that holds a frame, or of the nearest. */
+size_t ss_shot_at(const shotseg_result *result, int64_t frame);
+
 /* The transition before a shot; NULL for the first. */
 const shotseg_transition *ss_shot_opening(const shotseg_result *result, size_t shot);
 

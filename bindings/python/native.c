@@ -107,12 +107,24 @@ static FUNCTION(save) {
     return none_or_error(written, &error);
 }
 
+static PyObject *box_or_none(const shotseg_box *box) {
+    if (!box)
+        return Py_NewRef(Py_None);
+    return Py_BuildValue("{sdsdsdsd}", "x", box->x, "y", box->y, "width", box->width, "height", box->height);
+}
+
+#define FIELD(name) #name, clip->name
+#define POSITION(name, at) \
+    name "_frame", (long long)(at).frame, name "_time", (at).time, name "_pts", (long long)(at).pts
+
+/* As a dictionary of the fields of a Clip. */
 static bool add_clip(void *list, const shotseg_clip *clip) {
-    return append_new(list, Py_BuildValue("LLddLLnidddddd", (long long)clip->start.frame, (long long)clip->end.frame,
-                                          clip->start.time, clip->end.time, (long long)clip->start.pts,
-                                          (long long)clip->end.pts, (Py_ssize_t)clip->shot, clip->part, clip->motion,
-                                          clip->brightness, clip->sharpness, clip->start_confidence,
-                                          clip->end_confidence, clip->risk));
+    return append_new(list, Py_BuildValue("{sLsdsL sLsdsL sn si si sdsdsd sdsd sdsdsdsd ss sN}",
+                                          POSITION("start", clip->start), POSITION("end", clip->end), "shot",
+                                          (Py_ssize_t)clip->shot, FIELD(part), FIELD(parts), FIELD(motion),
+                                          FIELD(brightness), FIELD(sharpness), FIELD(start_confidence),
+                                          FIELD(end_confidence), FIELD(risk), FIELD(blur), FIELD(movement),
+                                          FIELD(overlay), FIELD(phash), "content", box_or_none(clip->content)));
 }
 
 static FUNCTION(clips) {
@@ -167,6 +179,48 @@ static FUNCTION(stills) {
     return list_or_error(list, made, &error);
 }
 
+/* Frames of one size, one after the other in a bytearray. */
+typedef struct {
+    size_t count, added;
+    int width, height;
+    PyObject *pixels;
+} FrameStack;
+
+static bool stack_frame(void *user, const shotseg_still *frame) {
+    FrameStack *stack = user;
+    const size_t bytes = 3 * (size_t)frame->width * frame->height;
+    const PyGILState_STATE state = PyGILState_Ensure();
+    if (!stack->pixels && !PyErr_Occurred())
+        stack->pixels = PyByteArray_FromStringAndSize(NULL, (Py_ssize_t)(stack->count * bytes));
+    char *pixels = PyErr_Occurred() ? NULL : PyByteArray_AsString(stack->pixels);
+    PyGILState_Release(state);
+    if (!pixels)
+        return false;
+    stack->width = frame->width;
+    stack->height = frame->height;
+    memcpy(pixels + stack->added++ * bytes, frame->pixels, bytes);
+    return true;
+}
+
+/* `numbers` is a bytearray of int64_t, and holds at least one. */
+static FUNCTION(frames) {
+    shotseg_context *context;
+    PythonSource source;
+    shotseg_result *result;
+    PyObject *numbers;
+    if (!PyArg_ParseTuple(arguments, "O&O&O&Y", to_context, &context, to_source, &source, to_result, &result, &numbers))
+        return NULL;
+    const int64_t *frames = (const int64_t *)PyByteArray_AsString(numbers);
+    FrameStack stack = {(size_t)PyByteArray_Size(numbers) / sizeof *frames};
+    shotseg_error error;
+    const bool made =
+        WITHOUT_GIL(shotseg_frames(context, source.given, result, frames, stack.count, stack_frame, &stack, &error));
+    if (made && !PyErr_Occurred())
+        return Py_BuildValue("iiN", stack.width, stack.height, stack.pixels);
+    Py_XDECREF(stack.pixels);
+    return raise_error(&error);
+}
+
 static FUNCTION(storyboard) {
     shotseg_context *context;
     PythonSource source;
@@ -195,25 +249,16 @@ static FUNCTION(split) {
 
 #define ENTRY(name, kind) \
     { #name, native_##name, kind }
-static PyMethodDef functions[] = {ENTRY(version, METH_NOARGS),
-                                  ENTRY(options, METH_NOARGS),
-                                  ENTRY(open_context, METH_VARARGS),
-                                  ENTRY(plan, METH_VARARGS),
-                                  ENTRY(run, METH_VARARGS),
-                                  ENTRY(tensor, METH_O),
-                                  ENTRY(stream_open, METH_VARARGS),
-                                  ENTRY(stream_push, METH_VARARGS),
-                                  ENTRY(stream_finish, METH_O),
-                                  ENTRY(load, METH_O),
-                                  ENTRY(text, METH_VARARGS),
-                                  ENTRY(measure, METH_VARARGS),
-                                  ENTRY(scores, METH_VARARGS),
-                                  ENTRY(save, METH_VARARGS),
-                                  ENTRY(clips, METH_VARARGS),
-                                  ENTRY(stills, METH_VARARGS),
-                                  ENTRY(storyboard, METH_VARARGS),
-                                  ENTRY(split, METH_VARARGS),
-                                  {0}};
+static PyMethodDef functions[] = {ENTRY(version, METH_NOARGS),       ENTRY(options, METH_NOARGS),
+                                  ENTRY(open_context, METH_VARARGS), ENTRY(plan, METH_VARARGS),
+                                  ENTRY(run, METH_VARARGS),          ENTRY(tensor, METH_O),
+                                  ENTRY(stream_open, METH_VARARGS),  ENTRY(stream_push, METH_VARARGS),
+                                  ENTRY(stream_finish, METH_O),      ENTRY(load, METH_O),
+                                  ENTRY(text, METH_VARARGS),         ENTRY(measure, METH_VARARGS),
+                                  ENTRY(scores, METH_VARARGS),       ENTRY(save, METH_VARARGS),
+                                  ENTRY(clips, METH_VARARGS),        ENTRY(stills, METH_VARARGS),
+                                  ENTRY(frames, METH_VARARGS),       ENTRY(storyboard, METH_VARARGS),
+                                  ENTRY(split, METH_VARARGS),        {0}};
 static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "shotseg._native", .m_methods = functions};
 
 PyMODINIT_FUNC PyInit__native(void);

@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "decode/nal_units.h"
 #include "decode/parallel/nvdec.h"
+#include "decode/row_scan.h"
 #include "omp/reduce.h"
 
 #include <libavutil/crc.h>
@@ -11,6 +12,7 @@
 void ss_decoded_release(PicturePool *pool, Decoded decoded) {
     ss_pool_give(pool, decoded.picture);
     av_buffer_unref(&decoded.sample);
+    av_buffer_unref(&decoded.scan);
 }
 
 static bool open_decoder(Reducer *reducer, shotseg_error *error) {
@@ -130,23 +132,32 @@ static bool view_frame(Reducer *reducer, Image *image, shotseg_error *error) {
     return ss_frame_image(&reducer->converter, reducer->frame, crop, &video, image, error);
 }
 
-static bool reduce(Reducer *reducer, Picture *picture, shotseg_error *error) {
+static bool reduce(Reducer *reducer, const Image *image, Picture *picture, shotseg_error *error) {
     const ReducerSettings *settings = &reducer->settings;
-    Image image;
-    if (!view_frame(reducer, &image, error))
-        return false;
     *picture = ss_pool_take(settings->pool);
     if (!picture->pixels)
         return ss_out_of_memory(error);
     if (!reducer->frame->hw_frames_ctx) {
         reducer->software_frames++;
-        ss_reduce(&image, settings->size, picture->pixels);
+        ss_reduce(image, settings->size, picture->pixels);
         return true;
     }
     reducer->nvdec_frames++;
-    if (!ss_gpu_reduce(reducer->queue, &image, 0, 1, settings->size, picture))
+    if (!ss_gpu_reduce(reducer->queue, image, 0, 1, settings->size, picture))
         return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
     return true;
+}
+
+/* A frame that was decoded at a lower resolution says nothing about the video's own. */
+static bool scan_if_due(Reducer *reducer, const Image *image, Decoded *decoded, shotseg_error *error) {
+    const ReducerSettings *settings = &reducer->settings;
+    if (!settings->sampler.scans || settings->lowres || !ss_scan_is_due(&decoded->stamp, &settings->input->video))
+        return true;
+    GpuQueue *queue = reducer->frame->hw_frames_ctx ? reducer->queue : NULL;
+    decoded->scan = ss_scan_rows(image, queue);
+    if (decoded->scan)
+        return true;
+    return queue ? ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full") : ss_out_of_memory(error);
 }
 
 static bool copy_to_host(const AVFrame *on_device, AVFrame *copy) {
@@ -182,6 +193,18 @@ static AVBufferRef *take_sample(Reducer *reducer, const Stamp *stamp) {
     return sample;
 }
 
+static bool use_frame(Reducer *reducer, Decoded *decoded, shotseg_error *error) {
+    Image image;
+    if (!view_frame(reducer, &image, error))
+        return false;
+    if (!reduce(reducer, &image, &decoded->picture, error))
+        return false;
+    if (!scan_if_due(reducer, &image, decoded, error))
+        return false;
+    decoded->sample = take_sample(reducer, &decoded->stamp);
+    return true;
+}
+
 bool ss_reducer_receive(Reducer *reducer, Decoded *decoded, shotseg_error *error) {
     *decoded = (Decoded){0};
     const bool received = ss_decoder_receive(&reducer->decoder, reducer->frame, &decoded->stamp);
@@ -191,11 +214,9 @@ bool ss_reducer_receive(Reducer *reducer, Decoded *decoded, shotseg_error *error
         return ss_out_of_memory(error);
     if (!received)
         return true;
-    const bool reduced = reduce(reducer, &decoded->picture, error);
-    if (reduced)
-        decoded->sample = take_sample(reducer, &decoded->stamp);
+    const bool used = use_frame(reducer, decoded, error);
     av_frame_unref(reducer->frame);
-    return reduced;
+    return used;
 }
 
 uint32_t ss_reducer_checksum(const Reducer *reducer, const Decoded *decoded) {

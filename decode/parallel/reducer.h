@@ -14,6 +14,7 @@ typedef struct {
     Picture picture; /* from the pool */
     Stamp stamp;
     AVBufferRef *sample; /* the sampler's, or NULL */
+    AVBufferRef *scan;   /* a RowScan, or NULL */
 } Decoded;
 
 void ss_decoded_release(PicturePool *pool, Decoded decoded);

@@ -158,7 +158,7 @@ static int start_clip(Cutter *cutter, shotseg_error *error) {
         return source_failed(cutter);
     if (!ss_sound_tracks_go_to(&cutter->sounds, cutter->split, ss_microseconds(cutter->video, start.pts), error))
         return source_failed(cutter);
-    const AVFrame *picture = ss_reshape(&cutter->reshaper, cutter->split, cutter->reader.frame, error);
+    const AVFrame *picture = ss_reshape(&cutter->reshaper, cutter->split, cutter->clip, cutter->reader.frame, error);
     if (!picture)
         return source_failed(cutter);
     int status = cutter->model ? 0 : remember(&cutter->model, picture);
@@ -190,7 +190,7 @@ static int compare_with_model(Cutter *cutter, const AVFrame *picture) {
 /* Adds a decoded frame at `time`, in the ticks of the clip's pictures, and the other tracks up to there. */
 static int add_picture(Cutter *cutter, const AVFrame *frame, int64_t time, shotseg_error *error) {
     Muxer *muxer = &cutter->muxer;
-    const AVFrame *picture = ss_reshape(&cutter->reshaper, cutter->split, frame, error);
+    const AVFrame *picture = ss_reshape(&cutter->reshaper, cutter->split, cutter->clip, frame, error);
     if (!picture)
         return source_failed(cutter);
     ss_inventory_add_frame(&muxer->inventory, frame);

@@ -67,9 +67,9 @@ static void append_field(GString *name, int field, const Split *split, const Cli
     } else if (field == TITLE) {
         append_title(name, split->result, clip->shot);
     } else if (field == SCENE_NUMBER) {
-        g_string_append_printf(name, "%0*zu", ss_digits(split->result->shots.count, 3), clip->shot + 1);
+        g_string_append_printf(name, "%0*zu", ss_digits(split->result->shots.count, 3), clip->range.shot + 1);
     } else if (field == PART) {
-        g_string_append_printf(name, "%0*d", ss_digits((size_t)clip->parts, 2), clip->part);
+        g_string_append_printf(name, "%0*d", ss_digits((size_t)clip->range.parts, 2), clip->range.part);
     } else if (field == START_TIME || field == END_TIME) {
         ClockTime time = ss_clock_time(position.time);
         g_string_append(name, g_strdelimit(time.text, ":", ';'));
@@ -84,7 +84,7 @@ static char *clip_name(const Split *split, const Clip *clip) {
     const char *text = split->settings->name ? split->settings->name : USUAL_TEMPLATE;
     const char *extension = EXTENSIONS[split->settings->container];
     GString *name = g_string_new(NULL);
-    bool told_apart = clip->parts == 1;
+    bool told_apart = clip->range.parts == 1;
     while (*text && g_ascii_strcasecmp(text, extension) != 0) {
         const int field = take_field(&text);
         if (field == FIELD_COUNT)
@@ -95,7 +95,7 @@ static char *clip_name(const Split *split, const Clip *clip) {
     }
     if (!told_apart)
         append_field(g_string_append_c(name, '-'), PART, split, clip);
-    if (split->webdataset) { /* a sample's key ends at the first dot of the file's name */
+    if (split->series) { /* a sample's key ends at the first dot of the file's name */
         char *slash = strrchr(name->str, '/');
         g_strdelimit(slash ? slash : name->str, ".", '_');
     }

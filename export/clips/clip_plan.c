@@ -35,19 +35,22 @@ static bool cut_to_frames(const Split *split, const FrameLog *times, shotseg_spa
 }
 
 /* False if memory ran out. */
-static bool add_clip(Split *split, const FrameLog *times, const shotseg_clip *range) {
-    shotseg_span span = {range->start, range->end};
+static bool add_clip(Split *split, const FrameLog *times, size_t shot, shotseg_clip range) {
+    shotseg_span span = {range.start, range.end};
     if (split->settings->shape.frames && !cut_to_frames(split, times, &span))
         return true;
-    const Clip clip = {.shot = range->shot, .part = range->part, .parts = range->parts, .wanted = span, .held = span};
-    return SS_APPEND(split->clips, clip);
+    if (span.end.frame < range.end.frame && !split->result->chosen.count) {
+        range.end = span.end;
+        ss_measure_clip(&range, split->result, times);
+    }
+    return SS_APPEND(split->clips, (Clip){.shot = shot, .range = range, .wanted = span, .held = span});
 }
 
-static bool add_clips(Split *split, const FrameLog *times, const Ranges *ranges) {
+static bool add_ranges(Split *split, const FrameLog *times, const Ranges *ranges) {
     for (size_t shot = 0, next = 0; shot < split->result->shots.count; shot++) {
         const size_t before = split->clips.count;
         for (; next < ranges->count && ranges->items[next].shot == shot; next++)
-            if (!add_clip(split, times, &ranges->items[next]))
+            if (!add_clip(split, times, shot, ranges->items[next]))
                 return false;
         const bool left_out = split->clips.count == before && !ss_shot_omitted(split->result, shot);
         if (left_out && !SS_APPEND(split->left_out, shot))
@@ -56,12 +59,33 @@ static bool add_clips(Split *split, const FrameLog *times, const Ranges *ranges)
     return true;
 }
 
-static bool add_planned(Split *split, const FrameLog *times, shotseg_error *error) {
+static bool add_planned(Split *split, const FrameLog *times) {
     Ranges ranges = {0};
     bool added = ss_plan_ranges(&ranges, split->result, times, &split->settings->limits);
     if (added)
-        added = add_clips(split, times, &ranges);
+        added = add_ranges(split, times, &ranges);
     free(ranges.items);
+    return added;
+}
+
+/* Their times come from the video, since a script may have changed their frames alone. */
+static bool add_chosen(Split *split, const FrameLog *times) {
+    const shotseg_result *result = split->result;
+    FOR_EACH_SHOT(shot, result) {
+        shotseg_clip range = result->chosen.items[shot];
+        range.start = ss_log_position(times, &result->video, result->shots.items[shot].start.frame);
+        range.end = ss_log_position(times, &result->video, result->shots.items[shot].end.frame);
+        const size_t before = split->clips.count;
+        if (!add_clip(split, times, shot, range))
+            return false;
+        if (split->clips.count == before && !SS_APPEND(split->left_out, range.shot))
+            return false;
+    }
+    return true;
+}
+
+static bool add_and_name(Split *split, const FrameLog *times, shotseg_error *error) {
+    const bool added = split->result->chosen.count ? add_chosen(split, times) : add_planned(split, times);
     if (!added)
         return ss_out_of_memory(error);
     return ss_name_clips(split, error);
@@ -69,13 +93,14 @@ static bool add_planned(Split *split, const FrameLog *times, shotseg_error *erro
 
 bool ss_plan_clips(Split *split, shotseg_error *error) {
     const shotseg_result *result = split->result;
-    const bool needs_times = split->settings->shape.frames || ss_ranges_need_times(result, &split->settings->limits);
+    const bool needs_times =
+        result->chosen.count || split->settings->shape.frames || ss_ranges_need_times(result, &split->settings->limits);
     if (ss_log_covers(&result->log, result) || !needs_times)
-        return add_planned(split, &result->log, error);
+        return add_and_name(split, &result->log, error);
     FrameLog times = {0};
     bool planned = ss_log_result_times(&times, result, &split->settings->watch, error);
     if (planned)
-        planned = add_planned(split, &times, error);
+        planned = add_and_name(split, &times, error);
     ss_log_free(&times);
     return planned;
 }
@@ -84,8 +109,8 @@ static json_t *preview_json(const Split *split) {
     json_auto_t *clips = json_array(), *left_out = json_array();
     for (size_t i = 0; i < split->clips.count; i++) {
         const Clip *clip = &split->clips.items[i];
-        json_t *object = json_pack("{so sI si}", "file", ss_text_json(clip->name), "shot", (json_int_t)clip->shot + 1,
-                                   "part", clip->part);
+        json_t *object = json_pack("{so sI si}", "file", ss_text_json(clip->name), "shot",
+                                   (json_int_t)clip->range.shot + 1, "part", clip->range.part);
         json_array_append_new(clips, ss_with_span(object, clip->wanted.start, clip->wanted.end));
     }
     for (size_t i = 0; i < split->left_out.count; i++)

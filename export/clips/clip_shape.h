@@ -17,13 +17,14 @@ static inline bool ss_size_is_set(WantedSize size) {
 typedef struct {
     WantedSize size;
     shotseg_ratio aspect; /* width over height, to which the middle of the picture is cropped */
+    bool crop_to_content; /* the picture is first cropped to its shot's `content` */
     shotseg_ratio fps;
     int64_t frames; /* a clip has just so many, from the start of its range */
 } ClipShape;
 
 /* Whether the pictures are made plain and scaled; see picture/reshaping.h. */
 static inline bool ss_shape_changes_pictures(const ClipShape *shape) {
-    return ss_size_is_set(shape->size) || shape->aspect.num || shape->fps.num;
+    return ss_size_is_set(shape->size) || shape->aspect.num || shape->crop_to_content || shape->fps.num;
 }
 
 /* Containers round timestamps, Matroska to the millisecond. In seconds. */

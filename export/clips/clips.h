@@ -9,7 +9,7 @@
 typedef struct {
     char *name; /* within the folder */
     size_t shot;
-    int part, parts;     /* of a shot that was divided; from 1 */
+    shotseg_clip range;  /* its measures and its part, and the shot that it is named after */
     shotseg_span wanted; /* what was asked for */
     shotseg_span held;   /* what the file holds, which is more only for a copy */
     int width, height;   /* of its pictures, once it is encoded */
@@ -21,12 +21,12 @@ typedef struct {
     const SplitSettings *settings;
     OutputFolder *folder;
     SS_LIST(Clip) clips;
-    SS_LIST(size_t) left_out; /* shots that are too short */
+    SS_LIST(size_t) left_out; /* the shots, as clips are named after them, that gave none */
     json_t *warnings;         /* an object whose keys are the sentences; may be NULL */
     EditClock clock;
-    int proxy_side;  /* for a proxy, the most pixels a side; otherwise 0 */
-    bool webdataset; /* the clips go into a shard, and `folder` is the one that holds it */
-    bool as_shown;   /* the pictures are encoded as a player shows them, so need no side data */
+    int proxy_side;             /* for a proxy, the most pixels a side; otherwise 0 */
+    struct ShardSeries *series; /* the shards that take the clips, or NULL; `folder` is then the one that holds them */
+    bool as_shown;              /* the pictures are encoded as a player shows them, so need no side data */
 } Split;
 
 /* Fills `clips`, with their names, and `left_out`. */

@@ -2,19 +2,19 @@
 
 #include "base/text.h"
 #include "export/lists/tags.h"
+#include "result/clip_json.h"
 #include "result/json.h"
 #include "result/near_misses.h"
-
-#include <math.h>
 
 static const char FORMAT[] = "shotseg-clips/1";
 
 /* What a manifest says once of each video. */
 static const char *const VIDEO_MEMBERS[] = {"video", "complete", "copied", "left_out", "warnings"};
 
-static const char *const COLUMNS[] = {
-    "file",         "source",      "shot",     "part",  "start_frame", "end_frame",   "start_time",     "end_time",
-    "early_frames", "late_frames", "timecode", "title", "note",        "description", "source_escaped", "risk"};
+static const char *const COLUMNS[] = {"file",      "source",     "shot",     "part",         "start_frame",
+                                      "end_frame", "start_time", "end_time", "early_frames", "late_frames",
+                                      "timecode",  "title",      "note",     "description",  "source_escaped",
+                                      "risk",      "blur",       "movement", "overlay",      "phash"};
 
 /* What a trainer would otherwise have to open the file for. */
 static void add_shape(json_t *object, const Split *split, const Clip *clip) {
@@ -31,13 +31,15 @@ static void add_shape(json_t *object, const Split *split, const Clip *clip) {
 static json_t *clip_json(const Split *split, const Clip *clip) {
     json_t *object = ss_set_path(json_object(), "file", clip->name);
     ss_set_path(object, "source", split->result->video.path);
-    json_object_set_new(object, "shot", json_integer((json_int_t)clip->shot + 1));
-    json_object_set_new(object, "part", json_integer(clip->part));
+    json_object_set_new(object, "shot", json_integer((json_int_t)clip->range.shot + 1));
+    json_object_set_new(object, "part", json_integer(clip->range.part));
     ss_with_span(object, clip->held.start, clip->held.end);
     json_object_set_new(object, "early_frames", json_integer(clip->wanted.start.frame - clip->held.start.frame));
     json_object_set_new(object, "late_frames", json_integer(clip->held.end.frame - clip->wanted.end.frame));
-    const double risk = ss_risk(split->result, clip->held);
-    json_object_set_new(object, "risk", isnan(risk) ? json_null() : json_real(round(risk * 1e4) / 1e4));
+    shotseg_clip measures = clip->range;
+    if (clip->held.start.frame < clip->wanted.start.frame || clip->held.end.frame > clip->wanted.end.frame)
+        measures.risk = ss_risk(split->result, clip->held);
+    ss_add_clip_measures(object, &measures);
     add_shape(object, split, clip);
     if (split->clock.stated)
         json_object_set_new(object, "timecode", json_string(ss_timecode_at(&split->clock, clip->held.start).text));

@@ -2,7 +2,7 @@
 #include "decode/source/bytes.h"
 #include "export/clips/manifest.h"
 #include "export/clips/picture/encoder_choice.h"
-#include "export/clips/webdataset.h"
+#include "export/clips/shards/webdataset.h"
 #include "result/shots.h"
 
 static const char *const MANIFESTS[] = {JSON_MANIFEST, CSV_MANIFEST, NULL};
@@ -61,16 +61,36 @@ bool ss_check_split_settings(const SplitSettings *settings, shotseg_error *error
     return ss_check_leave_out(settings->selection.leave_out, error);
 }
 
+/* The caller's series, or a new one that `own` then holds. NULL on failure. */
+static ShardSeries *current_series(const SplitSettings *settings, const char *path, ShardSeries **own,
+                                   shotseg_error *error) {
+    if (settings->series)
+        return ss_series_update(settings->series, error) ? settings->series : NULL;
+    *own = ss_series_open(path, settings->shard_megabytes > 0, error);
+    return *own;
+}
+
+static bool check_output_kind(const SplitSettings *settings, const char *path, shotseg_error *error) {
+    if (settings->shard_megabytes > 0 && !ss_names_webdataset(path))
+        return ss_fail(error, SHOTSEG_ERROR_ARGUMENT, "--max-shard-size needs an output whose name ends in .tar");
+    return true;
+}
+
 bool ss_split_check(const shotseg_video *place, const SplitSettings *settings, const char *folder,
                     shotseg_error *error) {
     if (!ss_check_split_settings(settings, error))
+        return false;
+    if (!check_output_kind(settings, folder, error))
         return false;
     shotseg_video video = place ? *place : (shotseg_video){0};
     char fingerprint[FINGERPRINT_SIZE];
     if (place && ss_fingerprint(place, fingerprint))
         video.fingerprint = fingerprint;
-    if (ss_names_webdataset(folder))
-        return ss_check_webdataset(folder, place ? &video : NULL, settings, NULL, error);
+    if (ss_names_webdataset(folder)) {
+        g_autoptr(ShardSeries) own = NULL;
+        const ShardSeries *series = current_series(settings, folder, &own, error);
+        return series ? ss_check_webdataset(series, place ? &video : NULL, settings, NULL, error) : false;
+    }
     const OutputSet set = set_of(&video, settings);
     return ss_folder_check(folder, &set, MANIFESTS, error);
 }
@@ -89,8 +109,8 @@ static bool check_names(const Split *split, shotseg_error *error) {
 static bool open_output(Split *split, const char *path, shotseg_error *error) {
     const shotseg_video *video = &split->result->video;
     const OutputSet set = set_of(video, split->settings);
-    if (split->webdataset) {
-        if (!ss_check_webdataset(path, video, split->settings, split, error))
+    if (split->series) {
+        if (!ss_check_webdataset(split->series, video, split->settings, split, error))
             return false;
         g_autofree char *parent = g_path_get_dirname(path);
         return ss_folder_open(split->folder, parent, &(OutputSet){"samples"}, error);
@@ -111,14 +131,14 @@ static bool make_clips(Split *split, const char *path, shotseg_error *error) {
 }
 
 /* Returns the manifest, or NULL. */
-static json_t *publish(Split *split, const char *path, shotseg_error *error) {
+static json_t *publish(Split *split, shotseg_error *error) {
     json_auto_t *manifest = ss_manifest_json(split);
     if (!manifest) {
         ss_out_of_memory(error);
         return NULL;
     }
-    if (split->webdataset)
-        return ss_add_to_webdataset(path, split, manifest, error) ? json_incref(manifest) : NULL;
+    if (split->series)
+        return ss_add_to_webdataset(split->series, split, manifest, error) ? json_incref(manifest) : NULL;
     if (!ss_write_manifests(split->folder, manifest, error))
         return NULL;
     if (!ss_folder_commit(split->folder, error))
@@ -130,14 +150,23 @@ json_t *ss_split(const shotseg_result *result, const SplitSettings *settings, co
                  shotseg_error *error) {
     if (!ss_check_split_settings(settings, error))
         return NULL;
+    if (!check_output_kind(settings, folder, error))
+        return NULL;
+    g_autoptr(ShardSeries) own_series = NULL;
+    ShardSeries *series = NULL;
+    if (ss_names_webdataset(folder)) {
+        series = current_series(settings, folder, &own_series, error);
+        if (!series)
+            return NULL;
+    }
     AUTO_VIEW view;
     if (!ss_select(&view, result, settings->selection, error))
         return NULL;
     OutputFolder output = {0};
-    Split split = {&view, settings, &output, .warnings = json_object(), .webdataset = ss_names_webdataset(folder)};
+    Split split = {&view, settings, &output, .warnings = json_object(), .series = series};
     json_t *manifest = NULL;
     if (make_clips(&split, folder, error))
-        manifest = publish(&split, folder, error);
+        manifest = publish(&split, error);
     ss_folder_close(&output);
     ss_split_free(&split);
     return manifest;

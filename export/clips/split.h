@@ -20,7 +20,9 @@ typedef struct {
     bool no_audio;
     bool keep_location; /* copy the tags that say where the video was recorded */
     ClipShape shape;
-    const char *video_name; /* for $VIDEO_NAME; NULL for the file's own */
+    double shard_megabytes;     /* above 0, a tar becomes a series of shards of at most this size */
+    struct ShardSeries *series; /* what those hold, for a caller that splits many videos into them; or NULL */
+    const char *video_name;     /* for $VIDEO_NAME; NULL for the file's own */
     RangeLimits limits;
     Selection selection;
     OutputGuard guard;

@@ -54,7 +54,9 @@ static const char *clash(const Settings *settings) {
         return "--describe-method needs --describe motion, faces or groups";
     if (settings->split.copy && ss_first_changed(settings, NEEDS_ENCODER))
         return "--copy does not encode, so it takes no --encoder, --preset or --crf, and no --pixel-format, --aspect, "
-               "--fps or --frames";
+               "--crop-to-content, --fps or --frames";
+    if (settings->kept.fps.num && !ss_option_given(settings, "keep-size"))
+        return "--keep-fps needs --keep-size";
     if ((high.frames && low.frames > high.frames) || (high.seconds > 0 && low.seconds > high.seconds))
         return "--min-length is above --max-length, or --min-seconds above --max-seconds";
     return NULL;

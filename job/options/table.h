@@ -32,6 +32,7 @@ enum {
     FOR_OUTPUTS = 1 << 12,
     FOR_LIBRARY = 1 << 13, /* no command has it */
     FOR_BATCH = 1 << 14,   /* batch has it too, and makes the outputs beside its results again when it changes */
+    FOR_FRAMES = 1 << 15,
     FOR_DETECTING = FOR_DETECTION | FOR_EDGES | FOR_PART | FOR_OPENING | FOR_DECODER | FOR_HARDWARE,
     FOR_STORYBOARD = FOR_STILLS | FOR_PAGE,
 
@@ -60,6 +61,7 @@ typedef struct Settings {
     Selection selection;
     bool force, dry_run;
     bool scores, early_stills;
+    ClipShape kept;                  /* of the frames that a detection keeps */
     const char *given[MOST_OPTIONS]; /* the text of each row that was set */
 } Settings;
 

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "result/frame_log.h"
 #include "result/near_misses.h"
+#include "result/saved/chosen_clips.h"
 #include "result/saved/fields.h"
 #include "result/saved/members.h"
 #include "result/saved/readers.h"
@@ -385,6 +386,17 @@ static size_t feed_parser(void *to, size_t room, void *user) {
     return size;
 }
 
+static bool read_chosen_clips(shotseg_result *result, json_t *root, shotseg_error *error) {
+    json_auto_t *clips = ss_clips_as_shots(root, error);
+    if (!clips)
+        return false;
+    if (!read_root(result, root, error))
+        return false;
+    if (!ss_note_chosen_clips(result, clips))
+        return ss_out_of_memory(error);
+    return true;
+}
+
 bool ss_read_json_result(shotseg_result *result, const char *json, size_t size, shotseg_error *error) {
     /* The barest result takes 12 times its size. */
     if (parsed_size(json, size) > 14 * size + (16 << 20))
@@ -396,6 +408,8 @@ bool ss_read_json_result(shotseg_result *result, const char *json, size_t size, 
         return ss_out_of_memory(error);
     if (!root)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "line %d: not valid JSON: %s", fault.line, fault.text);
+    if (g_strcmp0(json_string_value(json_object_get(root, "format")), RANGES_FORMAT) == 0)
+        return read_chosen_clips(result, root, error);
     if (!check_format(root, error))
         return false;
 

@@ -182,6 +182,44 @@ class Shards(unittest.TestCase):
         samples = [json.loads(data) for name, data in members("out/set.tar").items() if name.endswith(".json")]
         self.assertEqual([(sample["frames"], sample["width"]) for sample in samples], [(4, 32)] * 6)
 
+    def test_full_shards_roll_over_and_each_video_stays_in_one(self):
+        def videos_by_shard():
+            shards = sorted(Path("out").glob("*.tar"))
+            return {shard.name: "".join(sorted({name[0] for name in members(shard)})) for shard in shards}
+
+        split_into("out/probe.tar", "b.mp4")
+        limit = 2.5 * Path("out/probe.tar").stat().st_size
+        Path("out/probe.tar").unlink()
+        size = ("--max-shard-size", limit / 1e6)
+        for video in ("b.mp4", "c.mp4", "d.mp4", "v1.2.mp4"):
+            split_into("out/set.tar", video, *size)
+        self.assertEqual(videos_by_shard(), {"set-000000.tar": "bc", "set-000001.tar": "dv"})
+        self.assertLessEqual(Path("out/set-000000.tar").stat().st_size, limit)
+        self.assertIn("set-000000.tar: has clips", split_into("out/set.tar", "b.mp4", *size, status=1).stderr)
+        split_into("out/set.tar", "b.mp4", *size, "--force", cuts=[])
+        self.assertEqual(videos_by_shard(), {"set-000000.tar": "bc", "set-000001.tar": "dv"})
+        self.assertNotIn("b-Scene-002.mp4", members("out/set-000000.tar"))
+        split_into("out/folder", "b.mp4", *size, status=2)
+
+    def test_batch_rolls_over_and_makes_up_a_lost_shard(self):
+        def samples():
+            return sorted(name for shard in Path("out").glob("*.tar") for name in members(shard))
+
+        Path("out").mkdir()
+        three_shots("out/0.mp4", size="96x64")
+        for number in range(1, 7):
+            shutil.copy("out/0.mp4", f"out/{number}.mp4")
+        command = ("batch", "out", "-o", "out/set.tar", "--jobs", 3, "--size", "32x32", "--max-shard-size", 0.04)
+        shotseg(*command, "--frames", 4)
+        first = samples()
+        self.assertEqual((len(first), len(set(first))), (42, 42))
+        self.assertIn(len(list(Path("out").glob("*.tar"))), range(3, 7))
+        Path("out/set-000001.tar").unlink()
+        shotseg(*command, "--frames", 4)
+        self.assertEqual(samples(), first)
+        shotseg(*command, "--frames", 3)
+        self.assertEqual(samples(), first)
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -19,3 +19,4 @@ python3 -c 'import site; print(*site.getsitepackages(), sep="\n")' >"$(echo "$ma
 "$python" -B "$SHOTSEG_SOURCE/tests/released/calls_1_0.py"
 "$python" -B "$SHOTSEG_SOURCE/tests/released/calls_1_1.py"
 SHOTSEG=$made/environment/bin/shotseg "$python" -B "$SHOTSEG_SOURCE/tests/packaging/binding.py"
+"$python" -B "$SHOTSEG_SOURCE/tests/packaging/curation.py"

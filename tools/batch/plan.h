@@ -17,8 +17,8 @@ typedef struct {
     bool redo_older;
     SS_LIST(const Format *) formats;
     bool storyboard, clips;
-    const char *webdataset;         /* a shard that takes all videos' clips, or NULL */
-    GHashTable *webdataset_sources; /* the paths of the videos that it had at the start */
+    const char
+        *webdataset; /* the tar that takes all videos' clips, or NULL; `settings.split.series` knows its content */
 
     int jobs;       /* 0 to choose */
     double timeout; /* seconds that a file may go without progress */

@@ -1,4 +1,4 @@
-/* The clips of all a batch's videos in one WebDataset shard. Each video's own folder of clips then holds just its
+/* The clips of all a batch's videos in WebDataset shards. Each video's own folder of clips then holds just its
  * manifest. */
 #pragma once
 
@@ -6,9 +6,12 @@
 #include "tools/batch/plan.h"
 #include "tools/batch/record.h"
 
-/* Adds a video's clips to the plan's shard, in place of any earlier ones, and then writes its manifest to `folder`. */
-bool ss_make_shared_clips(const BatchPlan *plan, shotseg_context *context, const Record *record,
-                          const shotseg_result *result, const char *folder, shotseg_error *error);
+/* Adds a video's clips to the plan's shards, in place of any earlier ones, and then writes its manifest to `folder`. */
+bool ss_make_shared_clips(const BatchPlan *plan, shotseg_context *context, const Record *record, shotseg_result *result,
+                          const char *folder, shotseg_error *error);
 
-/* Whether the shard had the clips that a video's manifest lists when the batch began. It may have been replaced. */
+/* Whether the batch writes clips to that file, now or later. */
+bool ss_is_own_shard(const BatchPlan *plan, const char *path);
+
+/* Whether the shards have the clips that a video's manifest lists. One may have been deleted or replaced. */
 bool ss_has_shared_clips(const BatchPlan *plan, const Record *record);

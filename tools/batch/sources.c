@@ -8,6 +8,7 @@
 #include "tools/batch/digest.h"
 #include "tools/batch/list.h"
 #include "tools/batch/names.h"
+#include "tools/batch/shared_clips.h"
 #include "vision/words/subtitle_names.h"
 
 #include <errno.h>
@@ -63,7 +64,7 @@ static bool is_source(const SourceSearch *search, const Entry *entry, SourceFile
 
 static bool is_output(const SourceSearch *search, const Entry *entry) {
     g_autofree char *name = g_path_get_basename(entry->relative);
-    if (search->plan->webdataset && ss_named_as_archive(name) && ss_same_path(entry->path, search->plan->webdataset))
+    if (ss_is_own_shard(search->plan, entry->path))
         return true;
     return ss_same_file(&entry->status, &search->output) || strcmp(name, STATE_FOLDER) == 0 ||
            (search->among_outputs && ss_named_as_output(name));

@@ -16,6 +16,7 @@ from . import _native
 from ._exit import library_call
 from ._frames import FrameRun, frames_of, stated_rate
 from ._options import Call, Progress, check_keywords, open_context, option_in_seconds, rate
+from ._progress import watching
 from ._result import Native, Result, result_of
 from ._sources import Source, source_of
 from ._stream import NativeStream
@@ -108,16 +109,17 @@ class Detector:
             handle = _native.run(self._context(None), video)
         return Native(handle, None if source.paths else source)
 
-    def _detect(self, source: Source, progress: Progress | None) -> Result:
+    def _detect(self, source: Source, progress: Progress | bool | None) -> Result:
         if self._process != os.getpid():  # another of the parent's threads may have been using these
             self._contexts, self._lock, self._process = {}, threading.Lock(), os.getpid()
-        with self._lock:
-            self._progress[0] = progress
+        with self._lock, watching(progress) as watcher:
+            self._progress[0] = watcher
             try:
                 native = self._run(source)
             finally:
                 self._progress[0] = None
         native.measured = bool(self._options["scores"])
+        native.keeps_frames = self._options.get("keep_size") is not None
         result = result_of(native)
         if not result.complete:
             warnings.warn(f"{result.video.path}: {'; '.join(result.warnings)}", DamageWarning, stacklevel=3)
@@ -126,14 +128,19 @@ class Detector:
     def _source(self, source: Any, path: AnyPath | None) -> Source:
         return source_of(source, self._join, self._bgr) if path is None else Source((os.fsencode(path),))
 
-    def detect(self, source: Any = None, progress: Progress | None = None, *, path: AnyPath | None = None) -> Result:
-        """Segments a video. `progress` gets the frames read and expected; an exception from it ends the detection."""
+    def detect(
+        self, source: Any = None, progress: Progress | bool | None = None, *, path: AnyPath | None = None
+    ) -> Result:
+        """Segments a video. With `progress=True` it shows a bar.
+
+        A function in its place gets the frames read and expected; an exception from it ends the detection.
+        """
         return self._detect(self._source(source, path), progress)
 
 
 def detect(
     source: Any = None,
-    progress: Progress | None = None,
+    progress: Progress | bool | None = None,
     *,
     path: AnyPath | None = None,
     join: bool = False,

@@ -38,6 +38,8 @@ class DetectOptions(TypedDict, total=False):
     leave_out: str | Iterable[str] | None
     scores: bool | None
     early_stills: bool | None
+    keep_size: int | tuple[int, int] | str | None
+    keep_fps: float | Fraction | str | None
 
 
 class SaveOptions(TypedDict, total=False):
@@ -60,6 +62,10 @@ class SaveOptions(TypedDict, total=False):
     max_seconds: float | str | None
     margin_frames: int | None
     max_doubt: float | None
+    max_risk: float | None
+    max_blur: float | None
+    min_movement: float | None
+    max_overlay: float | None
     min_length: float | str | None
     max_length: float | str | None
     title: str | None
@@ -77,6 +83,10 @@ class ClipsOptions(TypedDict, total=False):
     leave_out: str | Iterable[str] | None
     select: int | str | Iterable[int | str] | None
     max_doubt: float | None
+    max_risk: float | None
+    max_blur: float | None
+    min_movement: float | None
+    max_overlay: float | None
     min_length: float | str | None
     max_length: float | str | None
 
@@ -96,6 +106,20 @@ class StillsOptions(TypedDict, total=False):
     size: int | tuple[int, int] | str | None
     image_format: Literal["jpg", "png", "webp"] | None
     denoise: int | None
+
+
+class FramesOptions(TypedDict, total=False):
+    stream: int | None
+    sequence: bool | None
+    frame_rate: float | Fraction | str | None
+    decoder: Literal["auto", "nvdec", "cpu"] | None
+    backend: Literal["auto", "cuda", "omp"] | None
+    threads: int | None
+    device: int | None
+    leave_out: str | Iterable[str] | None
+    size: int | tuple[int, int] | str | None
+    aspect: float | Fraction | tuple[int, int] | str | None
+    crop_to_content: bool | None
 
 
 class StoryboardOptions(TypedDict, total=False):
@@ -138,6 +162,8 @@ class StoryboardOptions(TypedDict, total=False):
     force: bool | None
     scores: bool | None
     early_stills: bool | None
+    keep_size: int | tuple[int, int] | str | None
+    keep_fps: float | Fraction | str | None
 
 
 class SplitOptions(TypedDict, total=False):
@@ -174,6 +200,10 @@ class SplitOptions(TypedDict, total=False):
     max_seconds: float | str | None
     margin_frames: int | None
     max_doubt: float | None
+    max_risk: float | None
+    max_blur: float | None
+    min_movement: float | None
+    max_overlay: float | None
     min_length: float | str | None
     max_length: float | str | None
     size: int | tuple[int, int] | str | None
@@ -185,8 +215,10 @@ class SplitOptions(TypedDict, total=False):
     crf: int | None
     pixel_format: str | None
     aspect: float | Fraction | tuple[int, int] | str | None
+    crop_to_content: bool | None
     fps: float | Fraction | str | None
     frames: int | None
+    max_shard_size: float | None
     no_audio: bool | None
     keep_location: bool | None
     trim_transitions: bool | None
@@ -195,3 +227,5 @@ class SplitOptions(TypedDict, total=False):
     force: bool | None
     scores: bool | None
     early_stills: bool | None
+    keep_size: int | tuple[int, int] | str | None
+    keep_fps: float | Fraction | str | None

@@ -27,6 +27,7 @@ class Call(enum.IntFlag):
     STILLS = 8
     STORYBOARD = 16
     SPLIT = 32
+    FRAMES = 64
 
 
 class Option(NamedTuple):
@@ -42,7 +43,7 @@ OPTIONS = {name.replace("-", "_"): Option(*row) for name, *row in _native.option
 
 _CALL_NAMES = {
     Call.DETECT: "detect", Call.WRITE: "save", Call.CLIPS: "clips", Call.STILLS: "stills",
-    Call.STORYBOARD: "storyboard", Call.SPLIT: "split",
+    Call.STORYBOARD: "storyboard", Call.SPLIT: "split", Call.FRAMES: "frames",
 }  # fmt: skip
 
 # Values that stand for "not given".
@@ -51,7 +52,7 @@ _UNSET: dict[str, tuple[object, ...]] = {
     "crop": ("0:0:0:0",), "describe": ("",), "max_seconds": (0, math.inf),
 }  # fmt: skip
 
-_SEPARATORS = {"crop": ":", "aspect": ":", "size": "x"}  # of the values in a tuple
+_SEPARATORS = {"crop": ":", "aspect": ":", "size": "x", "keep_size": "x"}  # of the values in a tuple
 
 _PYSCENEDETECTS = {
     "threshold": "sensitivity", "adaptive_threshold": "sensitivity", "min_scene_len": "min_shot_frames",
@@ -86,7 +87,7 @@ def _text(name: str, value: Any) -> bytes | None:
         return None
     if OPTIONS[name].value is None:
         return b"true" if value else b"false"
-    if name in ("frame_rate", "fps"):
+    if name in ("frame_rate", "fps", "keep_fps"):
         return b"%d/%d" % rate(value).as_integer_ratio()
     if isinstance(value, (str, bytes, os.PathLike)):
         return os.fsencode(value)

@@ -9,21 +9,25 @@ import functools
 import html
 import json
 import math
+import operator
 import os
 import threading
 import urllib.parse
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, overload
 
 from . import _native
+from ._clips import clip_of
 from ._exit import library_call
-from ._options import Call, check_keywords, open_context, option_in_seconds
+from ._numbers import at_rate, evenly_spaced
+from ._options import Call, check_keywords, open_context, option_in_seconds, rate
 from ._sources import Source, source_of
 from ._types import (
     AnyPath,
     Clip,
     Error,
+    OptionError,
     Scene,
     Shot,
     Span,
@@ -39,7 +43,7 @@ from ._types import (
 if TYPE_CHECKING:
     from typing_extensions import Unpack
 
-    from ._keywords import ClipsOptions, SaveOptions, StillsOptions
+    from ._keywords import ClipsOptions, FramesOptions, SaveOptions, StillsOptions
 
 _SPAN = [field.name for field in dataclasses.fields(Span)]
 _SCORES = ("time", "cbm", "lbm", "brightness", "contrast", "sharpness", "cut_score", "gradual_score")
@@ -56,6 +60,7 @@ class Native:
     origin: bytes | None = None  # the file that it was loaded from
     measured: bool = False  # it has its scores
     timed: bool = True  # false for frames that came without timestamps or a rate
+    keeps_frames: bool = False  # its detection was asked to
     lock: threading.Lock = dataclasses.field(default_factory=threading.Lock)
     process: int = dataclasses.field(default_factory=os.getpid)
 
@@ -121,8 +126,6 @@ class Result(Sequence[Shot]):
             return _native.text(self._native.handle, scores)
 
     def _measure(self, options: dict[str, Any], call: Call) -> None:
-        if self._native.measured:
-            return
         with self._video(None, options) as video:
             context = open_context(options, call)
             with library_call():
@@ -146,7 +149,8 @@ class Result(Sequence[Shot]):
     def scores(self) -> dict[str, Any]:
         """A NumPy array for each column of `--stats`. A loaded result reads its video again for them."""
         numpy = need_numpy()
-        self._measure({}, Call.DETECT)
+        if not self._native.measured:
+            self._measure({}, Call.DETECT)
         first, end = self.shots[0].start_frame, self.shots[-1].end_frame
         with self._native.held():
             table = numpy.frombuffer(_native.scores(self._native.handle, first, end)).reshape(-1, len(_SCORES))
@@ -169,12 +173,10 @@ class Result(Sequence[Shot]):
             self._measure(dict(options), Call.CLIPS)
         with self._native.held():
             rows = _native.clips(context, self._native.handle)
-        return [self._clip(*row) for row in rows]
-
-    def _clip(self, start: int, end: int, start_time: float, end_time: float, *rest: Any) -> Clip:
-        times = self._native.seconds(start_time), self._native.seconds(end_time)
-        values: list[Any] = [*rest[:4], *map(_rounded, rest[4:9], (5, 5, 5, 3, 3)), round(rest[9], 4)]
-        return Clip(start, end, *times, *values)
+        video = self.to_dict()["video"]
+        for row in rows:
+            row.update((name, self._native.seconds(row[name])) for name in ("start_time", "end_time"))
+        return [clip_of(row, video) for row in rows]
 
     def _stills(self, source: Source | None, options: dict[str, Any]) -> list[Any]:
         with self._video(source, options) as video:
@@ -202,6 +204,73 @@ class Result(Sequence[Shot]):
             stills.append(still_of(frame, image, self._native.seconds(time), shot))
         return stills
 
+    def _time_of(self, frame: int) -> float:
+        if frame == self.shots[-1].end_frame:
+            return self.shots[-1].end_time
+        if self._native.measured or self.video.variable_rate:
+            return float(self.scores["time"][frame - self.shots[0].start_frame])
+        return float(frame / self.video.frame_rate)
+
+    def _frame_numbers(self, which: Span | Iterable[int] | None, count: int | None, fps: Any) -> Sequence[int]:
+        if count is not None and fps is not None:
+            raise OptionError("give count or fps, not both")
+        if which is not None and not isinstance(which, Span):
+            if count is not None or fps is not None:
+                raise OptionError("count and fps choose among the frames of a clip or a shot, not among numbers")
+            return list(map(operator.index, which))
+        whole = range(self.shots[0].start_frame, self.shots[-1].end_frame)
+        frames = whole if which is None else range(which.start_frame, which.end_frame)
+        if not frames or frames.start < whole.start or frames.stop > whole.stop:
+            raise OptionError(f"the span is empty, or lies outside the frames {whole.start} to {whole.stop - 1}")
+        if fps is None:
+            return frames if count is None else evenly_spaced(frames, count)
+        if not self._native.timed:
+            raise no_rate_error("fps")
+        return at_rate(frames, float(rate(fps)), self._time_of)
+
+    def _read_frames(self, numbers: Any, source: Source | None, options: dict[str, Any]) -> tuple[int, int, bytearray]:
+        def read(video: object) -> tuple[int, int, bytearray]:
+            context = open_context(options, Call.FRAMES)
+            with library_call():
+                return _native.frames(context, video, self._native.handle, bytearray(numbers))
+
+        with contextlib.ExitStack() as stack:
+            try:
+                video = stack.enter_context(self._video(source, options))
+            except Error:
+                if self._native.keeps_frames:  # those need no video
+                    with self._native.held(), contextlib.suppress(Error):
+                        return read(None)
+                raise
+            return read(video)
+
+    def frames(
+        self,
+        which: Span | Iterable[int] | None = None,
+        count: int | None = None,
+        *,
+        fps: float | Fraction | str | None = None,
+        source: Any = None,
+        join: bool = False,
+        bgr: bool = False,
+        **options: Unpack[FramesOptions],
+    ) -> Any:
+        """One NumPy array of frames x height x width x RGB, in uint8.
+
+        `which` is a clip, a shot, a list of frame numbers, or None for the whole video. Of a span it takes `count`
+        evenly spaced frames, or `fps` a second, or all. A `size` of (width, height) crops the middle and scales it.
+        """
+        check_keywords(options, Call.FRAMES)
+        numpy = need_numpy()
+        numbers = numpy.array(self._frame_numbers(which, count, fps), "int64")
+        if not len(numbers):
+            raise OptionError("the list of frame numbers is empty")
+        rising, places = numpy.unique(numbers, return_inverse=True)
+        given = None if source is None else source_of(source, join, bgr)
+        width, height, pixels = self._read_frames(rising.tobytes(), given, dict(options))
+        array = numpy.frombuffer(pixels, "uint8").reshape(-1, height, width, 3)
+        return array if numpy.array_equal(rising, numbers) else array[places]
+
     def _repr_html_(self) -> str:
         pictures = {}
         if len(self) <= _SHOWN_SHOTS:
@@ -228,28 +297,24 @@ class Result(Sequence[Shot]):
         return _unpickle, (self._text(), self._text(True), self._native.origin, self._native.timed)
 
 
-def _rounded(value: float, digits: int) -> float | None:
-    return None if math.isnan(value) else round(value, digits)
-
-
 def _timecodes(shot: Shot) -> tuple[str, str]:
     return ("", "") if math.isnan(shot.start_time) else (shot.start_timecode, shot.end_timecode)
 
 
-def _load(origin: bytes | None, text: bytes | None) -> object:
+def load_text(origin: bytes | None, text: bytes | None) -> object:
     with library_call():
         return _native.load((origin, (), text, None, None))
 
 
 def _unpickle(text: str, scores: str, origin: bytes | None, timed: bool = True) -> Result:
     whole = f'{text.removesuffix("}")},"scores":{scores}}}'.encode()
-    return result_of(Native(_load(origin, whole), origin=origin, measured=scores != "null", timed=timed))
+    return result_of(Native(load_text(origin, whole), origin=origin, measured=scores != "null", timed=timed))
 
 
 def load(path: AnyPath) -> Result:
     """Reads a saved result: shotseg's JSON, or its or PySceneDetect's CSV."""
     origin = os.fsencode(path)
-    return result_of(Native(_load(origin, None), origin=origin))
+    return result_of(Native(load_text(origin, None), origin=origin))
 
 
 def _scenes_in(saved: dict[str, Any]) -> list[dict[str, Any]]:

@@ -125,7 +125,7 @@ class Scene(Span):
 
 @dataclass(frozen=True)
 class Clip(Span):
-    """A stretch of one shot without mixed frames or fades. The measures are means, or None without the video."""
+    """A stretch of one shot without mixed frames or fades. Its measures are means, which need the video."""
 
     shot: int
     """Its index in the result."""
@@ -137,6 +137,18 @@ class Clip(Span):
     end_confidence: float
     risk: float = math.nan
     """The chance that a transition lies inside. It is NaN only for a list from elsewhere whose video is gone."""
+    blur: float = math.nan
+    """From 0 to 1, at the video's own resolution. Below 0.5 is sharp. This and the next two are NaN if unknown."""
+    movement: float = math.nan
+    """In longer sides of the picture a second. Below 0.002 is a still picture."""
+    overlay: float = math.nan
+    """The share of the picture under lasting text or logos. From 0.005 on, there probably are some."""
+    phash: str = ""
+    """A perceptual hash of 64 bits, in hexadecimal. Those of copies differ in at most 10 bits."""
+    content: Box | None = field(default=None, hash=False)
+    """The picture without its bars or still surround."""
+    parts: int = 1
+    """How many its shot has."""
 
 
 class _Picture(NamedTuple):

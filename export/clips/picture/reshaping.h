@@ -17,8 +17,22 @@ typedef struct {
     bool dropped_transparency;
 } Reshaper;
 
-/* The picture to encode for a decoded frame, valid until the next call: most often the frame itself. Sets the split's
+/* What a frame is to become. */
+typedef struct {
+    const ClipShape *shape;
+    const shotseg_video *video;
+    const shotseg_box *content; /* of the frame's shot; may be NULL */
+    enum AVPixelFormat format;
+    bool even_sides;
+} ShapeRequest;
+
+/* The frame, cropped and scaled. It is valid until the next call. NULL on failure. */
+const AVFrame *ss_shape_picture(Reshaper *reshaper, const ShapeRequest *request, const AVFrame *frame,
+                                shotseg_error *error);
+
+/* The picture to encode for a decoded frame of a clip, valid as long: most often the frame itself. Sets the split's
  * `as_shown`. NULL on failure. */
-const AVFrame *ss_reshape(Reshaper *reshaper, Split *split, const AVFrame *frame, shotseg_error *error);
+const AVFrame *ss_reshape(Reshaper *reshaper, Split *split, const Clip *clip, const AVFrame *frame,
+                          shotseg_error *error);
 
 void ss_reshaper_free(Reshaper *reshaper);
