@@ -6,7 +6,7 @@
 #include "decode/frame_times.h"
 #include "decode/picture/image.h"
 #include "result/shots.h"
-#include "vision/pictures.h"
+#include "vision/describe/small_frame.h"
 
 #include <glib.h>
 #include <stdatomic.h>
@@ -15,12 +15,15 @@
  * Above 60 frames a second that delay grows with the rate. */
 enum { USUAL_HOLD = 768, LONGEST_HOLD = 4096 };
 
+/* A shot's pictures wait for its end, which tells where its content lies. A shot with more is described whole. */
+enum { MOST_CROPPED_PICTURES = 512 };
+
 /* Time between measured frames: long enough for a slow move to show, and short enough to follow a fast one. */
 static const double SAMPLE_SECONDS = 0.12;
 
 typedef struct {
     shotseg_position position;
-    AVBufferRef *picture; /* a Bitmap */
+    AVBufferRef *picture; /* a small frame */
 } HeldPicture;
 
 typedef struct {
@@ -30,11 +33,13 @@ typedef struct {
     const Describer *const *describers;
     int count;
     void *states[MOST_DESCRIBERS];
-    int64_t gap;                     /* frames from one picture to the next */
-    GAsyncQueue *displays;           /* idle ones, for the threads that scale */
+    int64_t gap; /* frames from one picture to the next */
+    Display display, small_display;
     unsigned wanted;                 /* a bit for each describer */
     atomic_uint in_first_pass;       /* the bits of those that the detection's own pass serves */
     GQueue held;                     /* of HeldPicture, oldest first */
+    GQueue picked;                   /* those of the current shot that the describers are to get */
+    bool too_long;                   /* that shot has too many to crop */
     int64_t hold_limit;              /* how many frames may wait */
     int64_t released_until;          /* frames before this one were described before their shot was certain */
     shotseg_position first;          /* the video's first frame */
@@ -106,13 +111,7 @@ static bool make_picture(DescribeRun *run, const AVFrame *frame, int side, Bitma
             return false;
         frame = cropped;
     }
-    Display *display = g_async_queue_try_pop(run->displays);
-    if (!display)
-        display = g_new0(Display, 1);
-    if (!side)
-        side = SMALL_PICTURE_SIDE;
-    const bool made = ss_display_frame(display, frame, &run->job->result->video, side, side, picture, error);
-    g_async_queue_push(run->displays, display);
+    const bool made = ss_display_frame(&run->display, frame, &run->job->result->video, side, side, picture, error);
     av_frame_free(&cropped);
     return made;
 }
@@ -124,15 +123,20 @@ static shotseg_span counted_span(const shotseg_result *result, size_t index) {
     return span.end.frame > span.start.frame ? span : (shotseg_span){shot->start, shot->end};
 }
 
-/* The ShotPicture.number that a frame has for a describer, or -1 if the describer does not want that frame. */
-static int picture_number(const DescribeRun *run, const Describer *describer, shotseg_span span, int64_t frame) {
+/* Whether the describers without a `spread` get a frame. */
+static bool is_on_the_grid(const DescribeRun *run, shotseg_span span, int64_t frame) {
     const int64_t at = frame - span.start.frame, length = span.end.frame - span.start.frame;
     if (at < 0 || at >= length)
-        return -1;
-    if (!describer->spread) {
-        const bool ends_short_shot = at == length - 1 && length <= run->gap;
-        return at % run->gap == 0 || ends_short_shot ? 0 : -1;
-    }
+        return false;
+    const bool ends_short_shot = at == length - 1 && length <= run->gap;
+    return at % run->gap == 0 || ends_short_shot;
+}
+
+/* The ShotPicture.number that a frame of the span has for a describer, or -1 if the describer does not want it. */
+static int picture_number(const DescribeRun *run, const Describer *describer, shotseg_span span, int64_t frame) {
+    if (!describer->spread)
+        return is_on_the_grid(run, span, frame) ? 0 : -1;
+    const int64_t at = frame - span.start.frame, length = span.end.frame - span.start.frame;
     int64_t count = describer->spread;
     if (describer->spread_seconds > 0)
         count = SS_MAX(count, SS_MIN(llround((span.end.time - span.start.time) / describer->spread_seconds), length));
@@ -152,12 +156,29 @@ static shotseg_box seen_part(const Observation *job) {
                          fmin(crop.height, height - crop.y) / height};
 }
 
+/* The part of the whole picture that small pictures show: the shot's content, since bars would make any two shots
+ * alike. `shot` may be NULL. */
+static shotseg_box small_part(const DescribeRun *run, const shotseg_shot *shot) {
+    const shotseg_box *content = shot ? shot->content : NULL;
+    const bool known = content && isfinite(content->x + content->y + content->width + content->height);
+    return known && !run->too_long && !run->settings->as_published ? *content : seen_part(run->job);
+}
+
+static bool make_small_picture(DescribeRun *run, const AVBufferRef *small_frame, const shotseg_shot *shot,
+                               Bitmap *picture, shotseg_error *error) {
+    const shotseg_box seen = seen_part(run->job), part = small_part(run, shot);
+    const shotseg_box within_seen = {(part.x - seen.x) / seen.width, (part.y - seen.y) / seen.height,
+                                     part.width / seen.width, part.height / seen.height};
+    return ss_small_picture(&run->small_display, small_frame, &run->job->result->video, within_seen, picture, error);
+}
+
 /* `which` has a bit for each describer that takes part. */
 static bool end_shot(DescribeRun *run, unsigned which, shotseg_shot *shot, shotseg_error *error) {
-    const ShotStore store = {shot, run->job->result->arena, seen_part(run->job)};
     for (int i = 0; i < run->count; i++) {
         if (!has_describer(which, i))
             continue;
+        const shotseg_box seen = run->describers[i]->side ? seen_part(run->job) : small_part(run, shot);
+        const ShotStore store = {shot, run->job->result->arena, seen};
         if (!run->describers[i]->end_shot(run->states[i], &store))
             return ss_out_of_memory(error);
     }
@@ -174,7 +195,15 @@ static bool read_picture(DescribeRun *run, Reader *reader, int64_t frame, int si
         return false;
     if (!ss_go_to_frame(reader, &result->log, &result->video, frame, error))
         return false;
-    return make_picture(run, reader->frame, side, picture, error);
+    if (side)
+        return make_picture(run, reader->frame, side, picture, error);
+    AVBufferRef *small_frame = ss_small_frame(reader->frame, &result->video, run->job->options->crop, error);
+    if (!small_frame)
+        return false;
+    const bool made =
+        make_small_picture(run, small_frame, &result->shots.items[ss_shot_at(result, frame)], picture, error);
+    av_buffer_unref(&small_frame);
+    return made;
 }
 
 /* The frame is decoded only if a describer wants it. Describers that want the same size share one picture. */
@@ -207,6 +236,7 @@ static bool describe_every_shot(DescribeRun *run, unsigned which, Reader *reader
     shotseg_result *result = run->job->result;
     for (size_t i = 0; i < result->shots.count; i++) {
         const shotseg_span span = counted_span(result, i);
+        run->too_long = span.end.frame - span.start.frame > MOST_CROPPED_PICTURES * run->gap;
         for (int64_t frame = span.start.frame; frame < span.end.frame; frame++)
             if (!describe_frame(run, which, reader, span, frame, error))
                 return false;
@@ -232,11 +262,6 @@ static bool describe_in_second_pass(DescribeRun *run, unsigned which, shotseg_er
 
 /* The detection's own pass */
 
-static void free_display(void *display) {
-    ss_display_free(display);
-    g_free(display);
-}
-
 static void free_held(void *held) {
     av_buffer_unref(&((HeldPicture *)held)->picture);
     g_free(held);
@@ -255,7 +280,6 @@ static bool open_run(void *state, const void *settings, const Observation *job, 
     run->job = job;
     run->gap = SS_MAX(llround(SAMPLE_SECONDS * rate), 1);
     run->hold_limit = (int64_t)fmin(USUAL_HOLD * fmax(rate / 60, 1) + 2 * shortest, LONGEST_HOLD);
-    run->displays = g_async_queue_new_full(free_display);
     shotseg_options serial = *job->options;
     serial.threads = 1; /* the pictures are small, and the decoders have the cores */
     if (!ss_runner_open(&run->runner, &serial, false, error))
@@ -277,7 +301,9 @@ static void close_run(void *state) {
     DescribeRun *run = state;
     stop_describers(run);
     g_queue_clear_full(&run->held, free_held);
-    g_async_queue_unref(run->displays);
+    g_queue_clear_full(&run->picked, free_held);
+    ss_display_free(&run->display);
+    ss_display_free(&run->small_display);
     free(run->described.items);
     ss_runner_close(&run->runner);
 }
@@ -287,42 +313,56 @@ static bool wants(void *state, const Stamp *stamp) {
     return ((DescribeRun *)state)->in_first_pass;
 }
 
-static void free_picture(void *picture, uint8_t *data) {
-    (void)data;
-    ss_bitmap_free(picture);
-    g_free(picture);
-}
-
 static AVBufferRef *take(void *state, const AVFrame *frame) {
-    Bitmap *picture = g_new0(Bitmap, 1);
-    AVBufferRef *taken = NULL;
-    if (make_picture(state, frame, 0, picture, NULL))
-        taken = av_buffer_create((uint8_t *)picture, sizeof *picture, free_picture, picture, 0);
-    if (!taken)
-        free_picture(picture, NULL);
-    return taken;
+    const Observation *job = ((DescribeRun *)state)->job;
+    return ss_small_frame(frame, &job->result->video, job->options->crop, NULL);
 }
 
 /* Gives up on the first pass, because a picture is missing or was described as part of the wrong shot. */
 static bool leave_to_second_pass(DescribeRun *run, shotseg_error *error) {
     run->in_first_pass = 0;
     g_queue_clear_full(&run->held, free_held);
+    g_queue_clear_full(&run->picked, free_held);
     run->described.count = 0;
     if (!run->job->seekable)
         return needs_seeking("these shots", error);
     return start_describers(run, error);
 }
 
-static bool describe_oldest(DescribeRun *run, shotseg_span span, shotseg_error *error) {
-    HeldPicture *held = g_queue_pop_head(&run->held);
-    const ShotPicture shot_picture = {run->settings, &run->runner, (const Bitmap *)held->picture->data, held->position};
+static bool describe_held(DescribeRun *run, const HeldPicture *held, const shotseg_shot *shot, shotseg_error *error) {
+    Bitmap picture;
+    if (!make_small_picture(run, held->picture, shot, &picture, error))
+        return false;
+    const ShotPicture shot_picture = {run->settings, &run->runner, &picture, held->position};
     bool added = true;
     for (int i = 0; added && i < run->count; i++)
-        if (has_describer(run->in_first_pass, i) &&
-            picture_number(run, run->describers[i], span, held->position.frame) >= 0)
+        if (has_describer(run->in_first_pass, i))
             added = run->describers[i]->add(run->states[i], &shot_picture, error);
-    free_held(held);
+    ss_bitmap_free(&picture);
     return added;
+}
+
+/* `shot` is NULL before its end. */
+static bool describe_picked(DescribeRun *run, const shotseg_shot *shot, shotseg_error *error) {
+    bool added = true;
+    while (added && !g_queue_is_empty(&run->picked)) {
+        HeldPicture *held = g_queue_pop_head(&run->picked);
+        added = describe_held(run, held, shot, error);
+        free_held(held);
+    }
+    return added;
+}
+
+/* The oldest picture is known to lie in the shot of that span, or in a transition beside it. */
+static bool release_oldest(DescribeRun *run, shotseg_span span, shotseg_error *error) {
+    HeldPicture *held = g_queue_pop_head(&run->held);
+    if (!is_on_the_grid(run, span, held->position.frame)) {
+        free_held(held);
+        return true;
+    }
+    g_queue_push_tail(&run->picked, held);
+    run->too_long |= run->picked.length > MOST_CROPPED_PICTURES;
+    return run->too_long ? describe_picked(run, NULL, error) : true;
 }
 
 static bool deliver(void *state, shotseg_position position, const AVBufferRef *taken, shotseg_error *error) {
@@ -343,7 +383,7 @@ static bool deliver(void *state, shotseg_position position, const AVBufferRef *t
     if (!run->released_until)
         run->first = ((HeldPicture *)g_queue_peek_head(&run->held))->position;
     run->released_until = position.frame - run->hold_limit + 1;
-    return describe_oldest(run, (shotseg_span){opening ? opening->end : run->first, {INT64_MAX}}, error);
+    return release_oldest(run, (shotseg_span){opening ? opening->end : run->first, {INT64_MAX}}, error);
 }
 
 static bool describe_shot(void *state, size_t index, shotseg_error *error) {
@@ -358,12 +398,15 @@ static bool describe_shot(void *state, size_t index, shotseg_error *error) {
         const HeldPicture *oldest = g_queue_peek_head(&run->held);
         if (oldest->position.frame >= shot->end.frame)
             break;
-        if (!describe_oldest(run, counted_span(run->job->result, index), error))
+        if (!release_oldest(run, counted_span(run->job->result, index), error))
             return false;
     }
+    if (!describe_picked(run, shot, error))
+        return false;
     shotseg_shot described = *shot;
     if (!end_shot(run, run->in_first_pass, &described, error))
         return false;
+    run->too_long = false;
     if (!SS_APPEND(run->described, described))
         return ss_out_of_memory(error);
     return true;

@@ -33,7 +33,7 @@ typedef struct {
 /* `open` and `close` may be NULL. */
 struct Describer {
     size_t state_bytes; /* zeroed at first */
-    int side;           /* the longest side of its pictures; 0 for SMALL_PICTURE_SIDE */
+    int side;           /* the longest side of its pictures; 0 for small ones of the shot's content alone */
     int spread;         /* 0 for a picture every 0.12 s; otherwise this many over the shot, which takes a second pass */
     double spread_seconds; /* if set, a long shot gets more than `spread`: a picture for each this many seconds */
     bool (*add)(void *state, const ShotPicture *shot_picture, shotseg_error *error);
