@@ -1,10 +1,11 @@
-"""Finds the clean clips of every video in tar shards, on Ray Data, and writes one Parquet row for each.
+"""Turns tar shards of videos into WebDataset shards of training clips, with a Parquet table, on Ray Data.
 
     python ray_clips.py OUTPUT SHARD.tar...
 
-Paths may be local or such as s3://bucket/shard.tar. Every video gets at least one row: with its `error` if it cannot be
-read, or without frames if it has no clean clip. A shard that is not whole gets a row with an `error` and no video.
-Each shard has one file in OUTPUT, which a later run replaces.
+Paths may be local or such as s3://bucket/shard.tar. Each shard gives one file in OUTPUT/clips and one in OUTPUT/table,
+which a later run replaces. The table has a row for each clip. Every video gets at least one: with its `error` if it
+cannot be read, or without a `key` if no clip of it is kept. A shard that is not whole gets a row with an `error` and no
+video.
 """
 
 from __future__ import annotations  # Ray sends workers no name that only a nested class's annotations use
@@ -14,9 +15,12 @@ import hashlib
 import io
 import os
 import posixpath
+import shutil
 import tarfile
+import tempfile
 import warnings
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import pyarrow
@@ -28,17 +32,9 @@ import shotseg
 Row = dict[str, Any]
 
 FRAMES = ("start_frame", "end_frame")
-MEASURES = (
-    "start_time",
-    "end_time",
-    "motion",
-    "brightness",
-    "sharpness",
-    "start_confidence",
-    "end_confidence",
-)
+MEASURES = ("start_time", "end_time", "risk", "blur", "movement", "overlay", "brightness")
 SCHEMA = pyarrow.schema(
-    [(name, pyarrow.string()) for name in ("shard", "video", "error")]
+    [(name, pyarrow.string()) for name in ("shard", "video", "error", "clips", "key", "phash")]
     + [(name, pyarrow.int64()) for name in FRAMES]
     + [(name, pyarrow.float64()) for name in MEASURES]
 )
@@ -87,22 +83,43 @@ def members(stream: Any) -> Iterator[tuple[tarfile.TarInfo, bytes]]:
         raise tarfile.ReadError("it is damaged or cut short, so videos may be missing")
 
 
-def video_rows(detector: shotseg.Detector, name: str, content: bytes, limits: dict[str, Any]) -> list[Row]:
-    """There are none for a file that is no video, such as a caption."""
-    video = io.BytesIO(content)
-    video.name = name  # a broken file that is named as a video is then an error, and not just another file
-    try:
-        result = detector.detect(video)
-        if not result.complete:
-            return [{"error": "; ".join(result.warnings)}]
-        if result.video.frames == 1:  # a picture
+class ClipWriter:
+    """Adds the clips of one video after another to a local tar."""
+
+    def __init__(self, tar: Path, options: argparse.Namespace) -> None:
+        self.tar, self.options = tar, options
+        self.detector = shotseg.Detector(threads=1)  # Ray gives each task one core
+        self.videos = 0
+
+    def keeps(self, clip: shotseg.Clip) -> bool:
+        """Your own rules go here."""
+        return bool(clip.risk < self.options.max_risk and clip.blur < self.options.max_blur)
+
+    def write(self, video: io.BytesIO, result: shotseg.Result) -> list[Row]:
+        options = self.options
+        clips = list(filter(self.keeps, result.clips(options.min_seconds, options.max_seconds, options.margin_frames)))
+        self.videos += 1
+        name = f"{self.videos:06}-$START_FRAME"
+        shape: dict[str, Any] = {"size": options.size, "fps": options.fps, "no_audio": True}
+        paths = shotseg.split(video, self.tar, clips=clips, name=name, threads=1, **shape)
+        fields = ("phash", *FRAMES, *MEASURES)
+        return [{"key": path.stem} | {name: getattr(clip, name) for name in fields} for clip, path in zip(clips, paths)]
+
+    def video_rows(self, name: str, content: bytes) -> list[Row]:
+        """There are none for a file that is no video, such as a caption."""
+        video = io.BytesIO(content)
+        video.name = name  # a broken file that is named as a video is then an error, and not just another file
+        try:
+            result = self.detector.detect(video)
+            if not result.complete:
+                return [{"error": "; ".join(result.warnings)}]
+            if result.video.frames == 1:  # a picture
+                return []
+            return self.write(video, result) or [{}]
+        except shotseg.NotVideoError:
             return []
-        clips = result.clips(**limits)
-    except shotseg.NotVideoError:
-        return []
-    except shotseg.Error as error:
-        return [{"error": text(error)}]
-    return [{field: getattr(clip, field) for field in FRAMES + MEASURES} for clip in clips] or [{}]
+        except shotseg.Error as error:
+            return [{"error": text(error)}]
 
 
 def linked_name(member: tarfile.TarInfo) -> str:
@@ -110,8 +127,8 @@ def linked_name(member: tarfile.TarInfo) -> str:
     return posixpath.normpath(posixpath.join(folder, member.linkname))
 
 
-def shard_rows(shard: str, limits: dict[str, Any]) -> Iterator[Row]:
-    detector = shotseg.Detector(threads=1)  # Ray gives each task one core
+def shard_rows(shard: str, writer: ClipWriter) -> Iterator[Row]:
+    """A link gets the rows of its target, whose clips are written once."""
     rows: dict[str, list[Row]] = {}
     links: dict[str, str] = {}
     try:
@@ -119,37 +136,43 @@ def shard_rows(shard: str, limits: dict[str, Any]) -> Iterator[Row]:
         with system.open_input_stream(path, compression=None) as stream:
             for member, content in members(stream):
                 name = posixpath.normpath(member.name)
-                if rows.get(name):
-                    yield {
-                        "video": text(name),
-                        "error": "replaced by a later copy in the shard",
-                    }
                 if member.isfile():
-                    rows[name] = video_rows(detector, name, content, limits)
+                    rows[name] = writer.video_rows(name, content)
+                    yield from ({"video": text(name)} | row for row in rows[name])
                 elif member.islnk() or member.issym():
                     links[name] = linked_name(member)
     except (OSError, EOFError, tarfile.TarError) as error:
         yield {"error": f"cannot read the shard: {text(error)}"}
     for name, target in links.items():
-        rows[name] = rows.get(
-            target,
-            [{"error": f"is a link to {text(target)}, which is no file in the shard"}],
-        )
-    for name, own_rows in rows.items():
-        for row in own_rows:
-            yield {"video": text(name)} | row
+        missing = {"error": f"is a link to {text(target)}, which is no file in the shard"}
+        yield from ({"video": text(name)} | row for row in rows.get(target, [missing]))
 
 
-def write_shard(batch: dict[str, Any], output: str, limits: dict[str, Any]) -> dict[str, Any]:
+def publish(local: Path, folder: str) -> None:
+    """The file appears whole, or not at all."""
+    system, inner_folder = file_system(folder)
+    system.create_dir(inner_folder)
+    unfinished = f"{inner_folder}/.{local.name}"  # readers of a Parquet folder pass over hidden files
+    with local.open("rb") as source, system.open_output_stream(unfinished) as target:
+        shutil.copyfileobj(source, target)
+    system.move(unfinished, f"{inner_folder}/{local.name}")
+
+
+def write_shard(shard: str, options: argparse.Namespace) -> None:
     warnings.simplefilter("ignore", shotseg.DamageWarning)  # it is in the rows
-    system, folder = file_system(output)
-    system.create_dir(folder)
-    for shard in map(str, batch["item"]):
-        table = pyarrow.Table.from_pylist([{"shard": text(shard)} | row for row in shard_rows(shard, limits)], SCHEMA)
-        name = hashlib.sha256(os.fsencode(shard)).hexdigest()[:32] + ".parquet"
-        unfinished = f"{folder}/.{name}"  # readers of a Parquet folder pass over hidden files
-        pyarrow.parquet.write_table(table, unfinished, filesystem=system)
-        system.move(unfinished, f"{folder}/{name}")
+    name = hashlib.sha256(os.fsencode(shard)).hexdigest()[:32]
+    with tempfile.TemporaryDirectory() as scratch:
+        tar, table = Path(scratch, f"{name}.tar"), Path(scratch, f"{name}.parquet")
+        tarfile.open(tar, "w").close()  # also a shard without clips replaces what an earlier run made of it
+        rows = [{"shard": text(shard), "clips": tar.name} | row for row in shard_rows(shard, ClipWriter(tar, options))]
+        pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows, SCHEMA), table)
+        publish(tar, f"{options.output}/clips")
+        publish(table, f"{options.output}/table")
+
+
+def write_shards(batch: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
+    for shard in batch["item"]:
+        write_shard(str(shard), options)
     return batch
 
 
@@ -164,12 +187,15 @@ def main() -> None:
     parser.add_argument("--min-seconds", type=float, default=2)
     parser.add_argument("--max-seconds", type=float, default=10)
     parser.add_argument("--margin-frames", type=int, default=2)
-    limits = vars(parser.parse_args())
-    output = limits.pop("output")
-    shards = list(dict.fromkeys(limits.pop("shards")))  # each once
+    parser.add_argument("--max-risk", type=float, default=0.1)
+    parser.add_argument("--max-blur", type=float, default=0.5)
+    parser.add_argument("--size", default="480p")
+    parser.add_argument("--fps", default="16")
+    options = parser.parse_args()
+    shards = list(dict.fromkeys(vars(options).pop("shards")))  # each once
     ray.init(include_dashboard=False)  # joins the cluster that RAY_ADDRESS names, or starts one here
     work = ray.data.from_items(shards, override_num_blocks=len(shards))
-    work.map_batches(write_shard, batch_size=1, fn_kwargs={"output": output, "limits": limits}).materialize()
+    work.map_batches(write_shards, batch_size=1, fn_kwargs={"options": options}).materialize()
 
 
 if __name__ == "__main__":

@@ -18,14 +18,22 @@ echo nonsense >bad.mp4
 echo '{}' >a.json
 tar cf 0.tar bad.mp4 a.mp4 a.json
 tar czf 1.tgz a.mp4
-exits 0 "$python" -B "$SHOTSEG_SOURCE/examples/ray_clips.py" rows 0.tar 1.tgz missing.tar --min-seconds 1
+exits 0 "$python" -B "$SHOTSEG_SOURCE/examples/ray_clips.py" set 0.tar 1.tgz missing.tar --min-seconds 1 --max-blur 1.1 --size 32p
 "$python" - <<'END'
+import json
 import os
+import tarfile
 import pyarrow.parquet
 
-rows = pyarrow.parquet.read_table("rows").to_pylist()
+rows = pyarrow.parquet.read_table("set/table").to_pylist()
 clips = sorted((os.path.basename(row["shard"]), row["start_frame"], row["end_frame"]) for row in rows if not row["error"])
 assert clips == [(shard, start + 2, start + 48) for shard in ("0.tar", "1.tgz") for start in (0, 50, 100)], rows
+for row in (row for row in rows if not row["error"]):
+    with tarfile.open(f"set/clips/{row['clips']}") as shard:
+        sample = json.load(shard.extractfile(f"{row['key']}.json"))
+        assert shard.getmember(f"{row['key']}.mp4").size, row
+    assert (sample["height"], sample["fps"], sample["frames"]) == (32, 16, 29), sample
+    assert all(sample[name] == row[name] for name in ("start_frame", "blur", "movement", "phash")), (sample, row)
 errors = {row["video"]: row["error"] for row in rows if row["error"]}
 assert errors.keys() == {"bad.mp4", None} and "not a video" in errors["bad.mp4"] and "missing.tar" in errors[None], errors
 END
