@@ -10,10 +10,11 @@ typedef struct {
     int64_t size, modified;     /* in bytes and nanoseconds; summed over the images of a sequence */
     int failure;                /* an errno if it cannot be examined */
     const char *reason_to_skip; /* as for a pipe, socket or device; NULL for a file that should be read */
-    char path[PATH_MAX];        /* absolute */
-    char given[PATH_MAX];       /* as reached from the path that the user gave */
-    char name[PATH_MAX];        /* the name that it asks for */
     Digest subtitles;           /* of the files beside it that --describe text reads; zeroed if there are none */
+    /* The queue stores the members above as they are, and these three as text. */
+    char path[PATH_MAX];  /* absolute */
+    char given[PATH_MAX]; /* as reached from the path that the user gave */
+    char name[PATH_MAX];  /* the name that it asks for */
 } SourceFile;
 
 /* Returns false to stop, having set the error. */
