@@ -3,7 +3,11 @@
 #include <string.h>
 
 /* Below these scores nothing is going on. */
-static const float LEAST_CUT = 0.02f, LEAST_PEAK = 0.08f, LEAST_GRADUAL = 0.15f, LEAST_FADE_BESIDE_CUT = 0.1f;
+static const float LEAST_CUT = 0.005f, LEAST_GRADUAL = 0.15f, LEAST_FADE_BESIDE_CUT = 0.1f;
+/* A single mixed frame with this much of a cut score beside it is a blended cut. */
+static const float LEAST_BLENDED_CUT = 0.16f;
+/* A fainter cut gets no share of the gradual score. */
+static const float LEAST_SHARING_CUT = 0.08f;
 /* A candidate of less confidence is not even worth noting as a near miss. */
 static const float LEAST_NEAR_MISS = 0.005f;
 /* No transition lasts this long, and a stretch must end so that memory and delay stay bounded. */
@@ -45,21 +49,22 @@ static float cut_confidence(const CandidateSearch *search, int index) {
     const float own = scores[index].cut;
     const float before = follows_lasting ? 0 : cut_score(search, index - 1);
     const float after = lasting ? 0 : cut_score(search, index + 1);
-    const bool peak = own > before && own >= after && own >= LEAST_PEAK;
+    const bool peak = own > before && own >= after && own > LEAST_CUT;
     if (!peak || search->first + index == 0)
         return 0;
     const bool echoes_earlier = own <= cut_score(search, index - 2) && smeared(search, index - 2);
     const bool echoes_later = own < cut_score(search, index + 2) && smeared(search, index);
     if (!lasting && (echoes_earlier || echoes_later))
         return 0;
-    return calibrated(search->model->calibrations[CUT_FAMILY],
-                      own + fmaxf(before, after) + brief_gradual_score(search, index));
+    const float mixed = own >= LEAST_SHARING_CUT ? brief_gradual_score(search, index) : 0;
+    return calibrated(search->model->calibrations[CUT_FAMILY], own + fmaxf(before, after) + mixed);
 }
 
-static bool add_cuts(const CandidateSearch *search, int from, int to, CandidateList *found) {
+static bool add_cuts(CandidateSearch *search, int from, int to, CandidateList *found) {
     for (int i = from; i < to; i++) {
         const Candidate cut = {search->first + i, search->first + i, SHOTSEG_CUT, cut_confidence(search, i)};
-        if (cut.confidence >= LEAST_NEAR_MISS && !SS_APPEND(*found, cut))
+        CandidateList *list = cut.confidence >= search->least_confidence ? found : &search->weak;
+        if (cut.confidence >= LEAST_NEAR_MISS && !SS_APPEND(*list, cut))
             return false;
     }
     return true;
@@ -102,7 +107,7 @@ static bool outweighed_by_cut(const CandidateSearch *search, const Candidate *gr
         strongest = fmaxf(strongest, cut_score(search, i) + cut_score(search, i + 1));
         peak = fmaxf(peak, gradual_score(search, i));
     }
-    return strongest > (to - from < 2 ? 2 * LEAST_PEAK : peak);
+    return strongest > (to - from < 2 ? LEAST_BLENDED_CUT : peak);
 }
 
 /* Where a fade ends in a cut, there is surely a transition, and only its type is in doubt. */
@@ -115,7 +120,7 @@ static void borrow_from_cut(const CandidateSearch *search, Candidate *fade) {
 }
 
 /* Turns the stretch into candidates: each run of mixed frames that is sure enough, and the cuts between those. */
-static bool resolve(const CandidateSearch *search, CandidateList *found) {
+static bool resolve(CandidateSearch *search, CandidateList *found) {
     const int count = (int)search->stretch.count;
     int settled = 0;
     for (int from = 0, to; from < count; from = to + 1) {
@@ -128,7 +133,7 @@ static bool resolve(const CandidateSearch *search, CandidateList *found) {
         if (gradual.confidence < LEAST_NEAR_MISS || outweighed_by_cut(search, &gradual))
             continue;
         if (gradual.confidence < search->least_confidence) {
-            if (!SS_APPEND(*found, gradual))
+            if (!SS_APPEND(search->weak, gradual))
                 return false;
             continue;
         }

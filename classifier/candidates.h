@@ -17,14 +17,14 @@ typedef SS_LIST(Candidate) CandidateList;
 
 void ss_drop_first_candidate(CandidateList *list);
 
-/* Zeroed but for the first two members. Release `stretch.items`. */
+/* Zeroed but for the first two members. Release the items of both lists. */
 typedef struct {
     const Model *model;
     float least_confidence;
     int64_t first;           /* the frame at which `stretch` starts */
     SS_LIST(Scores) stretch; /* the frames since scores were last low */
+    CandidateList weak;      /* those under the least confidence, in any order, until the caller takes them */
 } CandidateSearch;
 
-/* Takes the next frame's scores, or NULL at the end, and appends what they complete. Those that reach the least
- * confidence come in order, and the others are near misses. False without memory. */
+/* Takes the next frame's scores, or NULL at the end, and appends in order what they complete. False without memory. */
 bool ss_candidates_add(CandidateSearch *search, const Scores *scores, CandidateList *found);

@@ -98,28 +98,33 @@ static void report_frames(Classifier *classifier, const Scores *scores) {
     }
 }
 
-/* A candidate goes to the grammar if it is sure enough, and is a near miss otherwise. */
-static bool sort_candidate(Classifier *classifier, Candidate candidate) {
-    const float least_confidence = classifier->grammar.least_confidence;
-    const bool sure = candidate.confidence >= least_confidence;
-    const bool one_picture = sure && ss_shows_one_picture(&classifier->look, &candidate);
-    if (sure && !one_picture)
+/* A candidate goes to the grammar, unless the second look makes a near miss of it. */
+static bool take_candidate(Classifier *classifier, Candidate candidate) {
+    if (!ss_shows_one_picture(&classifier->look, &candidate))
         return SS_APPEND(classifier->grammar.candidates, candidate);
-    if (one_picture)
-        candidate.confidence *= ONE_PICTURE_TRUST;
+    candidate.confidence *= ONE_PICTURE_TRUST;
     return ss_shots_add_near_miss(&classifier->shots, candidate);
+}
+
+static bool take_candidates(Classifier *classifier, const Scores *scores) {
+    CandidateList *sure = &classifier->candidates, *weak = &classifier->search.weak;
+    sure->count = weak->count = 0;
+    if (!ss_candidates_add(&classifier->search, scores, sure))
+        return false;
+    for (size_t i = 0; i < sure->count; i++)
+        if (!take_candidate(classifier, sure->items[i]))
+            return false;
+    for (size_t i = 0; i < weak->count; i++)
+        if (!ss_shots_add_near_miss(&classifier->shots, weak->items[i]))
+            return false;
+    return true;
 }
 
 /* Takes the next step's scores, or NULL at the end, as far towards shots as they can go. */
 static bool pass_on(Classifier *classifier, const Scores *scores) {
     Grammar *grammar = &classifier->grammar;
-    classifier->candidates.count = 0;
-    if (!ss_candidates_add(&classifier->search, scores, &classifier->candidates))
+    if (!take_candidates(classifier, scores))
         return false;
-    for (size_t i = 0; i < classifier->candidates.count; i++) {
-        if (!sort_candidate(classifier, classifier->candidates.items[i]))
-            return false;
-    }
     const int64_t settled = classifier->search.first;
     classifier->boundaries.count = 0;
     if (!ss_grammar_read(grammar, settled, &classifier->boundaries))
@@ -224,6 +229,7 @@ void ss_classifier_close(Classifier *classifier) {
     ss_track_free(&classifier->track);
     free(classifier->frames.items);
     free(classifier->search.stretch.items);
+    free(classifier->search.weak.items);
     free(classifier->candidates.items);
     free(classifier->grammar.candidates.items);
     free(classifier->boundaries.items);

@@ -55,7 +55,8 @@ static bool read_short_blank(Grammar *grammar, Blank blank, BoundaryList *found)
         return emit(grammar, fade, found);
     }
 
-    if (opens_video && !is_cut(in))
+    const bool first_frame_alone = in.start == 1 && seconds <= LONGEST_BLINK;
+    if (opens_video && (!is_cut(in) || first_frame_alone))
         in.confidence = 0;
     if (closes_video && !is_cut(out))
         out.confidence = 0;

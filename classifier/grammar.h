@@ -11,7 +11,8 @@
  * 2. A blank of up to 0.2 s at which the networks saw nothing is a flash or a dropout within one shot.
  * 3. Between two pictures, a blank with a mix on either side is one fade. So is one of up to 0.13 s between two cuts,
  *    unless the networks saw both.
- * 4. At the start or the end of the video, a mix from or to a blank divides nothing.
+ * 4. At the start or the end of the video, a mix from or to a blank divides nothing. Nor does the cut from a blank
+ *    first frame, which many encoders and editors leave.
  * 5. Otherwise the blank is a shot, and its cuts are cuts. */
 #pragma once
 

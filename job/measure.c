@@ -89,7 +89,7 @@ bool ss_measure(const shotseg_context *context, shotseg_result *result, bool any
         return false;
     if (!ss_log_covers(&again->log, result))
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: has fewer frames than its shots need", result->video.path);
-    if (!ss_borrow_near_misses(result, again))
+    if (!ss_borrow_near_misses(&result->near_misses, result, again))
         return ss_out_of_memory(error);
     ss_log_free(&result->log);
     result->log = again->log;

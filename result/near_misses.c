@@ -29,8 +29,7 @@ static bool touches(const shotseg_transition *transition, shotseg_position start
     return transition->start.frame <= end.frame + SLACK && start.frame <= transition->end.frame + SLACK;
 }
 
-bool ss_borrow_near_misses(shotseg_result *result, const shotseg_result *other) {
-    NearMisses *misses = &result->near_misses;
+bool ss_borrow_near_misses(NearMisses *misses, const shotseg_result *result, const shotseg_result *other) {
     if (misses->origin != NEAR_MISSES_UNKNOWN)
         return true;
     misses->list.count = 0;

@@ -10,9 +10,9 @@
 /* Puts a result's near misses in order of their starts, and notes how far they reach. */
 void ss_sort_near_misses(NearMisses *misses);
 
-/* For a result that has no near misses of its own, takes them from another detection of its video: the near misses of
- * that, and those of its transitions that the result lacks. False if memory ran out. */
-bool ss_borrow_near_misses(shotseg_result *result, const shotseg_result *other);
+/* If `misses` are unknown, takes them from another detection of a result's video: the near misses of that, and those of
+ * its transitions that the result lacks. False if memory ran out. */
+bool ss_borrow_near_misses(NearMisses *misses, const shotseg_result *result, const shotseg_result *other);
 
 /* The index of the first near miss that may end after `frame`. */
 size_t ss_near_miss_after(const NearMisses *misses, int64_t frame);

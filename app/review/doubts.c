@@ -1,18 +1,11 @@
 #include "app/review/doubts.h"
 
-#include "result/ranges.h"
 #include "result/segments.h"
-
-#include <math.h>
 
 enum { SLACK = 2 }; /* frames within which two readings are of one transition */
 
 /* A transition joins the queue if the chance that it is wrong is at least this. */
 static const double LEAST_CHANCE = 0.01;
-/* A score above these that made no transition is a near miss. */
-static const float LEAST_CUT = 0.03f, LEAST_GRADUAL = 0.15f;
-/* On real video a near miss is a transition less often than its score says, so the score is multiplied by these. */
-static const double CUT_TRUST = 0.7, GRADUAL_TRUST = 0.3;
 
 static bool touch(const Mark *a, const Mark *b) {
     return a && a->start <= b->end + SLACK && b->start <= a->end + SLACK;
@@ -43,52 +36,19 @@ static bool is_settled(const Review *review, const Mark *mark) {
     return false;
 }
 
-static float score_of(const Review *review, int64_t frame, bool gradual) {
-    const FrameNote *note = ss_log_note(review->log, frame);
-    return gradual ? note->gradual_score : note->cut_score;
-}
-
-/* A run of raised scores, read as a cut at its peak or as a dissolve over the frames that reach half of that. */
-static Mark read_run(const Review *review, int64_t start, int64_t end, bool gradual) {
-    int64_t peak = start;
-    for (int64_t frame = start; frame < end; frame++)
-        if (score_of(review, frame, gradual) > score_of(review, peak, gradual))
-            peak = frame;
-    const float height = score_of(review, peak, gradual);
-    if (!gradual)
-        return (Mark){peak, peak, peak, SHOTSEG_CUT, height};
-    while (score_of(review, start, true) < height / 2)
-        start++;
-    while (score_of(review, end - 1, true) < height / 2)
-        end--;
-    return (Mark){start, end, (start + end) / 2, SHOTSEG_DISSOLVE, height};
-}
-
-/* Adds a near miss. If it touches one of the first `rival_count` doubts, only the likelier of the two is kept. */
-static void add_miss(GArray *doubts, unsigned rival_count, Doubt miss) {
-    for (unsigned i = 0; i < rival_count; i++) {
-        Doubt *rival = &g_array_index(doubts, Doubt, i);
-        if (!touch(&rival->mark, &miss.mark))
+/* Of near misses that touch each other, only the likeliest is asked about. */
+static void add_misses(GArray *doubts, const Review *review, const NearMisses *misses) {
+    for (size_t i = 0; i < misses->list.count; i++) {
+        const shotseg_transition *miss = &misses->list.items[i];
+        const int64_t start = miss->start.frame, end = miss->end.frame;
+        const Doubt doubt = {{start, end, (start + end) / 2, miss->type, miss->confidence}, true, miss->confidence};
+        if (is_settled(review, &doubt.mark))
             continue;
-        if (miss.chance > rival->chance)
-            *rival = miss;
-        return;
-    }
-    g_array_append_val(doubts, miss);
-}
-
-static void add_misses(GArray *doubts, const Review *review, int64_t measured, bool gradual) {
-    const unsigned earlier = doubts->len;
-    const float least_score = gradual ? LEAST_GRADUAL : LEAST_CUT;
-    for (int64_t start = review->span.start.frame, end; start < measured; start = end + 1) {
-        end = start;
-        while (end < measured && score_of(review, end, gradual) > least_score)
-            end++;
-        if (end == start)
-            continue;
-        const Mark mark = read_run(review, start, end, gradual);
-        if (!is_settled(review, &mark))
-            add_miss(doubts, earlier, (Doubt){mark, true, mark.confidence * (gradual ? GRADUAL_TRUST : CUT_TRUST)});
+        Doubt *rival = doubts->len ? &g_array_index(doubts, Doubt, doubts->len - 1) : NULL;
+        if (!rival || !touch(&rival->mark, &doubt.mark))
+            g_array_append_val(doubts, doubt);
+        else if (doubt.chance > rival->chance)
+            *rival = doubt;
     }
 }
 
@@ -99,10 +59,9 @@ int ss_doubt_order(const void *first, const void *second) {
     return (a->mark.boundary > b->mark.boundary) - (a->mark.boundary < b->mark.boundary);
 }
 
-GArray *ss_doubts(const Review *review, int64_t measured) {
+GArray *ss_doubts(const Review *review, const NearMisses *misses) {
     GArray *doubts = g_array_new(FALSE, FALSE, sizeof(Doubt));
-    add_misses(doubts, review, SS_MIN(measured, review->span.end.frame), false);
-    add_misses(doubts, review, SS_MIN(measured, review->span.end.frame), true);
+    add_misses(doubts, review, misses);
     for (int i = 0; i < (int)review->marks->len; i++) {
         const Mark *mark = ss_review_mark(review, i);
         const Doubt doubt = {*mark, false, 1 - mark->confidence};

@@ -10,9 +10,8 @@ typedef struct {
     double chance; /* that the result is wrong here */
 } Doubt;
 
-/* The transitions that no one has settled, and the near misses among the frames before `measured`, whose scores are in
- * the log. The most doubtful comes first. For g_array_unref(). */
-GArray *ss_doubts(const Review *review, int64_t measured);
+/* The transitions and the near misses that no one has settled. The most doubtful comes first. For g_array_unref(). */
+GArray *ss_doubts(const Review *review, const NearMisses *misses);
 
 /* The chance that a transition is at the doubt's place, which is what the window calls confidence everywhere. */
 static inline double ss_doubt_confidence(const Doubt *doubt) {

@@ -3,12 +3,12 @@
 #include "app/viewer/viewer.h"
 
 void queue_refresh(Viewer *viewer) {
-    const int64_t measured = viewer->curves.reached;
-    if (viewer->doubts && measured == viewer->doubts_measured)
+    const NearMisses *misses = curves_near_misses(&viewer->curves, viewer->result);
+    if (viewer->doubts && misses == viewer->queued_misses)
         return;
     g_clear_pointer(&viewer->doubts, g_array_unref);
-    viewer->doubts = ss_doubts(&viewer->review, measured);
-    viewer->doubts_measured = measured;
+    viewer->doubts = ss_doubts(&viewer->review, misses);
+    viewer->queued_misses = misses;
 }
 
 int queue_place(const Viewer *viewer) {
@@ -22,7 +22,9 @@ int queue_place(const Viewer *viewer) {
 void queue_show(Viewer *viewer, int place) {
     viewer_play(viewer, 0);
     if (!viewer->doubts->len) {
-        viewer_say(viewer, false, "Nothing is in doubt%s", viewer->curves.done ? "" : " so far");
+        const bool complete =
+            viewer->queued_misses->origin != NEAR_MISSES_UNKNOWN || (viewer->curves.done && !viewer->growing);
+        viewer_say(viewer, false, "Nothing is in doubt%s", complete ? "" : " so far");
         return;
     }
     viewer->doubt = g_array_index(viewer->doubts, Doubt, place < (int)viewer->doubts->len ? SS_MAX(place, 0) : 0);

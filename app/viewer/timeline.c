@@ -230,7 +230,7 @@ static void draw_progress(cairo_t *canvas, const Viewer *viewer, ScreenArea box)
     else if (growing)
         ss_draw_text(canvas, style, x, y, "Detecting…");
     else if (!viewer->curves.done)
-        ss_draw_text(canvas, style, x, y, "Measuring curves and near misses: %d%%",
+        ss_draw_text(canvas, style, x, y, "Measuring curves: %d%%",
                      (int)(100 * SS_MAX(viewer->curves.reached - whole.first, 0) / whole.frames));
     else if (viewer->curves.error.status != SHOTSEG_OK && g_utf8_validate(viewer->curves.error.message, -1, NULL))
         ss_draw_text(canvas, style, x, y, "No curves: %s", viewer->curves.error.message);

@@ -42,7 +42,7 @@ bool viewer_open(Viewer *viewer, shotseg_error *error) {
 
 /* The queue and the search follow from the review. */
 static void review_changed(Viewer *viewer) {
-    viewer->doubts_measured = -1;
+    viewer->queued_misses = NULL;
     queue_refresh(viewer);
     g_autofree char *query = g_strdup(viewer->query);
     logging_search(viewer, query);

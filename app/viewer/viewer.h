@@ -59,8 +59,8 @@ typedef struct {
     bool list_scrolled;             /* the user has scrolled the list, so it does not follow the playhead */
 
     GArray *doubts;
-    int64_t doubts_measured; /* how far the scores reached when the queue was made; negative after an edit */
-    Doubt doubt;             /* the last one shown; its chance is 0 before the first */
+    const NearMisses *queued_misses; /* those that the queue was made from; NULL after an edit */
+    Doubt doubt;                     /* the last one shown; its chance is 0 before the first */
     bool in_queue;
 
     Prompt prompt;

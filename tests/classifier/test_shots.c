@@ -5,7 +5,9 @@
 #include "result/ranges.h"
 #include "tests/support/test.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { FRAMES = 400 };
 
@@ -49,10 +51,14 @@ static shotseg_result *segment_with_lead(const Video *video, int lead) {
         require(ss_shots_settle(&shots, ss_grammar_settled(&grammar, search.first)));
     }
     assert_int_equal(grammar.candidates.count, 0);
+    for (size_t i = 0; i < search.weak.count; i++)
+        require(ss_shots_add_near_miss(&shots, search.weak.items[i]));
     require(ss_shots_finish(&shots));
     ss_track_free(&track);
     free(search.stretch.items);
     free(grammar.candidates.items);
+    free(search.weak.items);
+    free(shots.near_misses.items);
     free(found.items);
     return result;
 }
@@ -366,6 +372,58 @@ static void any_scores_give_shots_that_tile(void **state) {
     }
 }
 
+static void a_blank_first_frame_is_no_shot_but_two_are(void **state) {
+    (void)state;
+    for (int frames = 1; frames <= 2; frames++) {
+        Video video = {0};
+        blacken(&video, 0, frames);
+        video.scores[frames].cut = 1;
+        shotseg_result *result = segment(&video);
+        assert_int_equal(result->transitions.count, frames - 1);
+        assert_int_equal(result->blanks.count, 1);
+        shotseg_result_free(result);
+    }
+}
+
+static void expect_clean_ranges(const shotseg_result *result, double max_doubt, const char *expected) {
+    Ranges ranges = {0};
+    require(ss_plan_ranges(&ranges, result, &result->log, &(RangeLimits){.clean = true, .max_doubt = max_doubt}));
+    char text[256] = "";
+    for (size_t i = 0; i < ranges.count; i++)
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%d-%d:%.1f ", (int)ranges.items[i].start.frame,
+                 (int)ranges.items[i].end.frame, ranges.items[i].risk);
+    free(ranges.items);
+    assert_string_equal(text, expected);
+}
+
+static void clean_ranges_avoid_near_misses_or_carry_their_risk(void **state) {
+    (void)state;
+    Video video = {0};
+    video.scores[50].cut = 0.4f;
+    mix(&video, 100, 110, SHOTSEG_DISSOLVE, 0.2f);
+    video.scores[200].cut = 1;
+    shotseg_result *result = segment(&video);
+    assert_int_equal(result->transitions.count, 1);
+    expect_clean_ranges(result, DEFAULT_MAX_DOUBT, "0-50:0.0 50-100:0.0 110-200:0.0 200-400:0.0 ");
+    expect_clean_ranges(result, 0.3, "0-50:0.0 50-200:0.2 200-400:0.0 ");
+    expect_clean_ranges(result, 1, "0-200:0.5 200-400:0.0 ");
+    const shotseg_position dismissed = result->near_misses.list.items[0].start;
+    require(SS_APPEND(result->dismissed, (shotseg_span){dismissed, dismissed}));
+    expect_clean_ranges(result, 0.3, "0-200:0.2 200-400:0.0 ");
+    shotseg_result_free(result);
+}
+
+static void no_clean_range_holds_a_cut_that_the_shortest_shot_dropped(void **state) {
+    (void)state;
+    Video video = {.options.min_shot_frames = 20};
+    video.scores[5].cut = video.scores[100].cut = video.scores[395].cut = 0.9f;
+    video.scores[110].cut = 1;
+    shotseg_result *result = segment(&video);
+    assert_int_equal(result->transitions.count, 1);
+    expect_clean_ranges(result, 0.5, "0-5:0.0 5-100:0.0 100-110:0.0 110-395:0.0 395-400:0.0 ");
+    shotseg_result_free(result);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(a_short_blank_joins_a_cut_and_a_fade),
                                        cmocka_unit_test(a_blended_cut_adds_up_its_readings),
@@ -379,6 +437,9 @@ int main(void) {
                                        cmocka_unit_test(camera_motion_is_no_transition),
                                        cmocka_unit_test(a_cut_to_black_near_the_end_divides),
                                        cmocka_unit_test(an_unseen_blank_is_a_shot_unless_it_is_a_flash),
+                                       cmocka_unit_test(a_blank_first_frame_is_no_shot_but_two_are),
+                                       cmocka_unit_test(clean_ranges_avoid_near_misses_or_carry_their_risk),
+                                       cmocka_unit_test(no_clean_range_holds_a_cut_that_the_shortest_shot_dropped),
                                        cmocka_unit_test(generated_edits_are_read_as_they_were_written),
                                        cmocka_unit_test(any_scores_give_shots_that_tile)};
     return cmocka_run_group_tests(tests, NULL, NULL);

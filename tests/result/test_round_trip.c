@@ -135,6 +135,9 @@ static shotseg_result *random_result(Random *random) {
         require(SS_APPEND(result->segments, bars));
     if (result->edited)
         require(SS_APPEND(result->dismissed, (shotseg_span){at(result, 6), at(result, 7)}));
+    result->near_misses.origin = NEAR_MISSES_OWN;
+    require(
+        SS_APPEND(result->near_misses.list, (shotseg_transition){at(result, 3), at(result, 5), 0.25, SHOTSEG_WIPE}));
     return result;
 }
 

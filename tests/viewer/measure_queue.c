@@ -1,20 +1,19 @@
 /* How many errors the review queue holds, with the doubts of all videos in one queue.
  *
- *     measure-queue NAME.json...
+ *     measure-queue LABELS NAME.json...
  *
- * Beside each result lie its labels, NAME.txt, and NAME.csv from `detect --stats`. */
+ * The labels of a result are LABELS/NAME.txt. Results without any are passed over. */
 #include "app/review/doubts.h"
+#include "base/text.h"
 #include "result/load.h"
 #include "tools/training/scoring.h"
 
 #include <stdio.h>
 
-enum { CUT_COLUMN = 7, GRADUAL_COLUMN, COLUMNS };
-
 typedef struct {
     GArray *doubts;         /* of the video at hand */
     GArray *queue, *errors; /* the chances of all doubts, and of the doubt that shows each error, or 0 */
-    size_t transitions;
+    size_t videos, transitions;
 } Count;
 
 static void note_error(void *user, Verdict verdict, const Label *label) {
@@ -31,31 +30,18 @@ static void note_error(void *user, Verdict verdict, const Label *label) {
         g_array_append_val(count->errors, chance);
 }
 
-static bool read_scores(shotseg_result *result, const char *path) {
-    g_autofree char *text = NULL;
-    if (!g_file_get_contents(path, &text, NULL, NULL))
-        return false;
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-    for (size_t i = 1; lines[0] && lines[i]; i++) {
-        g_auto(GStrv) cells = g_strsplit(lines[i], ",", -1);
-        if (g_strv_length(cells) >= COLUMNS &&
-            !SS_APPEND(result->log.notes,
-                       (FrameNote){.cut_score = (float)g_ascii_strtod(cells[CUT_COLUMN], NULL),
-                                   .gradual_score = (float)g_ascii_strtod(cells[GRADUAL_COLUMN], NULL)}))
-            return false;
-    }
-    return ss_log_covers(&result->log, result);
-}
-
-static bool count_video(Count *count, const char *path) {
-    g_autofree char *stem = g_strndup(path, strlen(path) - (g_str_has_suffix(path, ".json") ? strlen(".json") : 0));
-    g_autofree char *labels_path = g_strconcat(stem, ".txt", NULL), *stats_path = g_strconcat(stem, ".csv", NULL);
+static bool count_video(Count *count, const char *folder, const char *path) {
+    g_autofree char *stem = ss_stem(path);
+    g_autofree char *labels_path = g_strdup_printf("%s/%s.txt", folder, stem);
+    if (!g_file_test(labels_path, G_FILE_TEST_EXISTS))
+        return true;
+    count->videos++;
     shotseg_result *result = ss_result_load(path, NULL);
     g_autoptr(GArray) labels = ss_labels_read(labels_path, NULL);
-    const bool read = result && labels && read_scores(result, stats_path);
+    const bool read = result && labels;
     if (read) {
         Review review = ss_review(result, &result->log);
-        g_autoptr(GArray) found = ss_labels_of_result(result), doubts = ss_doubts(&review, review.span.end.frame);
+        g_autoptr(GArray) found = ss_labels_of_result(result), doubts = ss_doubts(&review, &result->near_misses);
         count->doubts = doubts;
         count->transitions += found->len;
         ss_tally(&(Tally){0}, labels, found, note_error, count);
@@ -86,12 +72,12 @@ static void print_share(const Count *count, size_t length) {
 int main(int argc, char **argv) {
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(double)), errors = g_array_copy(queue);
     Count count = {NULL, queue, errors};
-    for (int i = 1; i < argc; i++)
-        if (!count_video(&count, argv[i])) {
-            fprintf(stderr, "%s: the result, its labels or its scores cannot be read\n", argv[i]);
+    for (int i = 2; i < argc; i++)
+        if (!count_video(&count, argv[1], argv[i])) {
+            fprintf(stderr, "%s: the result or its labels cannot be read\n", argv[i]);
             return 1;
         }
-    printf("%d videos, %zu transitions, %u errors\n", argc - 1, count.transitions, errors->len);
+    printf("%zu videos, %zu transitions, %u errors\n", count.videos, count.transitions, errors->len);
     print_share(&count, count.transitions / 10);
     print_share(&count, count.transitions / 5);
     print_share(&count, queue->len);

@@ -86,11 +86,11 @@ static void random_edits_stay_valid(void **state) {
 static shotseg_result *described_result(FrameLog *log) {
     shotseg_result *result = ss_result_parse(START, strlen(START), NULL, NULL);
     for (int frame = 0; frame < FRAMES; frame++)
-        ss_log_frame(log, &(shotseg_frame_stats){{frame, frame},
-                                                 .cut_score = frame == 10   ? 0.5
-                                                              : frame == 21 ? 0.3
-                                                                            : 0,
-                                                 .gradual_score = frame >= 48 && frame < 52 ? 0.6 : 0});
+        ss_log_frame(log, &(shotseg_frame_stats){{frame, frame}});
+    static const shotseg_transition MISSES[] = {
+        {{10, 10}, {10, 10}, 0.35}, {{21, 21}, {21, 21}, 0.2}, {{48, 48}, {52, 52}, 0.18, SHOTSEG_DISSOLVE}};
+    for (size_t i = 0; i < SS_COUNT(MISSES); i++)
+        require(SS_APPEND(result->near_misses.list, MISSES[i]));
     shotseg_transition *fade = &result->transitions.items[1];
     *fade = (shotseg_transition){{28, 28}, {37, 37}, 0.7, SHOTSEG_FADE};
     static const shotseg_view VIEWS[] = {{0}, {15}};
@@ -118,8 +118,8 @@ static void a_type_keeps_its_extent_even_by_way_of_a_cut(void **state) {
     shotseg_result_free(original);
 }
 
-static void assert_queue(const Review *review, int64_t measured, const char *expected) {
-    g_autoptr(GArray) doubts = ss_doubts(review, measured);
+static void assert_queue(const Review *review, const char *expected) {
+    g_autoptr(GArray) doubts = ss_doubts(review, &review->original->near_misses);
     g_autoptr(GString) text = g_string_new("");
     for (unsigned i = 0; i < doubts->len; i++)
         g_string_append_printf(text, "%d ", (int)g_array_index(doubts, Doubt, i).mark.start);
@@ -131,18 +131,17 @@ static void what_is_settled_leaves_the_queue_for_good(void **state) {
     FrameLog log = {0};
     shotseg_result *original = described_result(&log);
     Review review = ss_review(original, &log);
-    assert_queue(&review, 0, "28 ");
-    assert_queue(&review, FRAMES, "10 28 48 "); /* the gradual score is the highest, and the least trusted */
+    assert_queue(&review, "10 28 48 ");
     shotseg_shot *last = &original->shots.items[original->shots.count - 1];
     last->fade_out_frames = 12;
-    assert_queue(&review, FRAMES, "10 28 ");
+    assert_queue(&review, "10 28 ");
     last->fade_out_frames = 0;
     ss_review_dismiss(&review, ss_cut_mark(10));
     review.chosen = 0;
-    assert_true(ss_review_remove(&review)); /* which uncovers the score at 21 */
+    assert_true(ss_review_remove(&review)); /* which uncovers the near miss at 21 */
     shotseg_result *saved = ss_review_result(&review);
     Review resumed = ss_review(saved, &log);
-    assert_queue(&resumed, FRAMES, "28 48 ");
+    assert_queue(&resumed, "28 48 ");
     assert_string_equal(saved->shots.items[0].title, "Hall; Door");
     ss_review_free(&resumed);
     shotseg_result_free(saved);
@@ -156,7 +155,7 @@ static void the_queue_gives_the_confidence_of_each_transition_and_near_miss(void
     FrameLog log = {0};
     shotseg_result *original = described_result(&log);
     Review review = ss_review(original, &log);
-    g_autoptr(GArray) doubts = ss_doubts(&review, FRAMES);
+    g_autoptr(GArray) doubts = ss_doubts(&review, &original->near_misses);
     const Doubt *miss = &g_array_index(doubts, Doubt, 0), *found = &g_array_index(doubts, Doubt, 1);
     assert_true(miss->missed && !found->missed);
     const Mark *mark = ss_review_mark(&review, ss_review_nearest(&review, found->mark.boundary));
