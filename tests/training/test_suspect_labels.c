@@ -29,7 +29,25 @@ static void only_a_cut_beside_a_fade_is_ignored(void **state) {
         expect(labels, i, i == 1 ? (Label){49, 65, LABEL_IGNORE} : given[i]);
 }
 
+static void a_cut_labelled_one_frame_off_is_moved(void **state) {
+    (void)state;
+    uint8_t pictures[FRAMES][PIXELS];
+    for (int frame = 0; frame < FRAMES; frame++)
+        pictures[frame][0] = pictures[frame][1] = frame / 40 % 2 ? 200 : 60;
+    pictures[160][0] = pictures[160][1] = 130; /* a blended frame, which belongs to either side */
+    require(g_file_set_contents("steps", (const char *)pictures, sizeof pictures, NULL));
+    g_autoptr(GMappedFile) mapped = g_mapped_file_new("steps", FALSE, NULL);
+    g_autoptr(GArray) labels = ss_labels_new();
+    static const int GIVEN[] = {20, 39, 80, 121, 161}, WANTED[] = {20, 40, 80, 120, 161};
+    for (size_t i = 0; i < G_N_ELEMENTS(GIVEN); i++)
+        g_array_append_vals(labels, &(Label){GIVEN[i] - 1, GIVEN[i], SHOTSEG_CUT}, 1);
+    ss_align_cut_labels(&(Footage){.labels = labels, .frames = FRAMES, .analysed = mapped}, (PictureSize){PIXELS, 1});
+    for (size_t i = 0; i < G_N_ELEMENTS(WANTED); i++)
+        expect(labels, i, (Label){WANTED[i] - 1, WANTED[i], SHOTSEG_CUT});
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(only_a_cut_beside_a_fade_is_ignored)};
+    const struct CMUnitTest tests[] = {cmocka_unit_test(only_a_cut_beside_a_fade_is_ignored),
+                                       cmocka_unit_test(a_cut_labelled_one_frame_off_is_moved)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

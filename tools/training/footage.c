@@ -240,6 +240,7 @@ static bool prepare(const Recipe *recipe, void *all, int index, shotseg_error *e
     if (ss_label(labels, labels->len - 1)->first > footage->frames)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: its labels go past its %d frames", footage->path,
                        footage->frames);
+    ss_align_cut_labels(footage, entries.sizes[ANALYSED]);
     ss_ignore_suspect_labels(footage, entries.sizes[ANALYSED]);
     return true;
 }

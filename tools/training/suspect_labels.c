@@ -8,6 +8,9 @@ enum {
     REACH = 90 /* on either side of a cut, within which its fade must lie */
 };
 
+/* How many times larger the change beside a labelled cut must be for the cut to lie there. */
+static const double PLAINLY_LARGER = 3;
+
 static Shade shade_of(const Footage *footage, PictureSize size, int64_t frame) {
     const uint8_t *luma = ss_cached_picture(footage->analysed, footage->frames, (int)frame);
     const int pixels = size.width * size.height;
@@ -46,6 +49,36 @@ static void ignore_if_fade(Label *cut, const Shade *shades, int64_t dim, int64_t
     const int64_t in = ss_ramp_length(shades, shades[dim], after, to - 1);
     if (out + in > 1) /* one blended frame is still a cut */
         *cut = (Label){MIN(cut->last, before - out), MAX(cut->first, after + in), LABEL_IGNORE};
+}
+
+/* The mean difference between a frame and the one before, in gray levels. It is 0 outside the video. */
+static double change_at(const Footage *footage, PictureSize size, int64_t frame) {
+    if (frame < 1 || frame >= footage->frames)
+        return 0;
+    const uint8_t *before = ss_cached_picture(footage->analysed, footage->frames, (int)frame - 1);
+    const uint8_t *after = ss_cached_picture(footage->analysed, footage->frames, (int)frame);
+    const int pixels = size.width * size.height;
+    int sum = 0;
+    for (int i = 0; i < pixels; i++)
+        sum += abs(after[i] - before[i]);
+    return (double)sum / pixels;
+}
+
+void ss_align_cut_labels(Footage *footage, PictureSize size) {
+    const GArray *labels = footage->labels;
+    for (size_t i = 0; i < labels->len; i++) {
+        Label *cut = ss_label(labels, i);
+        const bool alone = (i == 0 || cut[-1].first < cut->last) && (i + 1 == labels->len || cut->first < cut[1].last);
+        if (cut->kind != SHOTSEG_CUT || cut->first != cut->last + 1 || !alone)
+            continue;
+        const double earlier = change_at(footage, size, cut->first - 1),
+                     later = change_at(footage, size, cut->first + 1);
+        const double rest = MAX(change_at(footage, size, cut->first), MIN(earlier, later));
+        if (MAX(earlier, later) < PLAINLY_LARGER * (rest + 1))
+            continue;
+        cut->first += later > earlier ? 1 : -1;
+        cut->last = cut->first - 1;
+    }
 }
 
 void ss_ignore_suspect_labels(Footage *footage, PictureSize size) {
