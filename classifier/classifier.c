@@ -103,7 +103,7 @@ static bool take_candidate(Classifier *classifier, Candidate candidate) {
     if (!ss_shows_one_picture(&classifier->look, &candidate))
         return SS_APPEND(classifier->grammar.candidates, candidate);
     candidate.confidence *= ONE_PICTURE_TRUST;
-    return ss_shots_add_near_miss(&classifier->shots, candidate);
+    return ss_note_candidate(&classifier->shots.near_misses, &classifier->track, candidate);
 }
 
 static bool take_candidates(Classifier *classifier, const Scores *scores) {
@@ -115,7 +115,7 @@ static bool take_candidates(Classifier *classifier, const Scores *scores) {
         if (!take_candidate(classifier, sure->items[i]))
             return false;
     for (size_t i = 0; i < weak->count; i++)
-        if (!ss_shots_add_near_miss(&classifier->shots, weak->items[i]))
+        if (!ss_note_candidate(&classifier->shots.near_misses, &classifier->track, weak->items[i]))
             return false;
     return true;
 }
@@ -159,6 +159,8 @@ static bool read_scores(Classifier *classifier, const ReadyScores *ready) {
         if (ss_turns_page(&classifier->look, &classifier->track, classifier->scored_steps))
             scores.cut = fmaxf(scores.cut, PAGE_TURN_SCORE);
         classifier->scored_steps++;
+        if (!ss_note_scores(&classifier->shots.near_misses, &scores))
+            return false;
         if (!pass_on(classifier, &scores))
             return false;
     }
@@ -233,6 +235,6 @@ void ss_classifier_close(Classifier *classifier) {
     free(classifier->candidates.items);
     free(classifier->grammar.candidates.items);
     free(classifier->boundaries.items);
-    free(classifier->shots.near_misses.items);
+    ss_near_miss_search_free(&classifier->shots.near_misses);
     free(classifier);
 }

@@ -1,7 +1,6 @@
 #include "classifier/shots.h"
 
 #include "classifier/shot_content.h"
-#include "result/near_misses.h"
 
 static shotseg_position position(const ShotList *list, int64_t frame) {
     return ss_track_position(list->track, frame);
@@ -57,7 +56,7 @@ static bool emit_held(ShotList *list) {
     if (held.confidence == 0)
         return true;
     if (list->to && too_short(list, held.meeting, list->to))
-        return SS_APPEND(list->near_misses, held);
+        return SS_APPEND(list->near_misses.found, held);
     const int64_t start = SS_MAX(held.start, list->from), end = list->to ? SS_MIN(held.end, list->to) : held.end;
     const shotseg_transition transition = {position(list, start), position(list, end), held.confidence, held.type};
     if (!end_shot(list, start, held.meeting))
@@ -82,23 +81,18 @@ static Boundary in_frames(const Track *track, Boundary boundary) {
 bool ss_shots_add(ShotList *list, Boundary boundary) {
     const Boundary next = in_frames(list->track, boundary);
     if (too_short(list, shot_start(list), next.meeting) || (list->to && next.meeting >= list->to))
-        return SS_APPEND(list->near_misses, next);
+        return SS_APPEND(list->near_misses.found, next);
     if (list->held.confidence > 0 && too_short(list, list->held.meeting, next.meeting)) {
         const Boundary held = list->held;
         if (next.confidence <= held.confidence)
-            return SS_APPEND(list->near_misses, next);
+            return SS_APPEND(list->near_misses.found, next);
         list->held = next;
-        return SS_APPEND(list->near_misses, held);
+        return SS_APPEND(list->near_misses.found, held);
     }
     if (!emit_held(list))
         return false;
     list->held = next;
     return true;
-}
-
-bool ss_shots_add_near_miss(ShotList *list, Candidate candidate) {
-    const Boundary miss = {candidate.start, candidate.start, candidate.end, candidate.type, candidate.confidence};
-    return SS_APPEND(list->near_misses, in_frames(list->track, miss));
 }
 
 bool ss_shots_settle(ShotList *list, int64_t settled) {
@@ -121,30 +115,12 @@ static bool list_blanks(ShotList *list) {
     return true;
 }
 
-/* Confidences are rounded as they are saved, so that a loaded result has the same clean ranges. */
-static bool list_near_misses(ShotList *list) {
-    NearMisses *misses = &list->result->near_misses;
-    for (size_t i = 0; i < list->near_misses.count; i++) {
-        const Boundary *found = &list->near_misses.items[i];
-        if (found->end <= list->from || found->start >= list->to)
-            continue;
-        const shotseg_transition miss = {position(list, SS_MAX(found->start, list->from)),
-                                         position(list, SS_MIN(found->end, list->to)),
-                                         round(found->confidence * 1e3) / 1e3, found->type};
-        if (!SS_APPEND(misses->list, miss))
-            return false;
-    }
-    ss_sort_near_misses(misses);
-    misses->origin = NEAR_MISSES_OWN;
-    return true;
-}
-
 bool ss_shots_finish(ShotList *list) {
     if (!list_blanks(list))
         return false;
     if (!emit_held(list))
         return false;
-    if (!list_near_misses(list))
+    if (!ss_list_near_misses(&list->near_misses, list->track, list->from, list->to, list->result))
         return false;
     return end_shot(list, list->to, list->to);
 }

@@ -3,23 +3,20 @@
  * make a shot too short becomes a near miss. */
 #pragma once
 
-#include "classifier/grammar.h"
+#include "classifier/near_miss_search.h"
 
-/* Start it zeroed but for the first three members, and release `near_misses.items`. */
+/* Start it zeroed but for the first three members, and release `near_misses`. */
 typedef struct {
     const shotseg_options *options;
     shotseg_result *result;
     const Track *track;
-    int64_t from, to;         /* the frames that the shots tile; `to` is 0 until it is known */
-    Boundary held;            /* in frames; it may yet lose to a surer one close behind. None if its confidence is 0 */
-    BoundaryList near_misses; /* in frames */
+    int64_t from, to; /* the frames that the shots tile; `to` is 0 until it is known */
+    Boundary held;    /* in frames; it may yet lose to a surer one close behind. None if its confidence is 0 */
+    NearMissSearch near_misses;
 } ShotList;
 
 /* All are false if memory ran out. Boundaries come in order. */
 bool ss_shots_add(ShotList *list, Boundary boundary);
-
-/* Near misses come in any order. */
-bool ss_shots_add_near_miss(ShotList *list, Candidate candidate);
 
 /* Says that no further boundary has its meeting before step `settled`. */
 bool ss_shots_settle(ShotList *list, int64_t settled);

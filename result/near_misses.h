@@ -2,6 +2,7 @@
  *
  * They are all that a saved result keeps of the networks' scores. Clean ranges avoid the likelier ones, the others make
  * up a clip's risk, and the viewer asks about them. Each is a transition whose confidence is its chance of being one.
+ * One that surrounds a transition of the result says how far that may reach.
  */
 #pragma once
 

@@ -43,6 +43,7 @@ static shotseg_result *segment_with_lead(const Video *video, int lead) {
         Scores scores = frame < FRAMES ? video->scores[frame] : (Scores){0};
         if (frame < FRAMES && ss_in_long_blank(&track, frame))
             scores.gradual = 0;
+        require(ss_note_scores(&shots.near_misses, &scores));
         require(ss_candidates_add(&search, frame < FRAMES ? &scores : NULL, &grammar.candidates));
         found.count = 0;
         require(ss_grammar_read(&grammar, search.first, &found));
@@ -52,13 +53,13 @@ static shotseg_result *segment_with_lead(const Video *video, int lead) {
     }
     assert_int_equal(grammar.candidates.count, 0);
     for (size_t i = 0; i < search.weak.count; i++)
-        require(ss_shots_add_near_miss(&shots, search.weak.items[i]));
+        require(ss_note_candidate(&shots.near_misses, &track, search.weak.items[i]));
     require(ss_shots_finish(&shots));
     ss_track_free(&track);
     free(search.stretch.items);
     free(grammar.candidates.items);
     free(search.weak.items);
-    free(shots.near_misses.items);
+    ss_near_miss_search_free(&shots.near_misses);
     free(found.items);
     return result;
 }
@@ -413,6 +414,19 @@ static void clean_ranges_avoid_near_misses_or_carry_their_risk(void **state) {
     shotseg_result_free(result);
 }
 
+static void clean_ranges_keep_clear_of_raised_scores_around_a_transition(void **state) {
+    (void)state;
+    Video video = {0};
+    mix(&video, 95, 100, SHOTSEG_WIPE, 0.1f);
+    mix(&video, 100, 110, SHOTSEG_WIPE, 1);
+    video.scores[200].cut = video.scores[300].cut = 0.9f;
+    video.scores[201].cut = 0.1f;
+    shotseg_result *result = segment(&video);
+    expect(result, 0, SHOTSEG_WIPE, 100, 110);
+    expect_clean_ranges(result, DEFAULT_MAX_DOUBT, "0-93:0.0 112-200:0.0 201-300:0.0 300-400:0.0 ");
+    shotseg_result_free(result);
+}
+
 static void no_clean_range_holds_a_cut_that_the_shortest_shot_dropped(void **state) {
     (void)state;
     Video video = {.options.min_shot_frames = 20};
@@ -439,6 +453,7 @@ int main(void) {
                                        cmocka_unit_test(an_unseen_blank_is_a_shot_unless_it_is_a_flash),
                                        cmocka_unit_test(a_blank_first_frame_is_no_shot_but_two_are),
                                        cmocka_unit_test(clean_ranges_avoid_near_misses_or_carry_their_risk),
+                                       cmocka_unit_test(clean_ranges_keep_clear_of_raised_scores_around_a_transition),
                                        cmocka_unit_test(no_clean_range_holds_a_cut_that_the_shortest_shot_dropped),
                                        cmocka_unit_test(generated_edits_are_read_as_they_were_written),
                                        cmocka_unit_test(any_scores_give_shots_that_tile)};
