@@ -1,10 +1,12 @@
 #include "app/batch_progress.h"
 #include "app/commands.h"
+#include "app/index_upkeep.h"
 #include "app/options.h"
 #include "app/status.h"
 #include "export/clips/shards/series.h"
 #include "job/options/parsers.h"
 #include "tools/batch/shared_clips.h"
+#include "tools/batch/store.h"
 
 static bool parse_formats(const Option *option, const char *text, void *target, shotseg_error *error) {
     BatchPlan *plan = target;
@@ -82,6 +84,10 @@ static int run(const BatchPlan *plan) {
         app_batch_summary(&totals, ended);
     if (!ended)
         return app_failure(&error);
+    int shard_count;
+    g_autoptr(GArray) open_shards = ss_store_open_shards(plan->folder, &shard_count);
+    if (!open_shards->len) /* the last part of a batch does it for all */
+        app_refresh_index(plan->folder);
     if (totals.outcomes[OUTCOME_FAILED])
         return STATUS_SOME_FAILED;
     return totals.outcomes[OUTCOME_DAMAGED] ? STATUS_DAMAGED : STATUS_DONE;

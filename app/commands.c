@@ -21,6 +21,7 @@ static const struct {
     {"view", view_command, "review and correct transitions in a window"},
     {"batch", batch_command, "segment whole folders, resumably"},
     {"report", report_command, "sum up a batch folder"},
+    {"search", search_command, "find shots by their words or timecode"},
     {"find", find_command, "rank shots by likeness to a picture"},
     {"inspect", inspect_command, "draw each stage of the method for one frame"},
     {"fuse", fuse_command, "merge frames into a clean still"},

@@ -8,6 +8,7 @@ int split_command(int argc, char **argv);
 int view_command(int argc, char **argv);
 int batch_command(int argc, char **argv);
 int report_command(int argc, char **argv);
+int search_command(int argc, char **argv);
 int find_command(int argc, char **argv);
 int inspect_command(int argc, char **argv);
 int fuse_command(int argc, char **argv);

@@ -5,9 +5,13 @@
 #include "base/clock_time.h"
 #include "base/text.h"
 #include "base/walk.h"
+#include "export/pictures/image.h"
 #include "job/locate.h"
 #include "job/options/table.h"
+#include "result/corrections.h"
 #include "result/json.h"
+#include "tools/search/shots_page.h"
+#include "vision/pictures.h"
 
 #include <unistd.h>
 
@@ -16,12 +20,14 @@ enum { USUAL_TOP = 10, LARGEST_TOP = 10000 };
 typedef struct {
     Search search;
     int json;
+    const char *page;
 } Find;
 
 #define OPTION_TARGET Find
 static const Option OPTIONS[] = {
     {{"top", "N", "How many shots or labels to list (default 10)"}, 0, INTEGER(search.top, 1, LARGEST_TOP)},
     {{"format", "table|json", "Print a table or JSON (default table)"}, 0, CHOICE(json), .letter = 'f'},
+    {{"output", "FILE.html", "Also write a page with a still of each shot"}, 0, TEXT(page), .letter = 'o'},
     {{"method", PROFILES, "With paper, use only the published method, region covariances"},
      0,
      CHOICE(search.as_published)},
@@ -37,7 +43,7 @@ static const Command COMMAND = {"IMAGE... DIR",
                                 "picture's texture.\v"
                                 "Examples:\n"
                                 "  shotseg batch archive -o results --describe groups\n"
-                                "  shotseg find still.jpg results\n"
+                                "  shotseg find still.jpg results -o similar.html\n"
                                 "  shotseg find film.mp4 --frame 1200 results --top 3 --format json\n"
                                 "  shotseg find swatch.png fabrics",
                                 FOR_HARDWARE, OPTIONS};
@@ -96,15 +102,67 @@ static bool print_answers(const Find *find, shotseg_error *error) {
     return true;
 }
 
-static bool run(Find *find, const shotseg_options *options, shotseg_error *error) {
+static bool add_section(GArray *sections, const Search *search, int image, GStringChunk *paths, shotseg_error *error) {
+    const json_t *answer = json_array_get(search->answers, (size_t)image), *shots = json_object_get(answer, "shots");
+    const bool matched = json_is_true(json_object_get(answer, "matched"));
+    PageSection *section =
+        ss_add_page_section(sections, g_path_get_basename(search->images[image]),
+                            g_strdup(matched ? "The nearest shots" : "Nothing matches. These shots are the nearest"));
+    for (size_t i = 0; i < json_array_size(shots); i++) {
+        const json_t *row = json_array_get(shots, i);
+        const char *escaped = string(row, "result_escaped");
+        g_autofree char *result = escaped ? g_uri_unescape_string(escaped, NULL) : g_strdup(string(row, "result"));
+        char *remark =
+            g_strdup_printf("%sdistance %.2f", json_is_true(json_object_get(row, "matches")) ? "Matches, " : "",
+                            number(row, "distance"));
+        const PageShot shot = {g_string_chunk_insert(paths, result), (size_t)number(row, "shot") - 1,
+                               (int64_t)number(row, "start_frame"), (int64_t)number(row, "frame"), remark};
+        g_array_append_val(section->shots, shot);
+    }
+    Bitmap picture;
+    if (!ss_read_picture(search->images[image], search->frame, PAGE_STILL_SIDE, &picture, error))
+        return false;
+    section->picture = ss_encode_image(&picture, IMAGE_JPEG, error);
+    ss_bitmap_free(&picture);
+    return section->picture;
+}
+
+static bool write_page(const Find *find, const Settings *settings, shotseg_error *error) {
+    g_autoptr(GArray) sections = ss_page_sections_new();
+    g_autoptr(GStringChunk) paths = g_string_chunk_new(PATH_MAX);
+    for (int i = 0; i < find->search.image_count; i++)
+        if (!add_section(sections, &find->search, i, paths, error))
+            return false;
+    shotseg_context *context = ss_context_open(settings, error);
+    if (!context)
+        return false;
+    OutputFile file = {0};
+    bool written = ss_file_open(&file, find->page, error);
+    if (written)
+        written = ss_write_shots_page(file.stream, find->page, "Shots that look like", sections, context, error);
+    if (written)
+        written = ss_file_commit(&file, error);
+    ss_file_discard(&file);
+    shotseg_close(context);
+    return written;
+}
+
+static bool run(Find *find, const Settings *settings, shotseg_error *error) {
     Search *search = &find->search;
-    if (!ss_runner_open(&search->runner, options, false, error))
+    if (find->page && !ss_output_check(find->page, (const char *const *)search->images, error))
+        return false;
+    if (!ss_runner_open(&search->runner, &settings->detect, false, error))
         return false;
     if (!list_files(search, error))
         return false;
     if (!ss_find_shots(search, error))
         return false;
     const bool folder_has_results = json_object_get(json_array_get(search->answers, 0), "shots") != NULL;
+    if (find->page && !folder_has_results)
+        return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: holds no results, so there are no shots for a page",
+                       search->folder);
+    if (find->page && !write_page(find, settings, error))
+        return false;
     if (!folder_has_results) {
         if (!ss_find_texture(search, error))
             return false;
@@ -120,13 +178,16 @@ int find_command(int argc, char **argv) {
     search->image_count = (int)g_strv_length(search->images) - 1;
     if (search->image_count < 1)
         app_usage("name a picture, and then a folder to search");
+    if (find.page && !av_match_ext(find.page, "html,htm"))
+        app_usage("-o takes the name of a page, which ends in .html");
+    settings.detect.on_log = app_show_remark;
     search->folder = search->images[search->image_count];
     search->files = g_ptr_array_new_with_free_func(g_free);
     search->answers = json_array();
     for (int i = 0; i < search->image_count; i++)
         json_array_append_new(search->answers, ss_set_path(json_object(), "image", search->images[i]));
     shotseg_error error;
-    const bool done = run(&find, &settings.detect, &error);
+    const bool done = run(&find, &settings, &error);
     ss_runner_close(&search->runner);
     json_decref(search->answers);
     g_ptr_array_unref(search->files);

@@ -1,4 +1,5 @@
 #include "app/commands.h"
+#include "app/index_upkeep.h"
 #include "app/options.h"
 #include "app/progress.h"
 #include "app/status.h"
@@ -8,32 +9,35 @@
 #include "tools/batch/names.h"
 #include "tools/report/report_page.h"
 #include "tools/report/report_table.h"
+#include "tools/report/shot_data.h"
 
 #include <inttypes.h>
 
 typedef struct {
     const char *folder;
     OutputFolder output;
-    FILE *table;
+    FILE *table, *shot_data;
+    Strips shot_stills;
     ReportPage content;
     double stills_time;
     Summary summary;
 } Report;
 
 #define OPTION_TARGET Report
-static const Option OPTIONS[] = {
-    {{"stills-time", "TIME", "Read videos that have no storyboard for this long, to show stills of them (default 30s)"},
-     0,
-     SECONDS(stills_time, 0)},
-    {{0}}};
-static const Command COMMAND = {"DIR",
-                                "Sums up a folder that `shotseg batch` wrote: DIR/" REPORT_TABLE
-                                " lists every shot, and DIR/" REPORT_PAGE
-                                " has totals, what needs a look, and the videos with stills, to search and sort.\v"
-                                "Examples:\n"
-                                "  shotseg batch archive -o results --storyboard\n"
-                                "  shotseg report results",
-                                FOR_OUTPUTS, OPTIONS};
+static const Option OPTIONS[] = {{{"stills-time", "TIME",
+                                   "Read videos that have no storyboard for this long to show stills of them, and as "
+                                   "long again for stills of their shots (default 30s)"},
+                                  0,
+                                  SECONDS(stills_time, 0)},
+                                 {{0}}};
+static const Command COMMAND = {
+    "DIR",
+    "Sums up a folder that `shotseg batch` wrote: DIR/" REPORT_TABLE " lists every shot, and DIR/" REPORT_PAGE
+    " has totals, what needs a look, and the videos with stills, and searches their shots.\v"
+    "Examples:\n"
+    "  shotseg batch archive -o results --storyboard\n"
+    "  shotseg report results",
+    FOR_OUTPUTS, OPTIONS};
 
 static bool add_result(void *user, const char *name, const shotseg_result *result, shotseg_error *error) {
     Report *report = user;
@@ -41,6 +45,9 @@ static bool add_result(void *user, const char *name, const shotseg_result *resul
     const Progress watch = app_watch("results");
     const GArray *videos = report->summary.videos;
     if (!ss_report_page_add(&report->content, &g_array_index(videos, ReportRow, videos->len - 1), result, error))
+        return false;
+    const Progress stills_watch = app_watch("stills");
+    if (!ss_write_shot_data(report->shot_data, &report->shot_stills, name, result, &stills_watch, error))
         return false;
     return ss_progress(&watch, videos->len, 0, error);
 }
@@ -64,10 +71,12 @@ static bool open_output(Report *report, const OutputSet *set, shotseg_error *err
         return false;
     if (!ss_folder_check_name(&report->output, REPORT_PAGE, error))
         return false;
+    if (!ss_folder_check_name(&report->output, REPORT_SHOTS, error))
+        return false;
     return ss_folder_check_name(&report->output, REPORT_TABLE, error);
 }
 
-/* The page's rows are gathered on the way. */
+/* The page's rows and shots are gathered on the way. */
 static bool write_table(Report *report, shotseg_error *error) {
     report->table = ss_folder_create(&report->output, REPORT_TABLE, error);
     if (!report->table)
@@ -76,6 +85,17 @@ static bool write_table(Report *report, shotseg_error *error) {
     if (ss_summary_gather(&report->summary, report->folder, add_result, report, error))
         return ss_folder_finish(&report->output, REPORT_TABLE, report->table, error);
     fclose(report->table);
+    return false;
+}
+
+static bool write_table_and_shots(Report *report, shotseg_error *error) {
+    report->shot_stills = (Strips){report->folder, report->stills_time};
+    report->shot_data = ss_folder_create(&report->output, REPORT_SHOTS, error);
+    if (!report->shot_data)
+        return false;
+    if (write_table(report, error))
+        return ss_folder_finish(&report->output, REPORT_SHOTS, report->shot_data, error);
+    fclose(report->shot_data);
     return false;
 }
 
@@ -95,7 +115,7 @@ static bool write_report(Report *report, const OutputSet *set, shotseg_error *er
     if (!open_output(report, set, error))
         return false;
     report->content = ss_report_page_new(report->folder, report->stills_time);
-    if (!write_table(report, error))
+    if (!write_table_and_shots(report, error))
         return false;
     const Summary *summary = &report->summary;
     if (!summary->videos->len && !summary->others->len && !summary->shard_count)
@@ -111,6 +131,10 @@ static bool write_report(Report *report, const OutputSet *set, shotseg_error *er
     if (report->content.strips.put_off && report->stills_time > 0)
         app_say("%" PRId64 " videos have no stills yet; run it again, or raise --stills-time",
                 report->content.strips.put_off);
+    if (report->shot_stills.put_off && report->stills_time > 0)
+        app_say("some shots of %" PRId64 " videos have no stills yet; run it again, or raise --stills-time",
+                report->shot_stills.put_off);
+    app_refresh_index(report->folder);
     return true;
 }
 

@@ -2,7 +2,7 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
 add_library(shotseg_whole SHARED $<TARGET_OBJECTS:shotseg_core> $<TARGET_OBJECTS:shotseg_tools>)
-target_link_libraries(shotseg_whole PRIVATE shotseg_core)
+target_link_libraries(shotseg_whole PRIVATE shotseg_core ${tool_libraries})
 target_include_directories(shotseg_whole INTERFACE ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR})
 target_link_options(shotseg_whole PRIVATE LINKER:--exclude-libs,ALL LINKER:--as-needed)
 

@@ -7,7 +7,7 @@
     <rate><timebase>{{timebase}}</timebase><ntsc>{{ntsc}}</ntsc></rate>
     <timecode>
       <rate><timebase>{{timebase}}</timebase><ntsc>{{ntsc}}</ntsc></rate>
-      <string>{{timeline_timecode}}</string><frame>{{timeline_count}}</frame><displayformat>{{display}}</displayformat>
+      <string>{{timecode}}</string><frame>{{count}}</frame><displayformat>{{display}}</displayformat>
     </timecode>
     <media>
       <video>
@@ -30,20 +30,21 @@
             </effect>
           </transitionitem>
 {{/blend}}
-          <clipitem id="picture-{{number}}">
+{{#media}}
+          <clipitem id="picture-{{id}}">
             <name>{{name}}</name>
             <duration>{{media_length}}</duration>
             <rate><timebase>{{timebase}}</timebase><ntsc>{{ntsc}}</ntsc></rate>
             <start>{{start}}</start><end>{{end}}</end><in>{{in}}</in><out>{{out}}</out>
 {{#first}}
-            <file id="file-1">
+            <file id="file-{{media_id}}">
               <name>{{file_name}}</name>
               <pathurl>{{url}}</pathurl>
               <rate><timebase>{{timebase}}</timebase><ntsc>{{ntsc}}</ntsc></rate>
               <duration>{{media_length}}</duration>
               <timecode>
                 <rate><timebase>{{timebase}}</timebase><ntsc>{{ntsc}}</ntsc></rate>
-                <string>{{media_timecode}}</string><frame>{{media_count}}</frame><displayformat>{{display}}</displayformat>
+                <string>{{timecode}}</string><frame>{{count}}</frame><displayformat>{{display}}</displayformat>
 {{#reel}}
                 <reel><name>{{reel}}</name></reel>
 {{/reel}}
@@ -57,7 +58,7 @@
             </file>
 {{/first}}
 {{^first}}
-            <file id="file-1"/>
+            <file id="file-{{media_id}}"/>
 {{/first}}
 {{#rotation}}
             <!-- The file asks for this turn itself. Switch the effect on in an editor that shows the picture unturned. -->
@@ -77,12 +78,13 @@
             <logginginfo><description>{{description}}</description><lognote>{{note}}</lognote></logginginfo>
 {{/comment}}
 {{#has_sound}}
-            <link><linkclipref>picture-{{number}}</linkclipref></link>
+            <link><linkclipref>picture-{{id}}</linkclipref></link>
 {{/has_sound}}
 {{#links}}
-            <link><linkclipref>sound-{{track}}-{{number}}</linkclipref>{{#stereo}}<groupindex>1</groupindex>{{/stereo}}</link>
+            <link><linkclipref>sound-{{track}}-{{id}}</linkclipref>{{#stereo}}<groupindex>1</groupindex>{{/stereo}}</link>
 {{/links}}
           </clipitem>
+{{/media}}
 {{/picture}}
 {{/edits}}
         </track>
@@ -91,18 +93,20 @@
 {{#sounds}}
         <track>
 {{#edits}}
-          <clipitem id="sound-{{track}}-{{number}}">
+{{#media}}
+          <clipitem id="sound-{{track}}-{{id}}">
             <name>{{name}}</name>
             <duration>{{media_length}}</duration>
             <rate><timebase>{{timebase}}</timebase><ntsc>{{ntsc}}</ntsc></rate>
             <start>{{start}}</start><end>{{end}}</end><in>{{in}}</in><out>{{out}}</out>
-            <file id="file-1"/>
+            <file id="file-{{media_id}}"/>
             <sourcetrack><mediatype>audio</mediatype><trackindex>{{track}}</trackindex></sourcetrack>
-            <link><linkclipref>picture-{{number}}</linkclipref></link>
+            <link><linkclipref>picture-{{id}}</linkclipref></link>
 {{#links}}
-            <link><linkclipref>sound-{{track}}-{{number}}</linkclipref>{{#stereo}}<groupindex>1</groupindex>{{/stereo}}</link>
+            <link><linkclipref>sound-{{track}}-{{id}}</linkclipref>{{#stereo}}<groupindex>1</groupindex>{{/stereo}}</link>
 {{/links}}
           </clipitem>
+{{/media}}
 {{/edits}}
 {{#stereo}}
           <outputchannelindex>{{track}}</outputchannelindex>

@@ -52,7 +52,9 @@ static json_t *kdenlive_groups(const EditList *list) {
     enum { SOUND_TRACK, PICTURE_TRACK };
     json_auto_t *groups = json_array();
     for (size_t i = 0; i < list->edits.count; i++) {
-        const int64_t start = list->edits.items[i].start - list->edits.items[0].start;
+        if (!list->edits.items[i].media->video->audio_tracks)
+            continue;
+        const int64_t start = list->edits.items[i].record_start - list->record_start;
         json_t *group = json_pack("{ss s[oo]}", "type", "AVSplit", "children", kdenlive_clip(SOUND_TRACK, start),
                                   kdenlive_clip(PICTURE_TRACK, start));
         if (json_array_append_new(groups, group) != 0)
@@ -91,15 +93,15 @@ static json_t *warped_source(const shotseg_video *video, const char *path, const
 }
 
 /* The service and the resource by which MLT plays the video. */
-static json_t *source_values(const EditList *list, const ExportSettings *settings, shotseg_error *error) {
-    const shotseg_video *video = list->video;
-    g_autofree char *path = g_canonicalize_filename(list->url ? video->path : "/video", NULL);
+static json_t *source_values(const EditMedia *media, const ExportSettings *settings, shotseg_error *error) {
+    const shotseg_video *video = media->video;
+    g_autofree char *path = g_canonicalize_filename(media->url ? video->path : "/video", NULL);
     g_autofree char *printable = ss_printable(path);
     if (strcmp(path, printable) != 0) {
         ss_set_error(error, SHOTSEG_ERROR_OUTPUT, "%s: MLT cannot hold a path that is not plain UTF-8 text", path);
         return NULL;
     }
-    g_autofree char *resource = video->sequence && list->url ? sequence_resource(video, path, error) : g_strdup(path);
+    g_autofree char *resource = video->sequence && media->url ? sequence_resource(video, path, error) : g_strdup(path);
     if (!resource)
         return NULL;
     json_t *values = ss_is_retimed(video) ? warped_source(video, path, settings)
@@ -122,19 +124,34 @@ static json_t *stream_values(const shotseg_video *video, const ExportSettings *s
     return json_pack("{s{si si}}", "streams", "video_index", video->stream_index, "audio_index", video->audio_index);
 }
 
+/* Kdenlive keeps the first number for itself. */
+static bool add_source_values(json_t *videos, const EditList *list, const ExportSettings *settings,
+                              shotseg_error *error) {
+    for (size_t i = 0; i < list->media_count; i++) {
+        json_t *source = source_values(&list->media[i], settings, error);
+        if (!source)
+            return false;
+        source = ss_merged(source, stream_values(list->media[i].video, settings));
+        source = ss_merged(source, json_pack("{sI}", "bin_id", (json_int_t)i + 2));
+        if (json_object_update_new(json_array_get(videos, i), source) != 0)
+            return ss_out_of_memory(error);
+    }
+    return true;
+}
+
 static bool write_mlt(FILE *stream, const EditList *list, const ExportSettings *settings, shotseg_error *error) {
-    json_t *source = source_values(list, settings, error);
-    if (!source)
+    json_t *values = ss_edit_values(list);
+    if (!add_source_values(json_object_get(values, "videos"), list, settings, error)) {
+        json_decref(values);
         return false;
-    json_t *values = ss_merged(ss_edit_values(list), source);
-    values = ss_merged(values, stream_values(list->video, settings));
+    }
     json_t *guides = as_text(kdenlive_guides(json_object_get(values, "edits")));
     values = ss_merged(values, json_pack("{so so}", "guides", guides, "groups", as_text(kdenlive_groups(list))));
     return ss_fill_template(stream, mlt_template, values, error);
 }
 
+const TimelineFormat MLT_TIMELINE = {write_mlt, .cuts_only = true, .one_rate = true};
+
 bool ss_write_mlt(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
-    ExportSettings plain = *settings;
-    plain.cuts_only = true;
-    return ss_write_edits(write_mlt, stream, result, &plain, error);
+    return ss_write_edits(&MLT_TIMELINE, stream, result, settings, error);
 }

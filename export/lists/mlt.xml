@@ -4,7 +4,8 @@
            sample_aspect_num="{{aspect_num}}" sample_aspect_den="{{aspect_den}}"
            display_aspect_num="{{shape_num}}" display_aspect_den="{{shape_den}}"
            frame_rate_num="{{rate_num}}" frame_rate_den="{{rate_den}}" colorspace="{{matrix}}"/>
-  <producer id="source" in="0" out="{{media_last}}">
+{{#videos}}
+  <producer id="source{{media_id}}" in="0" out="{{media_last}}">
     <property name="length">{{media_length}}</property>
     <property name="resource">{{resource}}</property>
     <property name="mlt_service">{{service}}</property>
@@ -16,16 +17,19 @@
     <property name="video_index">{{video_index}}</property>
     <property name="audio_index">{{audio_index}}</property>
 {{/streams}}
-    <property name="kdenlive:id">2</property>
+    <property name="kdenlive:id">{{bin_id}}</property>
   </producer>
+{{/videos}}
   <playlist id="main_bin">
     <property name="xml_retain">1</property>
     <property name="kdenlive:docproperties.version">1.04</property>
     <property name="kdenlive:docproperties.guides">{{guides}}</property>
-{{#has_sound}}
+{{#any_sound}}
     <property name="kdenlive:docproperties.groups">{{groups}}</property>
-{{/has_sound}}
-    <entry producer="source" in="0" out="{{media_last}}"/>
+{{/any_sound}}
+{{#videos}}
+    <entry producer="source{{media_id}}" in="0" out="{{media_last}}"/>
+{{/videos}}
   </playlist>
   <producer id="black" in="0" out="{{timeline_last}}">
     <property name="length">{{timeline_length}}</property>
@@ -37,7 +41,8 @@
     <entry producer="black" in="0" out="{{timeline_last}}"/>
   </playlist>
 {{#edits}}
-  <producer id="shot{{number}}" in="0" out="{{media_last}}">
+{{#media}}
+  <producer id="shot{{id}}" in="0" out="{{media_last}}">
     <property name="length">{{media_length}}</property>
     <property name="resource">{{resource}}</property>
     <property name="mlt_service">{{service}}</property>
@@ -49,12 +54,13 @@
     <property name="video_index">{{video_index}}</property>
 {{/streams}}
     <property name="audio_index">-1</property>
-    <property name="kdenlive:id">2</property>
+    <property name="kdenlive:id">{{bin_id}}</property>
     <property name="shotcut:caption">{{name}}</property>
 {{#comment}}
     <property name="shotcut:comment">{{comment}}</property>
 {{/comment}}
   </producer>
+{{/media}}
 {{/edits}}
   <playlist id="picture">
     <property name="shotcut:video">1</property>
@@ -63,12 +69,14 @@
 {{#gap}}
     <blank length="{{gap}}"/>
 {{/gap}}
-    <entry producer="shot{{number}}" in="{{in}}" out="{{last}}"/>
+    <entry producer="shot{{id}}" in="{{in}}" out="{{last}}"/>
 {{/edits}}
   </playlist>
+{{#any_sound}}
+  <!-- One for all of a video's shots: MLT seeks sound only to within milliseconds, which would click at the cuts. -->
+{{#videos}}
 {{#has_sound}}
-  <!-- One for all shots: MLT seeks sound only to within milliseconds, which would click at the cuts. -->
-  <producer id="source_sound" in="0" out="{{media_last}}">
+  <producer id="sound{{media_id}}" in="0" out="{{media_last}}">
     <property name="length">{{media_length}}</property>
     <property name="resource">{{resource}}</property>
     <property name="mlt_service">{{service}}</property>
@@ -80,8 +88,10 @@
 {{#streams}}
     <property name="audio_index">{{audio_index}}</property>
 {{/streams}}
-    <property name="kdenlive:id">2</property>
+    <property name="kdenlive:id">{{bin_id}}</property>
   </producer>
+{{/has_sound}}
+{{/videos}}
   <playlist id="sound">
     <property name="shotcut:audio">1</property>
     <property name="shotcut:name">A1</property>
@@ -90,10 +100,17 @@
 {{#gap}}
     <blank length="{{gap}}"/>
 {{/gap}}
-    <entry producer="source_sound" in="{{in}}" out="{{last}}"/>
+{{#media}}
+{{#has_sound}}
+    <entry producer="sound{{media_id}}" in="{{in}}" out="{{last}}"/>
+{{/has_sound}}
+{{^has_sound}}
+    <blank length="{{length}}"/>
+{{/has_sound}}
+{{/media}}
 {{/edits}}
   </playlist>
-{{/has_sound}}
+{{/any_sound}}
   <tractor id="timeline" in="0" out="{{timeline_last}}">
     <property name="shotcut">1</property>
     <properties name="shotcut:markers">
@@ -109,11 +126,11 @@
 {{/edits}}
     </properties>
     <track producer="black_track"/>
-{{#has_sound}}
+{{#any_sound}}
     <track producer="sound" hide="video"/>
-{{/has_sound}}
+{{/any_sound}}
     <track producer="picture" hide="audio"/>
-{{#has_sound}}
+{{#any_sound}}
     <transition id="mix">
       <property name="a_track">0</property>
       <property name="b_track">1</property>
@@ -122,6 +139,6 @@
       <property name="sum">1</property>
       <property name="internal_added">237</property>
     </transition>
-{{/has_sound}}
+{{/any_sound}}
   </tractor>
 </mlt>

@@ -3,38 +3,39 @@
 #include "result/json.h"
 #include "result/shots.h"
 
-static json_t *frames(const EditList *list, int64_t count) {
-    return json_pack("{ss sf sf}", "OTIO_SCHEMA", "RationalTime.1", "rate", ss_ratio_value(list->clock.rate), "value",
+static json_t *frames(const EditClock *clock, int64_t count) {
+    return json_pack("{ss sf sf}", "OTIO_SCHEMA", "RationalTime.1", "rate", ss_ratio_value(clock->rate), "value",
                      (double)count);
 }
 
-static json_t *range(const EditList *list, int64_t start, int64_t end) {
-    return json_pack("{ss so so}", "OTIO_SCHEMA", "TimeRange.1", "start_time", frames(list, start), "duration",
-                     frames(list, end - start));
+static json_t *range(const EditClock *clock, int64_t start, int64_t end) {
+    return json_pack("{ss so so}", "OTIO_SCHEMA", "TimeRange.1", "start_time", frames(clock, start), "duration",
+                     frames(clock, end - start));
 }
 
-static json_t *clip(const EditList *list, const Edit *edit) {
-    json_t *media = json_pack("{ss ss ss* so}", "OTIO_SCHEMA", list->url ? "ExternalReference.1" : "MissingReference.1",
-                              "name", list->file_name, "target_url", list->url, "available_range",
-                              range(list, list->clock.origin, list->media_end));
+static json_t *clip(const Edit *edit) {
+    const EditMedia *own = edit->media;
+    json_t *media = json_pack("{ss ss ss* so}", "OTIO_SCHEMA", own->url ? "ExternalReference.1" : "MissingReference.1",
+                              "name", own->file_name, "target_url", own->url, "available_range",
+                              range(&own->clock, own->clock.origin, own->end));
     json_t *words = *ss_text_of(edit->text, "comment")
                         ? json_pack("{s{ss ss}}", "shotseg", "note", ss_text_of(edit->text, "note"), "description",
                                     ss_text_of(edit->text, "description"))
                         : NULL;
     return json_pack("{ss ss so* so s{so} ss}", "OTIO_SCHEMA", "Clip.2", "name", ss_text_of(edit->text, "name"),
-                     "metadata", words, "source_range", range(list, edit->start, edit->end), "media_references",
+                     "metadata", words, "source_range", range(&own->clock, edit->start, edit->end), "media_references",
                      "DEFAULT_MEDIA", media, "active_media_reference_key", "DEFAULT_MEDIA");
 }
 
-static json_t *gap(const EditList *list, int64_t length) {
-    return json_pack("{ss ss so}", "OTIO_SCHEMA", "Gap.1", "name", "", "source_range", range(list, 0, length));
+static json_t *gap(const EditClock *clock, int64_t length) {
+    return json_pack("{ss ss so}", "OTIO_SCHEMA", "Gap.1", "name", "", "source_range", range(clock, 0, length));
 }
 
 static json_t *transition(const EditList *list, shotseg_transition_type type, int64_t lead, int64_t tail) {
     const bool dissolves = type == SHOTSEG_DISSOLVE || type == SHOTSEG_FADE;
     return json_pack("{ss ss ss so so}", "OTIO_SCHEMA", "Transition.1", "name", shotseg_transition_name(type),
                      "transition_type", dissolves ? "SMPTE_Dissolve" : "Custom_Transition", "in_offset",
-                     frames(list, lead), "out_offset", frames(list, tail));
+                     frames(&list->clock, lead), "out_offset", frames(&list->clock, tail));
 }
 
 /* The functions that append are like Jansson's own: they return 0, or -1 if memory ran out. */
@@ -42,7 +43,7 @@ static int append_opening(json_t *items, const EditList *list, const Edit *edit)
     if (!ss_passes_through_black(edit))
         return json_array_append_new(items, transition(list, edit->opening, edit->lead, edit->tail));
     int failures = json_array_append_new(items, transition(list, SHOTSEG_FADE, edit->lead, 0));
-    failures |= json_array_append_new(items, gap(list, 0));
+    failures |= json_array_append_new(items, gap(&list->clock, 0));
     failures |= json_array_append_new(items, transition(list, SHOTSEG_FADE, 0, edit->tail));
     return failures;
 }
@@ -53,11 +54,13 @@ static json_t *track(const EditList *list, bool video, int number) {
     int failures = 0;
     for (size_t i = 0; i < list->edits.count; i++) {
         const Edit *edit = &list->edits.items[i];
-        if (i > 0 && edit->start > edit[-1].end)
-            failures |= json_array_append_new(items, gap(list, edit->start - edit[-1].end));
+        if (i > 0 && edit->record_start > edit[-1].record_end)
+            failures |= json_array_append_new(items, gap(&list->clock, edit->record_start - edit[-1].record_end));
         if (video && edit->opening != SHOTSEG_CUT)
             failures |= append_opening(items, list, edit);
-        failures |= json_array_append_new(items, clip(list, edit));
+        const bool has_track = video || number <= edit->media->video->audio_tracks;
+        failures |=
+            json_array_append_new(items, has_track ? clip(edit) : gap(&edit->media->clock, edit->end - edit->start));
     }
     if (failures)
         return NULL;
@@ -71,27 +74,30 @@ static int append_marker(json_t *markers, const EditList *list, const char *name
                          int64_t end) {
     if (!*name)
         return 0;
-    const int64_t zero = list->edits.items[0].start;
-    return json_array_append_new(markers, json_pack("{ss ss ss so}", "OTIO_SCHEMA", "Marker.2", "name", name, "color",
-                                                    colour, "marked_range", range(list, start - zero, end - zero)));
+    const int64_t zero = list->record_start;
+    return json_array_append_new(markers,
+                                 json_pack("{ss ss ss so}", "OTIO_SCHEMA", "Marker.2", "name", name, "color", colour,
+                                           "marked_range", range(&list->clock, start - zero, end - zero)));
 }
 
 /* Editors show markers, but seldom metadata, so notes are both. */
 static json_t *timeline(const EditList *list) {
     json_auto_t *tracks = json_array(), *markers = json_array();
-    int failures = 0;
+    int failures = 0, audio_tracks = 0;
     for (size_t i = 0; i < list->edits.count; i++) {
         const Edit *edit = &list->edits.items[i];
+        audio_tracks = SS_MAX(audio_tracks, edit->media->video->audio_tracks);
         failures |= append_marker(markers, list, edit->marker.name, "YELLOW", edit->marker.start, edit->marker.end);
-        failures |= append_marker(markers, list, ss_text_of(edit->text, "note"), "BLUE", edit->start, edit->start + 1);
+        failures |= append_marker(markers, list, ss_text_of(edit->text, "note"), "BLUE", edit->record_start,
+                                  edit->record_start + 1);
     }
     failures |= json_array_append_new(tracks, track(list, true, 1));
-    for (int number = 1; number <= list->video->audio_tracks; number++)
+    for (int number = 1; number <= audio_tracks; number++)
         failures |= json_array_append_new(tracks, track(list, false, number));
     if (failures)
         return NULL;
     return json_pack("{ss ss so s{ss ss sO sO*}}", "OTIO_SCHEMA", "Timeline.1", "name", list->title,
-                     "global_start_time", frames(list, list->edits.items[0].start), "tracks", "OTIO_SCHEMA", "Stack.1",
+                     "global_start_time", frames(&list->clock, list->record_start), "tracks", "OTIO_SCHEMA", "Stack.1",
                      "name", "tracks", "children", tracks, "markers", json_array_size(markers) ? markers : NULL);
 }
 
@@ -100,6 +106,8 @@ static bool write_otio(FILE *stream, const EditList *list, const ExportSettings 
     return ss_print_json(stream, timeline(list), JSON_INDENT(1) | JSON_REAL_PRECISION(17), error);
 }
 
+const TimelineFormat OTIO_TIMELINE = {write_otio};
+
 bool ss_write_otio(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
-    return ss_write_edits(write_otio, stream, result, settings, error);
+    return ss_write_edits(&OTIO_TIMELINE, stream, result, settings, error);
 }

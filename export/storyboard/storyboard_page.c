@@ -15,6 +15,7 @@
 SS_EMBED(storyboard_template, "export/storyboard/page/storyboard.html");
 SS_EMBED(storyboard_style, "export/storyboard/page/storyboard.css");
 SS_EMBED(storyboard_script, "export/storyboard/page/storyboard.js");
+SS_EMBED(words_script, "export/storyboard/page/words.js");
 
 enum { STILLS_LOADED_AT_ONCE = 24 };
 
@@ -93,6 +94,7 @@ static json_t *shot_values(const Board *board, const Still *first) {
                                (json_int_t)shot->end.frame - 1, "when", ss_board_time(board, shot->start).text,
                                "length", ss_spoken_length(shot->end.time - shot->start.time).text, "colour",
                                json_sprintf("%06x", first->colour), "opening", blend, "stills");
+    values = ss_merged(values, ss_search_values(board, first->shot));
     return ss_merged(ss_merged(values, ss_shot_text(board->result, first->shot)),
                      ss_tag_values(board->result, first->shot));
 }
@@ -136,8 +138,8 @@ bool ss_write_page(Board *board, shotseg_error *error) {
     FILE *page = ss_folder_create(&board->folder, "index.html", error);
     if (!page)
         return false;
-    json_t *values = json_pack("{ss ss ss so*}", "mark", PAGE_MARK, "style", storyboard_style, "script",
-                               storyboard_script, "filters", ss_filter_values(board->result));
+    json_t *values = json_pack("{ss ss ss ss so*}", "mark", PAGE_MARK, "style", storyboard_style, "words_script",
+                               words_script, "script", storyboard_script, "filters", ss_filter_values(board->result));
     values = ss_merged(ss_merged(values, header_values(board)), timeline_values(board));
     values = ss_merged(ss_merged(values, picture_values(board)), player_values(board));
     const bool filled = ss_fill_template(page, storyboard_template, values, error);

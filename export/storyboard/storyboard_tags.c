@@ -1,6 +1,8 @@
 #include "export/storyboard/storyboard_tags.h"
 
+#include "export/lists/shot_words.h"
 #include "export/lists/tags.h"
+#include "result/json.h"
 #include "result/segments.h"
 #include "result/shots.h"
 
@@ -86,6 +88,23 @@ json_t *ss_tag_values(const shotseg_result *result, size_t shot) {
     if (group || json_array_size(words))
         marks = json_pack("{ss si sO}", "group", ss_group_name(group).text, "hue", hue, "words", words);
     return json_pack("{sO so*}", "keys", keys, "marks", marks);
+}
+
+static json_t *lines_of(const char *text) {
+    g_auto(GStrv) texts = g_strsplit(text, "\n", -1);
+    json_t *lines = json_array();
+    for (char **line = texts; *line; line++)
+        json_array_append_new(lines, ss_text_json(*line));
+    return json_pack("{so}", "lines", lines);
+}
+
+json_t *ss_search_values(const Board *board, size_t shot) {
+    const shotseg_shot *own = &board->result->shots.items[shot];
+    g_auto(ShotWords) words = ss_shot_words(board->result, shot);
+    const char *text = words.fields[WORDS_TEXT], *ocr = words.fields[WORDS_OCR];
+    return json_pack("{ss ss ss so* so*}", "from", ss_timecode_at(&board->clock, own->start).text, "to",
+                     ss_timecode_at(&board->clock, own->end).text, "described", words.description, "spoken",
+                     *text ? lines_of(text) : NULL, "written", *ocr ? lines_of(ocr) : NULL);
 }
 
 static double percent(double share) {

@@ -9,6 +9,9 @@ json_t *ss_filter_values(const shotseg_result *result);
 /* The `keys` that the filters read, and the `marks` under the shot's caption. */
 json_t *ss_tag_values(const shotseg_result *result, size_t shot);
 
+/* What the page's search reads: the shot's timecodes, its description, and the lines of its subtitles and its ocr. */
+json_t *ss_search_values(const Board *board, size_t shot);
+
 json_t *ss_face_boxes(const shotseg_result *result, const Still *still);
 
 /* Moves the nearest still of each shot that has faces to the frame in which they were found. */

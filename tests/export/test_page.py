@@ -130,6 +130,67 @@ class Page(unittest.TestCase):
         self.assertEqual(self.names(), ["077.mp4"])
         self.assertIn("the 78 shots", self.find("#plotted").text)
 
+    def type(self, words):
+        self.browser.execute_script("""const box = document.querySelector('[name=search]');
+            box.value = arguments[0];
+            box.dispatchEvent(new Event('input', {bubbles: true}));""", words)
+
+    def hit_cards(self):
+        """For each, the number of its shot, its time, and the frame that its still shows."""
+        self.wait_for("[...document.querySelectorAll('.cards img')].every(image => image.complete)")
+        cards = self.ask("[...document.querySelectorAll('.cards figure')].map(card => "
+                         "[card.querySelector('.video + span').textContent, card.querySelector('.when').textContent, card.querySelector('img').src])")
+        return [(shot, when, number_in(np.asarray(Image.open(urlopen(still)).convert("L")))) for shot, when, still in cards]
+
+    def test_the_pages_find_what_the_command_finds(self):
+        numbered_video("words.mov", 60, "-c:v mpeg4 -q:v 2 -timecode 23:59:59:00")
+        Path("words").mkdir()
+        value = result([10, 20, 30, 40, 50], 60, path=str(Path("words.mov").absolute()), timecode="23:59:59:00")
+        fields = [{"title": TITLE}, {"text": "Café Straße\nΟΔΟΣ 東京に"}, {"ocr": "REEL 27", "note": "cafe"}, {"blank": "black"},
+                  {"camera": {"move": "pan", "pan": -1}, "text": "नमस्ते 🎬"}]
+        for shot, more in zip(value["shots"], fields):
+            shot.update(more)
+        save(value, "words/a.json")
+        shotseg("storyboard", "words/a.json", "-o", "words/a.storyboard")
+        shotseg("report", "words")
+        for words, count in [("CAFE", 2), ("strasse οδος", 1), ('"27 reel"', 0), ('"strasse οδος"', 1), ("東京", 1), ("京東", 0),
+                             ("pan left", 1), ("black", 1), ("00:00:00:02", 1), ("<script>", 1), (".*", 0), ("नमस्ते 🎬", 1)]:
+            wanted = [hit["shot"] for hit in json.loads(shotseg("search", words, "words", "-f", "json").stdout)["shots"]]
+            self.assertEqual(len(wanted), count, words)
+            self.open("words")
+            self.type(words + " ")
+            self.assertEqual([shot for shot, _, _ in self.hit_cards()], [f"shot {number}" for number in wanted], words)
+            self.assertEqual(self.browser.title, "words")
+            self.open("words/a.storyboard")
+            self.type(words + " ")
+            self.assertEqual(self.ask("shots.filter(shot => !shot.hidden).map(shot => shot.id)"), [f"shot-{n}" for n in wanted], words)
+        self.open("words")
+        self.type("ree")
+        self.assertEqual(self.find(".cards mark").text, "REEL")
+        self.find(".cards a").click()
+        self.assertEqual(self.find("figure.current").get_attribute("id"), "shot-3")
+
+    def test_a_hit_has_its_own_still_also_after_a_correction(self):
+        numbered_video("own.mp4", 60)
+        shotseg("batch", "own.mp4", "-o", "own", "--storyboard", "--describe", "groups")
+        shotseg("find", "own.mp4", "--frame", 30, "own", "--top", 1, "-o", "own/like.html")
+        self.browser.get(Path("own/like.html").absolute().as_uri())
+        self.assertEqual((self.find("h1").text, len(self.hit_cards())), ("own.mp4", 1))
+        value = result([7, 47], 60, **{key: json.loads(Path("own/own.mp4.json").read_text())["video"][key] for key in ("path", "fingerprint")})
+        value["shots"][0]["title"] = value["shots"][2]["title"] = TITLE
+        save(value, "own/own.mp4.json")
+        shotseg("report", "own")
+        shotseg("search", TITLE, "own", "-o", "own/hits.html")
+        for page in ("index.html", "hits.html"):
+            self.browser.get(Path("own", page).absolute().as_uri())
+            if page == "index.html":
+                self.type("more")
+            first, last = self.hit_cards()
+            self.assertEqual((first[:2], last[:2]), (("shot 1", "00:00:00.000"), ("shot 3", "00:00:01.880")))
+            self.assertTrue(first[2] < 7 and 47 <= last[2] < 60, (first, last))
+            self.assertEqual(self.find(".found").text, TITLE)
+            self.assertRegex(self.find(".cards figure:last-child a").get_attribute("href"), r"/own.mp4#t=1.88")
+
     def test_a_click_plays_from_the_shots_first_frame(self):
         self.open()
         self.ask("document.querySelector('video').defaultPlaybackRate = 0")

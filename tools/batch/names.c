@@ -10,7 +10,7 @@ enum { LONGEST_FILE_NAME = 216 };
 
 bool ss_named_as_output(const char *name) {
     return ss_format_of_path(name) || g_str_has_suffix(name, STORYBOARD_SUFFIX) ||
-           g_str_has_suffix(name, CLIPS_SUFFIX) || strcmp(name, REPORT_PAGE) == 0 ||
+           g_str_has_suffix(name, CLIPS_SUFFIX) || strcmp(name, REPORT_PAGE) == 0 || strcmp(name, REPORT_SHOTS) == 0 ||
            g_str_has_prefix(name, STATE_FOLDER);
 }
 

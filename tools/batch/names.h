@@ -9,6 +9,7 @@
 #define CLIPS_SUFFIX ".clips"
 #define REPORT_PAGE "index.html"
 #define REPORT_TABLE "shots.csv"
+#define REPORT_SHOTS "shots.js"
 
 /* Mirrors a path such that it stays inside the output folder and no folder takes an output's name. */
 char *ss_name_of(const char *path);

@@ -16,6 +16,8 @@
 SS_EMBED(report_template, "tools/report/page/report.html");
 SS_EMBED(report_style, "tools/report/page/report.css");
 SS_EMBED(report_script, "tools/report/page/report.js");
+SS_EMBED(report_cards_style, "tools/search/page/cards.css");
+SS_EMBED(report_words_script, "export/storyboard/page/words.js");
 
 /* The bins double in length, from under a quarter of a second. */
 enum { LENGTH_BINS = 11, BIN_OF_ONE_SECOND = 3, CONCERNS_LISTED = 100, SIGNATURE_BYTES = 64 };
@@ -83,19 +85,6 @@ static json_t *length_bins(const shotseg_result *result) {
     return bins;
 }
 
-/* All the titles and notes, for the page's search. NULL if there are none. */
-static json_t *typed_words(const shotseg_result *result) {
-    g_autoptr(GString) words = g_string_new(NULL);
-    FOR_EACH_SHOT(i, result) {
-        const shotseg_shot *shot = &result->shots.items[i];
-        if (shot->title || shot->note)
-            g_string_append_printf(words, "%s %s ", shot->title ? shot->title : "", shot->note ? shot->note : "");
-    }
-    if (!words->len)
-        return NULL;
-    return json_string(words->str);
-}
-
 /* The part of a row that many videos lack. Jansson ignores a member whose value is NULL. */
 static json_t *optional_values(ReportPage *page, const ReportRow *row, const shotseg_result *result) {
     json_t *values = json_object();
@@ -109,7 +98,6 @@ static json_t *optional_values(ReportPage *page, const ReportRow *row, const sho
         json_object_set_new(values, "clips", json_integer(1));
     if (result->video.reel)
         json_object_set_new(values, "reel", ss_text_json(result->video.reel));
-    json_object_set_new(values, "words", typed_words(result));
     json_t *stills = NULL;
     if (row->storyboard)
         stills = ss_storyboard_stills(&page->strips, row->name);
@@ -172,8 +160,9 @@ bool ss_report_page_write(ReportPage *page, FILE *stream, const char *title, con
                      error))
             return false;
     }
-    json_t *values = json_pack("{so ss ss ss ss}", "title", ss_text_json(title), "table", REPORT_TABLE, "style",
-                               report_style, "script", report_script, "rows", page->rows->str);
+    json_t *values = json_pack("{so ss ss ss ss ss ss ss}", "title", ss_text_json(title), "table", REPORT_TABLE,
+                               "style", report_style, "script", report_script, "rows", page->rows->str, "cards_style",
+                               report_cards_style, "words_script", report_words_script, "shot_data", REPORT_SHOTS);
     return ss_fill_template(stream, report_template,
                             ss_merged(ss_merged(values, total_values(summary)), concern_values(page->concerns)), error);
 }

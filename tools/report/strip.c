@@ -87,7 +87,7 @@ static bool draw_strip(const shotseg_result *result, Bitmap *strip) {
     return strip->pixels;
 }
 
-static bool may_be_readable(const shotseg_video *video) {
+bool ss_may_be_readable(const shotseg_video *video) {
     if (!video->path)
         return false;
     if (video->sequence)
@@ -118,7 +118,7 @@ json_t *ss_own_strip(Strips *strips, const char *name, const shotseg_result *res
     g_autofree char *path = g_build_filename(strips->folder, url, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return json_string(url);
-    if (!may_be_readable(video))
+    if (!ss_may_be_readable(video))
         return NULL;
     if (strips->seconds_left <= 0) {
         strips->put_off++;

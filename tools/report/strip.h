@@ -19,3 +19,6 @@ json_t *ss_storyboard_stills(const Strips *strips, const char *name);
 /* The URL of a picture of frames from all through the video, which is made once and kept. NULL if there is no time
  * left, or the video cannot be read now. */
 json_t *ss_own_strip(Strips *strips, const char *name, const shotseg_result *result);
+
+/* Whether trying to read it is worth the time. */
+bool ss_may_be_readable(const shotseg_video *video);

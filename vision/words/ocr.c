@@ -10,7 +10,7 @@ enum {
     LEAST_FRAMES = 3,
     SECONDS_BETWEEN_FRAMES = 3, /* a name under a speaker stays for about this long, or longer */
     MOST_MISSES = 10,           /* in one frame: lines that were tried and are no text */
-    MISSES_AT_ONE_PLACE = 2,
+    TRIES_AT_ONE_PLACE = 3,
     RECENT_LINES = 200 /* of a shot, which a new line is compared with */
 };
 
@@ -24,6 +24,7 @@ static const double SAME_INK = 0.03;
 typedef struct {
     TextLine place;
     char *text; /* NULL if it was not read with confidence */
+    bool whole; /* every word of it was kept */
 } TriedLine;
 
 typedef struct {
@@ -96,6 +97,7 @@ static bool try_line(const Ocr *ocr, const Bitmap *gray, TriedLine *line, shotse
     const TriedLine *known = tried_before(ocr, &line->place);
     if (known) {
         line->text = g_strdup(known->text);
+        line->whole = known->whole;
         return true;
     }
     Bitmap drawn;
@@ -105,21 +107,38 @@ static bool try_line(const Ocr *ocr, const Bitmap *gray, TriedLine *line, shotse
     ss_read_line(ocr->reader, &drawn, weigh_word, &reading);
     ss_bitmap_free(&drawn);
     const bool confident = reading.sure && 2 * reading.kept_letters > reading.letters;
+    line->whole = confident && reading.kept_letters == reading.letters;
     line->text = g_string_free(reading.kept, !confident);
     return true;
 }
 
+static bool is_at_same_place(const TriedLine *tried, const TextLine *line) {
+    return ss_lines_overlap(&tried->place, line) >= 0.5;
+}
+
 static bool is_settled(const GArray *tried, const TextLine *line) {
-    int misses = 0;
+    int tries = 0;
     for (guint i = 0; i < tried->len; i++) {
         const TriedLine *other = &g_array_index(tried, TriedLine, i);
-        if (ss_lines_overlap(&other->place, line) < 0.5)
+        if (!is_at_same_place(other, line))
             continue;
-        if (other->text)
+        if (other->whole)
             return true;
-        misses++;
+        tries++;
     }
-    return misses >= MISSES_AT_ONE_PLACE;
+    return tries >= TRIES_AT_ONE_PLACE;
+}
+
+/* Whether another try at the same place has read more. Of two that read as much, the first counts. */
+static bool is_outdone(const GArray *tried, guint index) {
+    const TriedLine *line = &g_array_index(tried, TriedLine, index);
+    for (guint i = 0; i < tried->len; i++) {
+        const TriedLine *other = &g_array_index(tried, TriedLine, i);
+        if (other->text && is_at_same_place(other, &line->place) &&
+            strlen(other->text) + (i < index) > strlen(line->text))
+            return true;
+    }
+    return false;
 }
 
 static bool read_frame(const Ocr *ocr, const Bitmap *gray, GArray *tried, shotseg_error *error) {
@@ -173,7 +192,7 @@ static bool add(void *state, const ShotPicture *shot_picture, shotseg_error *err
     ocr->before = tried;
     g_array_sort(tried, by_top);
     for (guint i = 0; i < tried->len; i++)
-        if (g_array_index(tried, TriedLine, i).text)
+        if (g_array_index(tried, TriedLine, i).text && !is_outdone(tried, i))
             keep_line(ocr, g_array_index(tried, TriedLine, i).text);
     return read;
 }

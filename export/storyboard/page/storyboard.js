@@ -58,7 +58,7 @@ function step(by) {
 
 document.querySelector("main").addEventListener("click", (event) => {
   const figure = event.target.closest("figure");
-  if (!figure || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!figure || event.target.closest("figcaption a") || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   play(shots.indexOf(figure), event.target.closest("a")?.href);
 });
@@ -107,15 +107,46 @@ player.querySelector("input").addEventListener("change", (event) => {
 });
 
 const filters = document.getElementById("filters");
-if (filters) {
-  filters.hidden = false;
-  filters.addEventListener("change", () => {
-    const chosen = [...filters.querySelectorAll("select")].filter((menu) => menu.value);
-    for (const shot of shots) shot.hidden = chosen.some((menu) => shot.dataset[menu.name] !== menu.value);
-    const shown = shots.filter((shot) => !shot.hidden).length;
-    filters.querySelector("output").value = chosen.length ? `${shown} of ${shots.length} shots` : "";
+const searched = shots.map((shot) => ({
+  from: shot.dataset.from,
+  to: shot.dataset.to,
+  fields: [...[...shot.querySelectorAll(".title, .note, .words")].map((part) => part.textContent), shot.dataset.described ?? ""],
+}));
+
+function filter() {
+  const chosen = [...filters.querySelectorAll("select")].filter((menu) => menu.value);
+  const query = parseQuery(filters.search.value);
+  const searching = filters.search.value.trim() !== "";
+  shots.forEach((shot, index) => {
+    const found = query.length > 0 && shotMatches(searched[index], query);
+    shot.hidden = (searching && !found) || chosen.some((menu) => shot.dataset[menu.name] !== menu.value);
+    shot.querySelector(".found")?.remove();
+    if (!found) return;
+    const line = Object.assign(document.createElement("span"), { className: "found", dir: "auto" });
+    line.append(...excerpt(searched[index], query));
+    shot.querySelector("figcaption").append(line);
   });
+  const shown = shots.filter((shot) => !shot.hidden).length;
+  filters.querySelector("output").value = chosen.length || searching ? `${shown} of ${shots.length} shots` : "";
 }
+
+filters.hidden = false;
+filters.addEventListener("input", filter);
+filters.addEventListener("change", filter);
+filters.addEventListener("submit", (event) => event.preventDefault());
+
+// A shot's number is a link to it, which other pages use too.
+function showLinkedShot() {
+  const index = shots.findIndex((shot) => "#" + shot.id === location.hash);
+  if (index < 0) return;
+  filters.reset();
+  filter();
+  mark(index);
+  shots[index].scrollIntoView();
+}
+
+addEventListener("hashchange", showLinkedShot);
+showLinkedShot();
 
 addEventListener("beforeprint", () => {
   for (const image of document.images) image.loading = "eager";

@@ -1,6 +1,7 @@
 "use strict";
 // Only one page of rows is ever in the document, which keeps 100,000 videos quick.
 const PAGE = 50;
+const HITS_AT_ONCE = 24;
 const BINS = ["<¼", "¼", "½", "1", "2", "4", "8", "16", "32", "64", "128+"];
 const rows = JSON.parse(document.getElementById("rows").textContent).map(
   ([name, state, reason, seconds, shots, timecode, bins, more], place) => ({
@@ -13,6 +14,23 @@ const needsLook = (row) => row.state && row.state !== "skipped" && row.state !==
 const grouped = (number) => number.toLocaleString("en");
 let shown = rows;
 let first = 0;
+const hitList = document.getElementById("hits");
+const shots = [];
+let shotsLack = "The shots are still loading";
+let query = [];
+let hits = [];
+
+// shots.js calls this for each video.
+function addShots([name, url, videoUrl, stillsUrl, list]) {
+  const video = { name, board: `./${url}.storyboard/`, url: "./" + videoUrl, stillsUrl };
+  for (const [number, from, to, length, seconds, fields, boardStill, ownStill] of list)
+    shots.push({ video, number, from, to, length, seconds, fields, boardStill, ownStill });
+}
+
+function shotsArrived(loaded) {
+  shotsLack = loaded ? "" : "Shots cannot be searched, as shots.js is not beside this page";
+  filter();
+}
 
 function element(tag, properties, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -48,6 +66,32 @@ function tableRow(row) {
     element("td", {}, row.bins && element("div", { className: "spark" }, ...bars(row.bins, 28))));
 }
 
+function hitCard(shot) {
+  const { video } = shot;
+  const src = shot.boardStill ? `${video.board}stills/${shot.boardStill}` : shot.ownStill && video.stillsUrl + shot.ownStill;
+  const href = shot.boardStill ? `${video.board}index.html#shot-${shot.number}` : `${video.url}#t=${shot.seconds}`;
+  const part = (className, ...content) => element("span", { className, dir: "auto" }, ...content);
+  return element("figure", {},
+    element("a", { href }, src ? element("img", { loading: "lazy", alt: `Shot ${shot.number} of ${video.name}`, src }) : "no still yet"),
+    element("figcaption", { title: video.name }, part("video", video.name), part("", `shot ${shot.number}`), part("when", shot.from),
+      part("length", shot.length), part("found", ...excerpt(shot, query))));
+}
+
+function showMoreHits() {
+  const cards = hitList.querySelector(".cards");
+  cards.append(...hits.slice(cards.childElementCount, cards.childElementCount + HITS_AT_ONCE).map(hitCard));
+  hitList.querySelector("button").hidden = cards.childElementCount >= hits.length;
+}
+
+function searchShots() {
+  query = parseQuery(controls.search.value);
+  hits = query.length ? shots.filter((shot) => shotMatches(shot, query)) : [];
+  hitList.hidden = !query.length;
+  hitList.querySelector("h2").textContent = shotsLack || `${grouped(hits.length)} shot${hits.length === 1 ? "" : "s"} found`;
+  hitList.querySelector(".cards").replaceChildren();
+  showMoreHits();
+}
+
 function turnTo(index) {
   first = index;
   const page = shown.slice(first, first + PAGE);
@@ -73,9 +117,11 @@ function filter() {
   const plain = (text) => text.normalize("NFC").toLowerCase();
   const words = plain(controls.search.value).split(/\s+/).filter(Boolean);
   const state = controls.state.value;
-  const textOf = (row) => (row.text ??= plain([row.name, row.source, row.reason, row.reel, row.timecode, row.words].join(" ")));
+  const textOf = (row) => (row.text ??= plain([row.name, row.source, row.reason, row.reel, row.timecode].join(" ")));
+  searchShots();
+  const withHits = new Set(hits.map((shot) => shot.video.name));
   shown = rows.filter((row) => (!state || (state === "look" ? needsLook(row) : row.state === state)) &&
-    words.every((word) => textOf(row).includes(word)));
+    (withHits.has(row.name) || words.every((word) => textOf(row).includes(word))));
   plot();
   turnTo(0);
 }
@@ -98,6 +144,7 @@ controls.state.append(new Option(`all (${grouped(rows.length)})`, ""),
   ...[...states].sort().map(([state, count]) => new Option(`${state} (${grouped(count)})`, state)));
 
 controls.search.addEventListener("input", filter);
+hitList.querySelector("button").addEventListener("click", showMoreHits);
 controls.state.addEventListener("change", filter);
 controls.addEventListener("submit", (event) => event.preventDefault());
 for (const [button, by] of [[controls.previous, -PAGE], [controls.next, PAGE]])
