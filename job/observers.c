@@ -5,6 +5,7 @@
 #include "job/options/saved.h"
 #include "vision/describe/end_fades.h"
 #include "vision/measures/sampling.h"
+#include "vision/scenes/describe_scenes.h"
 #include "vision/tape/segments.h"
 #include "vision/words/ocr.h"
 #include "vision/words/shot_text.h"
@@ -55,6 +56,7 @@ static const struct {
     {"segments", &SEGMENTS_OBSERVER, seeking_segments},
     {"text", &TEXT_OBSERVER, reading_subtitles, offsetof(Settings, describe)},
     {"ocr", .describer = &OCR_DESCRIBER},
+    {"scenes", .describer = &SCENES_DESCRIBER},
     {NULL, &DESCRIBE_OBSERVER, describing, offsetof(Settings, describe)},
     {NULL, &END_FADES_OBSERVER, always},
     {NULL, &EARLY_STILLS_OBSERVER, making_stills, offsetof(Settings, storyboard)},
@@ -240,6 +242,13 @@ bool ss_describes(const Settings *settings, const char *name) {
         if (strcmp(name, OBSERVERS[i].name) == 0)
             return settings->descriptions >> i & 1;
     return false;
+}
+
+void ss_add_description(Settings *settings, const char *name) {
+    for (size_t i = 0; ss_description_name(i); i++)
+        if (strcmp(name, OBSERVERS[i].name) == 0)
+            settings->descriptions |= 1U << i;
+    ss_choose_describers(settings);
 }
 
 void ss_choose_describers(Settings *settings) {

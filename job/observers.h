@@ -30,6 +30,9 @@ const char *ss_description_name(size_t index);
 /* Whether --describe asks for that. */
 bool ss_describes(const Settings *settings, const char *name);
 
+/* As if --describe had named that too. */
+void ss_add_description(Settings *settings, const char *name);
+
 /* Makes the list of describers follow `descriptions`. */
 void ss_choose_describers(Settings *settings);
 

@@ -6,6 +6,7 @@
 #include "job/observers.h"
 #include "job/options/saved.h"
 #include "job/public_call.h"
+#include "result/scenes.h"
 
 /* A sequence is named by its folder, by one of its images, or by a pattern. */
 static void add_images(GPtrArray *inputs, const char *sequence) {
@@ -86,6 +87,12 @@ json_t *ss_make_clips(const shotseg_context *context, shotseg_result *result, co
         return NULL;
     g_auto(GStrv) inputs = ss_input_files(context, &result->video, result->origin.path);
     const SplitSettings settings = split_settings(context, inputs);
+    AUTO_RESULT *scenes = NULL;
+    if (settings.selection.by == BY_SCENE) {
+        result = scenes = ss_scenes_as_shots(result, false, error);
+        if (!scenes)
+            return NULL;
+    }
     if (context->settings.dry_run)
         return ss_split_preview(result, &settings, error);
     json_t *manifest = ss_split(result, &settings, folder, error);
@@ -135,6 +142,8 @@ bool shotseg_plan(shotseg_context *context, const shotseg_source *source, const 
     shotseg_video place;
     if (source && !ss_open_callers_source(source, &opened, &place, error))
         return false;
+    if (context->settings.selection.by == BY_SCENE && !saved)
+        ss_add_description(&context->settings, "scenes");
     for (size_t i = 0; i < count; i++)
         if (!plan_output(context, source ? &place : NULL, saved, &outputs[i], error))
             return false;

@@ -15,5 +15,10 @@ size_t ss_scene_of_shot(const shotseg_result *result, size_t shot);
 /* From the start of the scene's first shot that is not omitted to the end of its last. Empty if all are omitted. */
 shotseg_span ss_scene_span(const shotseg_result *result, size_t scene);
 
+/* A new result with a shot for each scene, so that any output can be made of scenes. Such a shot has its scene's title,
+ * and with `always_named` the scene's name. It is starred if any of the scene's shots is. NULL on failure, as when the
+ * result has no scenes. */
+shotseg_result *ss_scenes_as_shots(const shotseg_result *result, bool always_named, shotseg_error *error);
+
 /* Its title on one printable line, or else "Scene 3". For g_free(). */
 char *ss_scene_name(const shotseg_result *result, size_t scene);

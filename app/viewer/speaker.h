@@ -1,7 +1,7 @@
 /* Plays the video's audio through SDL, in step with the picture's clock. */
 #pragma once
 
-#include "export/clips/tracks/sound.h"
+#include "decode/sound.h"
 
 /* Starts zeroed, except for the first two members. */
 typedef struct {

@@ -1,4 +1,5 @@
-/* ELAN's annotation format 3.0: a tier each for shots, gradual transitions, notes, descriptions and segments. */
+/* ELAN's annotation format 3.0: a tier each for shots, gradual transitions, notes, descriptions, segments and scenes.
+ */
 #include "base/embed.h"
 #include "base/error.h"
 #include "base/template.h"
@@ -6,6 +7,7 @@
 #include "export/lists/format.h"
 #include "export/lists/tags.h"
 #include "export/lists/timecode.h"
+#include "result/scenes.h"
 #include "result/segments.h"
 #include "result/shots.h"
 
@@ -13,7 +15,7 @@
 
 SS_EMBED(eaf_template, "export/lists/eaf.xml");
 
-enum { SHOTS, TRANSITIONS, NOTES, DESCRIPTIONS, SEGMENTS, TIERS };
+enum { SHOTS, TRANSITIONS, NOTES, DESCRIPTIONS, SEGMENTS, SCENES, TIERS };
 
 typedef struct {
     json_int_t time, id;
@@ -55,11 +57,11 @@ static json_t *time_order(GArray *slots) {
 }
 
 bool ss_write_eaf(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
-    static const char *const NAMES[TIERS] = {"Shots", "Transitions", "Notes", "Descriptions", "Segments"};
+    static const char *const NAMES[TIERS] = {"Shots", "Transitions", "Notes", "Descriptions", "Segments", "Scenes"};
     json_auto_t *tiers = json_array();
     g_autoptr(GArray) slots = g_array_new(FALSE, FALSE, sizeof(TimeSlot));
     Document document = {&result->video, tiers, slots};
-    for (int i = 0; i < TIERS; i++)
+    for (int i = 0; i < (result->scenes.count ? TIERS : SCENES); i++)
         document.failures |= json_array_append_new(tiers, json_pack("{ss s[]}", "name", NAMES[i], "annotations"));
     FOR_EACH_SHOT(i, result) {
         const shotseg_shot *shot = &result->shots.items[i];
@@ -74,6 +76,11 @@ bool ss_write_eaf(FILE *stream, const shotseg_result *result, const ExportSettin
     for (size_t i = 0; i < result->segments.count; i++) {
         const shotseg_segment *segment = &result->segments.items[i];
         annotate(&document, SEGMENTS, segment->start, segment->end, shotseg_segment_name(segment->type));
+    }
+    for (size_t i = 0; i < result->scenes.count; i++) {
+        const shotseg_span span = ss_scene_span(result, i);
+        g_autofree char *name = ss_scene_name(result, i);
+        annotate(&document, SCENES, span.start, span.end, name);
     }
     const char *path = result->video.path, *type = ss_media_type(path);
     g_autofree char *url = NULL;

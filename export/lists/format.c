@@ -1,6 +1,7 @@
 #include "export/lists/format.h"
 
 #include "result/json.h"
+#include "result/scenes.h"
 
 #include <glib.h>
 
@@ -52,8 +53,8 @@ const char *ss_format_extension(const Format *format) {
     return format->extensions[0];
 }
 
-bool ss_write_format(const Format *format, FILE *stream, const shotseg_result *result, const ExportSettings *settings,
-                     shotseg_error *error) {
+static bool write_selected(const Format *format, FILE *stream, const shotseg_result *result,
+                           const ExportSettings *settings, shotseg_error *error) {
     Selection selection = settings->selection;
     if (format->write == ss_write_json || format->write == ss_write_stats) /* their shots must tile */
         selection.leave_out = NULL;
@@ -63,6 +64,25 @@ bool ss_write_format(const Format *format, FILE *stream, const shotseg_result *r
     if (!ss_select(&view, result, selection, error))
         return false;
     return format->write(stream, &view, settings, error);
+}
+
+static bool goes_by_scene(const Format *format, const shotseg_result *result, Selection selection) {
+    const bool is_whole_result = format->write == ss_write_json || format->write == ss_write_stats;
+    if (selection.by != BY_DEFAULT)
+        return selection.by == BY_SCENE && !is_whole_result;
+    const bool has_chapters = format->write == ss_write_chapters || format->write == ss_write_vtt;
+    return has_chapters && result->scenes.count && !selection.shots;
+}
+
+bool ss_write_format(const Format *format, FILE *stream, const shotseg_result *result, const ExportSettings *settings,
+                     shotseg_error *error) {
+    if (!goes_by_scene(format, result, settings->selection))
+        return write_selected(format, stream, result, settings, error);
+    /* A title in a CSV would be taken for a person's work. */
+    AUTO_RESULT *scenes = ss_scenes_as_shots(result, format->write != ss_write_csv, error);
+    if (!scenes)
+        return false;
+    return write_selected(format, stream, scenes, settings, error);
 }
 
 bool ss_format_uses_scores(const Format *format) {

@@ -1,10 +1,11 @@
-/* A manifest of IIIF Presentation 3: one canvas, and a range for each shot and segment. */
+/* A manifest of IIIF Presentation 3: one canvas, and a range for each scene, shot and segment. */
 #include "base/error.h"
 #include "base/text.h"
 #include "export/lists/format.h"
 #include "export/lists/tags.h"
 #include "export/lists/timecode.h"
 #include "result/json.h"
+#include "result/scenes.h"
 #include "result/segments.h"
 #include "result/shots.h"
 
@@ -48,8 +49,14 @@ static int add_list(json_t *lists, const Manifest *manifest, const char *name, c
 }
 
 static json_t *structures(const Manifest *manifest, const shotseg_result *result) {
-    json_auto_t *lists = json_array(), *shots = json_array(), *segments = json_array();
+    json_auto_t *lists = json_array(), *scenes = json_array(), *shots = json_array(), *segments = json_array();
     int failures = 0;
+    for (size_t i = 0; i < result->scenes.count; i++) {
+        const shotseg_span span = ss_scene_span(result, i);
+        g_autofree char *name = ss_scene_name(result, i);
+        if (span.start.frame < span.end.frame)
+            failures |= json_array_append_new(scenes, range(manifest, "scenes", i + 1, name, span.start, span.end));
+    }
     FOR_EACH_SHOT(i, result) {
         json_auto_t *text = ss_shot_text(result, i);
         json_t *shot = range(manifest, "shots", i + 1, ss_text_of(text, "name"), result->shots.items[i].start,
@@ -63,6 +70,7 @@ static json_t *structures(const Manifest *manifest, const shotseg_result *result
             json_array_append_new(segments, range(manifest, "segments", i + 1, shotseg_segment_name(segment->type),
                                                   segment->start, segment->end));
     }
+    failures |= add_list(lists, manifest, "scenes", "Scenes", scenes);
     failures |= add_list(lists, manifest, "shots", "Shots", shots);
     failures |= add_list(lists, manifest, "segments", "Segments", segments);
     if (failures)

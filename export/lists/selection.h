@@ -8,11 +8,15 @@
 
 #include "result/leave_out.h"
 
-/* Each member may be NULL. */
+/* What an output is made of. Unless told, chapters follow a result's scenes, and all else its shots. */
+typedef enum { BY_DEFAULT, BY_SHOT, BY_SCENE } OutputUnit;
+
+/* Each member may be zero. */
 typedef struct {
     const char *shots;     /* a list as above; NULL for all */
     const char *leave_out; /* types of segments, as ss_leave_out() takes them */
     const char *timecode;  /* of the first frame, in place of the video's own */
+    OutputUnit by;         /* ss_select() leaves this to its caller; the list then counts scenes */
 } Selection;
 
 /* Refuses a list that would fit no video. */

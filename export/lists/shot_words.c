@@ -2,6 +2,7 @@
 
 #include "base/terms.h"
 #include "export/lists/tags.h"
+#include "result/scenes.h"
 #include "result/shots.h"
 
 const char *ss_words_field_name(WordsField field) {
@@ -44,6 +45,9 @@ static char *describe(const shotseg_result *result, size_t shot) {
         add_tag(description, "white");
     if (own->starred)
         add_tag(description, "starred");
+    const char *scene_title = result->scenes.count ? result->scenes.items[ss_scene_of_shot(result, shot)].title : NULL;
+    if (scene_title && *scene_title)
+        add_tag(description, scene_title);
     return g_string_free(description, FALSE);
 }
 

@@ -1,6 +1,7 @@
 #include "export/lists/format.h"
 #include "export/lists/tags.h"
 #include "export/lists/timecode.h"
+#include "result/scenes.h"
 #include "result/segments.h"
 #include "result/shots.h"
 
@@ -26,6 +27,8 @@ static void write_shot(FILE *stream, const shotseg_result *result, size_t index,
         fprintf(stream, "  [%s]", shot->blank == SHOTSEG_BLACK ? "black" : "white");
     else if (segment)
         fprintf(stream, "  [%s]", shotseg_segment_name(segment->type));
+    if (result->scenes.count)
+        fprintf(stream, "  [scene %zu]", ss_scene_of_shot(result, index) + 1);
     json_auto_t *text = ss_shot_text(result, index);
     const json_t *tags = json_object_get(text, "tags");
     for (size_t i = 0; i < json_array_size(tags); i++)

@@ -173,3 +173,20 @@ bool ss_plan_stills(Stills *stills, const shotseg_result *result, const FrameLog
     }
     return true;
 }
+
+void ss_take_chosen_stills(Stills *stills, const shotseg_result *result) {
+    for (size_t i = 0; i < stills->count; i++) {
+        Still *still = &stills->items[i];
+        const shotseg_shot *shot = &result->shots.items[still->shot];
+        const int64_t frame = shot->still ? shot->still->frame : -1;
+        if (frame < shot->start.frame || frame >= shot->end.frame)
+            continue;
+        /* It replaces the first still that is not before it, or else the last, which keeps them in order. */
+        const bool is_last = i + 1 == stills->count || still[1].shot != still->shot;
+        const bool is_taken = still->number > 1 && still[-1].candidates[still[-1].candidate_count - 1] >= frame;
+        if (is_taken || (!is_last && still->candidates[still->candidate_count - 1] < frame))
+            continue;
+        still->candidates[0] = frame;
+        still->candidate_count = 1;
+    }
+}

@@ -22,6 +22,9 @@ typedef SS_LIST(Still) Stills;
 /* Up to `per_shot` for each shot that is not omitted, one from each equal part of it. False if memory ran out. */
 bool ss_plan_stills(Stills *stills, const shotseg_result *result, const FrameLog *log, int per_shot);
 
+/* Gives each shot the still that a person has chosen for it, if any. */
+void ss_take_chosen_stills(Stills *stills, const shotseg_result *result);
+
 typedef struct {
     int64_t start, end;
 } FrameRange;

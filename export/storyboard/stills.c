@@ -46,6 +46,7 @@ bool ss_plan_board(Board *board, FrameLog *own_log, shotseg_error *error) {
             continue;
         still->candidate_count = 1;
     }
+    ss_take_chosen_stills(&board->stills, result);
     if (!board->stills.count)
         return ss_fail(error, SHOTSEG_ERROR_INPUT, "%s: there is no shot to show", result->video.path);
     return true;

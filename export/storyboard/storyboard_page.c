@@ -8,6 +8,7 @@
 #include "export/storyboard/board.h"
 #include "export/storyboard/storyboard_tags.h"
 #include "result/json.h"
+#include "result/scenes.h"
 #include "result/shots.h"
 
 #include <math.h>
@@ -82,6 +83,21 @@ static json_t *timeline_values(const Board *board) {
                      "cuts", cuts, "bars", bars, "kinds", kinds, "damaged", result->damage.count > 0);
 }
 
+/* The heading above a scene's first shot on the page. JSON's false for any other shot. */
+static json_t *scene_heading(const Board *board, size_t shot) {
+    const shotseg_result *result = board->result;
+    if (!result->scenes.count)
+        return json_false();
+    const size_t scene = ss_scene_of_shot(result, shot);
+    const shotseg_span span = ss_scene_span(result, scene);
+    if (span.start.frame != result->shots.items[shot].start.frame)
+        return json_false();
+    g_autofree char *name = ss_scene_name(result, scene);
+    return json_pack("{sI ss ss ss}", "number", (json_int_t)scene + 1, "name", name, "when",
+                     ss_board_time(board, span.start).text, "length",
+                     ss_spoken_length(span.end.time - span.start.time).text);
+}
+
 static json_t *shot_values(const Board *board, const Still *first) {
     const shotseg_shot *shot = &board->result->shots.items[first->shot];
     const shotseg_transition *opening = ss_shot_opening(board->result, first->shot);
@@ -94,6 +110,7 @@ static json_t *shot_values(const Board *board, const Still *first) {
                                (json_int_t)shot->end.frame - 1, "when", ss_board_time(board, shot->start).text,
                                "length", ss_spoken_length(shot->end.time - shot->start.time).text, "colour",
                                json_sprintf("%06x", first->colour), "opening", blend, "stills");
+    values = ss_merged(values, json_pack("{so}", "scene", scene_heading(board, first->shot)));
     values = ss_merged(values, ss_search_values(board, first->shot));
     return ss_merged(ss_merged(values, ss_shot_text(board->result, first->shot)),
                      ss_tag_values(board->result, first->shot));

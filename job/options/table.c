@@ -94,6 +94,8 @@ static const Option OPTIONS[] = {
      .type = SHOTSEG_OPTION_NAMES},
     {{"select", "SHOTS", "Only these shots: numbers as 3,22,40-45, times as 1:30-2:00, timecodes as 10:00:05:12, "
       "or starred"}, FOR_LISTS | FOR_SPLIT | FOR_STILLS, PARSED(ss_option_select, selection.shots)},
+    {{"by", "auto|shot|scene", "Make a clip or an entry of each shot, or of each scene; auto takes scenes for chapters alone"},
+     FOR_LISTS | FOR_SPLIT, CHOICE(selection.by)},
 
     {{"min-seconds", "TIME", "Leave out clips that are shorter; implies --clean"},
      FOR_RANGES | IMPLIES_CLEAN, SECONDS(limits.min_length.seconds, 0)},

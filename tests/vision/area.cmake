@@ -13,3 +13,7 @@ foreach(name edges stills motion faces likeness)
     set_tests_properties(vision.${name}_${vectors} PROPERTIES ENVIRONMENT "${test_environment};SHOTSEG_VECTORS=${vectors}")
   endforeach()
 endforeach()
+
+# For a figure in docs/scenes.md; built only when named.
+add_executable(measure-scene-rule EXCLUDE_FROM_ALL vision/measure_scene_rule.c)
+target_link_libraries(measure-scene-rule PRIVATE shotseg_tools)

@@ -412,6 +412,13 @@ static bool describe_shot(void *state, size_t index, shotseg_error *error) {
     return true;
 }
 
+static bool finish_describers(DescribeRun *run, shotseg_error *error) {
+    for (int i = 0; i < run->count; i++)
+        if (run->describers[i]->finish && !run->describers[i]->finish(run->states[i], run->job, error))
+            return false;
+    return true;
+}
+
 /* Another observer may have joined or divided shots. Each then takes the fields of the one that held its middle. */
 static bool finish(void *state, shotseg_error *error) {
     DescribeRun *run = state;
@@ -424,9 +431,10 @@ static bool finish(void *state, shotseg_error *error) {
             old++;
         ss_copy_descriptions(shot, &run->described.items[old]);
     }
-    if (run->wanted == run->in_first_pass)
-        return true;
-    return describe_in_second_pass(run, run->wanted & ~run->in_first_pass, error);
+    const unsigned left = run->wanted & ~run->in_first_pass;
+    if (left && !describe_in_second_pass(run, left, error))
+        return false;
+    return finish_describers(run, error);
 }
 
 const Observer DESCRIBE_OBSERVER = {
@@ -445,6 +453,8 @@ bool ss_describe_result(const DescribeSettings *settings, const Observation *job
     bool described = open_run(&run, settings, job, error);
     if (described)
         described = describe_in_second_pass(&run, run.wanted, error);
+    if (described)
+        described = finish_describers(&run, error);
     close_run(&run);
     return described;
 }

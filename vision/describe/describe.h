@@ -30,7 +30,7 @@ typedef struct {
     int number; /* among the frames that are spread over the shot, from 0 */
 } ShotPicture;
 
-/* `open` and `close` may be NULL. */
+/* `open`, `close` and `finish` may be NULL. */
 struct Describer {
     size_t state_bytes; /* zeroed at first */
     int side;           /* the longest side of its pictures; 0 for small ones of the shot's content alone */
@@ -41,6 +41,8 @@ struct Describer {
     bool (*end_shot)(void *state, const ShotStore *store);
     bool (*open)(void *state, const DescribeSettings *settings, shotseg_error *error);
     void (*close)(void *state); /* also after a failed `open` */
+    /* After the last shot. It may add to the result. */
+    bool (*finish)(void *state, const Observation *job, shotseg_error *error);
 };
 
 extern const Describer MOTION_DESCRIBER, FACES_DESCRIBER, GROUPS_DESCRIBER;

@@ -58,6 +58,7 @@ class SaveOptions(TypedDict, total=False):
     rights: str | None
     leave_out: str | Iterable[str] | None
     select: int | str | Iterable[int | str] | None
+    by: Literal["auto", "shot", "scene"] | None
     min_seconds: float | str | None
     max_seconds: float | str | None
     margin_frames: int | None
@@ -196,6 +197,7 @@ class SplitOptions(TypedDict, total=False):
     ocr_language: str | None
     leave_out: str | Iterable[str] | None
     select: int | str | Iterable[int | str] | None
+    by: Literal["auto", "shot", "scene"] | None
     min_seconds: float | str | None
     max_seconds: float | str | None
     margin_frames: int | None

@@ -1,8 +1,8 @@
 /* The codec, rate and channels that an audio track gets in the clips: AAC, or PCM where that keeps every sample. */
 #pragma once
 
+#include "decode/sound.h"
 #include "export/clips/clips.h"
-#include "export/clips/tracks/sound.h"
 
 typedef struct {
     enum AVCodecID codec;

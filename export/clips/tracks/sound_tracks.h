@@ -5,8 +5,8 @@
  * pictures pass, ss_sound_tracks_finish() and ss_sound_tracks_end(). */
 #pragma once
 
+#include "decode/sound.h"
 #include "export/clips/file/encoder.h"
-#include "export/clips/tracks/sound.h"
 
 /* Sound that starts less than this before the picture, or ends less than this after it, is an encoder's padding. */
 enum { SOUND_PADDING_MICROSECONDS = 100000 };

@@ -1,9 +1,9 @@
-#include "export/clips/tracks/sound.h"
+#include "decode/sound.h"
 
 #include "base/error.h"
 #include "base/list.h"
+#include "decode/source/other_tracks.h"
 #include "decode/source/packets.h"
-#include "export/clips/tracks/tracks.h"
 
 /* A smaller step in the timestamps is their rounding. The larger ones are a restarted clock, as for video. */
 static const double JITTER_SECONDS = 0.005, RESTART_BACK_SECONDS = 0.5, RESTART_AHEAD_SECONDS = 10;
