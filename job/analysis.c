@@ -3,6 +3,7 @@
 #include "base/clock.h"
 #include "base/error.h"
 #include "job/options/saved.h"
+#include "job/options/timecode_range.h"
 
 /* Damaged frames this close, in seconds, are one stretch. */
 static const double DAMAGE_GAP = 1;
@@ -12,6 +13,8 @@ static const double TIME_TOLERANCE = 0.0005;
 bool ss_analysis_open(Analysis *analysis, shotseg_context *context, const shotseg_video *video, Timeline timeline,
                       shotseg_error *error) {
     *analysis = (Analysis){context, .timeline = timeline, .started = ss_now()};
+    if (!ss_settle_timecodes(&context->settings, video, &context->options, error))
+        return false;
     analysis->result = ss_result_new();
     if (!analysis->result || !ss_result_set_video(analysis->result, video))
         return ss_out_of_memory(error);

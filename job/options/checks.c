@@ -1,6 +1,7 @@
 /* Options that are right each by itself, but not together. */
 #include "job/observers.h"
 #include "job/options/table.h"
+#include "job/options/timecode_range.h"
 
 static bool valid_crop(shotseg_rectangle crop) {
     const int least = crop.x || crop.y || crop.width || crop.height;
@@ -37,9 +38,11 @@ static const char *fault(const shotseg_options *options) {
 static const char *clash(const Settings *settings) {
     const shotseg_options *detect = &settings->detect;
     const Length duration = settings->duration, low = settings->limits.min_length, high = settings->limits.max_length;
-    if ((duration.frames || duration.seconds > 0) && (detect->end_frame || detect->end_time > 0))
+    const bool starts_at_time = detect->start_time > 0 || ss_range_timecode(settings, "start");
+    const bool ends_at_time = detect->end_time > 0 || ss_range_timecode(settings, "end");
+    if ((duration.frames || duration.seconds > 0) && (detect->end_frame || ends_at_time))
         return "give --duration or an end, not both";
-    if ((duration.frames && detect->start_time > 0) || (duration.seconds > 0 && detect->start_frame))
+    if ((duration.frames && starts_at_time) || (duration.seconds > 0 && detect->start_frame))
         return "--duration is a time beside --start, and frames (as 250f) beside --start-frame";
     if (settings->describe.motion_sensitivity != DEFAULT_SETTINGS.describe.motion_sensitivity &&
         !ss_describes(settings, "motion"))

@@ -1,6 +1,7 @@
 #include "job/options/saved.h"
 
 #include "job/observers.h"
+#include "job/options/timecode_range.h"
 #include "result/json.h"
 
 #include <inttypes.h>
@@ -168,6 +169,10 @@ char *ss_settings_digest_text(const shotseg_context *context, shotseg_error *err
     g_string_append_printf(text, " %d %d", options->stream, options->sequence);
     g_string_append_printf(text, " %d/%d", options->frame_rate.num, options->frame_rate.den);
     g_string_append_printf(text, " %d %s", context->settings.edges, described);
+    const char *start = ss_range_timecode(&context->settings, "start"),
+               *end = ss_range_timecode(&context->settings, "end");
+    if (start || end)
+        g_string_append_printf(text, " timecodes=%s-%s", start ? start : "", end ? end : "");
     for (size_t i = 0; ss_option_at(i); i++) {
         const Option *option = ss_option_at(i);
         if (ss_saved_when_changed(option) && ss_option_changed(&context->settings, option))

@@ -2,6 +2,7 @@
 
 #include "job/observers.h"
 #include "job/options/parsers.h"
+#include "job/options/timecode_range.h"
 #include "vision/stills/fusion.h"
 
 #include <glib.h>
@@ -15,6 +16,7 @@ const Settings DEFAULT_SETTINGS = {SHOTSEG_OPTIONS_INIT,
 
 #define OPTION_TARGET Settings
 #define FRAMES(field, low) INTEGER(field, low, SHOTSEG_MAX_FRAMES), "frames"
+#define RANGE_TIME(field, low) PARSED(ss_option_range_time, field), low, INFINITY, SHOTSEG_OPTION_SECONDS, "seconds"
 #define ABOVE_ZERO 1e-300
 
 /* A result's settings follow the order of the rows. The help adds each default that is not 0. */
@@ -44,10 +46,10 @@ static const Option OPTIONS[] = {
      FOR_PART | NEEDS_DETECTION | SAVED_ALWAYS, FRAMES(detect.start_frame, 0), "start_frame"},
     {{"end-frame", "N", "Stop before this frame"},
      FOR_PART | NEEDS_DETECTION | SAVED_ALWAYS, FRAMES(detect.end_frame, 1), "end_frame"},
-    {{"start", "TIME", "Begin at this time: seconds or HH:MM:SS.mmm"},
-     FOR_PART | NEEDS_DETECTION | SAVED_ALWAYS, SECONDS(detect.start_time, 0), "start_time"},
+    {{"start", "TIME", "Begin at this time: seconds, HH:MM:SS.mmm, or the source's timecode as HH:MM:SS:FF"},
+     FOR_PART | NEEDS_DETECTION | SAVED_ALWAYS, RANGE_TIME(detect.start_time, 0), "start_time"},
     {{"end", "TIME", "Stop before this time"},
-     FOR_PART | NEEDS_DETECTION | SAVED_ALWAYS, SECONDS(detect.end_time, ABOVE_ZERO), "end_time"},
+     FOR_PART | NEEDS_DETECTION | SAVED_ALWAYS, RANGE_TIME(detect.end_time, ABOVE_ZERO), "end_time"},
     {{"duration", "LENGTH", "Stop after this long: a time, or frames such as 250f"},
      FOR_PART | NEEDS_DETECTION | SAVED_ELSEWHERE, PARSED(ss_option_duration, duration), .type = SHOTSEG_OPTION_LENGTH},
     {{"stream", "N", "Which video stream, from 0 (default: the largest)"},

@@ -57,9 +57,10 @@ static void stated_defaults_and_ranges_hold(void **state) {
 static const char *other_value(const shotseg_option *option) {
     static const char *const VALUES[][2] = {
         {"model", "open"},
-        {"describe", "motion,faces,groups"},
+        {"describe", "motion,faces,text,groups"},
         {"min-shot", "9f"},
         {"duration", "9s"},
+        {"subtitle-encoding", "GBK"},
         {"crop", "8:8:1:2"},
         {"frame-rate", "24"},
         {"cascade", "/usr/share/opencv4/haarcascades/haarcascade_frontalface_default.xml"}};
@@ -77,13 +78,15 @@ static const char *other_value(const shotseg_option *option) {
 static shotseg_context *describing_context(void) {
     shotseg_context *context = shotseg_open(NULL, NULL);
     require(context);
-    assert_true(shotseg_set(context, "describe", "motion,faces", NULL));
+    assert_true(shotseg_set(context, "describe", "motion,faces,text", NULL));
     assert_true(shotseg_set(context, "frame-rate", "25", NULL));
     return context;
 }
 
+/* Preparing for --ocr-language would need Tesseract, and the digest does not. */
 static char *digest_text(shotseg_context *context) {
-    assert_true(shotseg_prepare(context, NULL));
+    if (!shotseg_get(context, "ocr-language"))
+        assert_true(shotseg_prepare(context, NULL));
     return ss_settings_digest_text(context, NULL);
 }
 
@@ -107,6 +110,7 @@ static void what_changes_a_result_is_in_its_digest_and_comes_back_from_it(void *
         if (!option->changes_result)
             continue;
         shotseg_context *context = describing_context();
+        assert_true(shotseg_prepare(context, NULL));
         assert_true(shotseg_set(context, option->name, other_value(option), NULL));
         g_autofree char *changed = digest_text(context);
         if (strcmp(changed, usual) == 0)

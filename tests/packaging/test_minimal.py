@@ -9,7 +9,7 @@ from pathlib import Path
 
 from harness import shots_of, shotseg, three_shots
 
-FEATURES = ("CUDA", "LIBARCHIVE", "LIBCSV", "PANGO", "TURBOJPEG", "WEBP")
+FEATURES = ("CUDA", "LIBARCHIVE", "LIBCSV", "PANGO", "SQLITE", "TESSERACT", "TURBOJPEG", "WEBP")
 
 
 def output_of(*command):
@@ -47,6 +47,15 @@ class MinimalBuild(unittest.TestCase):
 
     def test_reading_csv_names_its_library(self):
         self.refuses("libcsv", "export", "film.csv", "-o", "again.json")
+
+    def test_ocr_names_its_library(self):
+        run = shotseg("detect", "film.mp4", "--describe", "ocr", status=2)
+        self.assertIn("needs Tesseract, and this shotseg was built without it", run.stderr)
+
+    def test_a_search_does_without_an_index(self):
+        run = shotseg("search", "00:00:02:10", ".")
+        self.assertIn("shot 2", run.stdout)
+        self.assertIn("needs SQLite, and this shotseg was built without it", run.stderr)
 
     def test_an_archive_names_its_library(self):
         with tarfile.open("shard.tar", "w") as shard:

@@ -199,6 +199,9 @@ class Index(FolderTest):
         path.write_text(path.read_text().replace("lighthouse", "windmill"))
         shotseg("report", "results")
         self.assertEqual(self.indexed_words().split(), ["windmill"])
+        Path(ODD_NAME).write_text("broken")
+        shotseg("batch", "-o", "results", "--describe", "text", "--", ODD_NAME, status=4)
+        self.assert_says("may be out of date", "search", "windmill", "results")
 
 
 class Reel(FolderTest):

@@ -98,6 +98,20 @@ class Outputs(FolderTest):
         self.assertEqual(stills, [f"film-Scene-00{number}-01.jpg" for number in (2, 5, 6)])
         self.assertEqual(shots_of(load("board/shots.json")), shots_of(self.value))
 
+    def test_a_range_may_be_given_in_timecode(self):
+        numbered_video("tape.mov", 90, "-c:v mpeg4 -timecode '00:00:59;00'", "30000/1001")
+        for arguments, wanted in [
+            (("--start", "00:00:59;10", "--end", "00:01:00;04"), (10, 32)),
+            (("--start", "00:01:00:02", "--duration", "1s"), (30, 60)),
+            (("--timecode", "10:00:00:00", "--end", "10:00:01:00"), (0, 30)),
+        ]:
+            shots = shots_of(printed_json("detect", "tape.mov", "-f", "json", *arguments))
+            self.assertEqual((shots[0][0], shots[-1][1]), wanted)
+        self.assert_says("starts at timecode 00:00:59;00", "detect", "tape.mov", "--start", "00:00:10:00", status=1)
+        for end, frames in [("00:00:59;10", 10), ("00:00:59;20", 20)]:
+            shotseg("batch", "tape.mov", "-o", "results", "--end", end)
+            self.assertEqual(shots_of(load("results/tape.mov.json"))[-1][1], frames)
+
     def test_a_selection_as_json_loads_again(self):
         shotseg("export", save(self.value), "--select", "3", "-o", "third.json")
         self.assertEqual(shotseg("export", "third.json", "--format", "scenes").stdout, "25 49\n")

@@ -79,6 +79,7 @@ class Files(FolderTest):
             "no empty lines": SRT.replace("\n\n", "\n").encode(),
             "double spaced": SRT.replace("\n", " \n\n").encode(),
             "typed times": SRT.replace("00:00:", "0:").replace(",000", "").replace(",", ".").replace(" --> ", "–>").encode(),
+            "padded, in colour": SRT.replace("opens", "\x1b[32mopens\x1b[0m\0\0").encode(),
             "joined files": SRT.replace("\n2\n", "\n\ufeff1\n").encode(),
         }.items():
             with self.subTest(name):

@@ -6,6 +6,8 @@
 #include "job/locate.h"
 #include "result/corrections.h"
 #include "result/load.h"
+#include "tools/batch/names.h"
+#include "tools/batch/store.h"
 #include "tools/search/index.h"
 
 #include <errno.h>
@@ -66,6 +68,7 @@ static void search_result(WordSearch *search, const shotseg_result *result) {
 
 typedef struct {
     WordSearch *search;
+    const char *path;
     SearchIndex *index;       /* NULL if there is none to ask */
     GHashTable *fingerprints; /* of the videos whose results have been searched */
 } FolderSearch;
@@ -130,10 +133,19 @@ static void search_file(FolderSearch *folder, const ResultFile *file) {
     read_file(folder, file);
 }
 
+/* A batch leaves a video's earlier result in place when it fails on the video. */
+static void warn_if_outdated(const FolderSearch *folder, const ResultFile *file) {
+    g_autofree char *name = g_strndup(file->name, strlen(file->name) - strlen(RESULT_SUFFIX));
+    Record record;
+    if (ss_store_read(folder->path, name, &record) && record.outcome == OUTCOME_FAILED)
+        folder->search->warn("%s: may be out of date, as the last batch failed on its video: %s", file->path,
+                             record.reason);
+}
+
 /* Only cancelling is a failure. */
-static bool prepare_index(FolderSearch *folder, const char *path, const GArray *files, shotseg_error *error) {
+static bool prepare_index(FolderSearch *folder, const GArray *files, shotseg_error *error) {
     shotseg_error cause;
-    folder->index = ss_index_open(path, &cause);
+    folder->index = ss_index_open(folder->path, &cause);
     if (!folder->index) {
         do_without_index(folder, &cause);
         return true;
@@ -154,13 +166,18 @@ static bool search_files(FolderSearch *folder, const GArray *files, bool of_stor
         const ResultFile *file = &g_array_index(files, ResultFile, i);
         if (!ss_progress(&folder->search->watch, i, files->len, error))
             return false;
-        if (is_storyboards(file) == of_storyboards)
-            search_file(folder, file);
+        if (is_storyboards(file) != of_storyboards)
+            continue;
+        const guint before = folder->search->hits->len;
+        search_file(folder, file);
+        if (folder->search->hits->len > before)
+            warn_if_outdated(folder, file);
     }
     return true;
 }
 
-static bool search_folder(FolderSearch *folder, const char *path, shotseg_error *error) {
+static bool search_folder(FolderSearch *folder, shotseg_error *error) {
+    const char *path = folder->path;
     WordSearch *search = folder->search;
     const size_t before = search->results;
     g_autoptr(GPtrArray) unlisted = g_ptr_array_new_with_free_func(g_free);
@@ -168,7 +185,7 @@ static bool search_folder(FolderSearch *folder, const char *path, shotseg_error 
     for (guint i = 0; i < unlisted->len; i++)
         search->warn("%s", (char *)unlisted->pdata[i]);
     search->unreadable += unlisted->len;
-    if (files->len && !prepare_index(folder, path, files, error))
+    if (files->len && !prepare_index(folder, files, error))
         return false;
     if (!search_files(folder, files, false, error))
         return false;
@@ -187,8 +204,8 @@ bool ss_search_in(WordSearch *search, const char *path, shotseg_error *error) {
         return result;
     }
     g_autoptr(GHashTable) fingerprints = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    FolderSearch folder = {search, .fingerprints = fingerprints};
-    const bool searched = search_folder(&folder, path, error);
+    FolderSearch folder = {search, path, .fingerprints = fingerprints};
+    const bool searched = search_folder(&folder, error);
     ss_index_close(folder.index);
     return searched;
 }

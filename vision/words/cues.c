@@ -8,8 +8,9 @@ enum { MOST_LINES_ON_SCREEN = 16 };
 /* Cues that are no further apart follow each other without a break. */
 static const double TOUCHING_SECONDS = 0.02;
 
-/* Only known tags are removed, so that "a < b" and "<laughs>" stay. ASS draws shapes between {\p1} and {\p0}. */
-static const char MARKUP[] = "\\{[^{}]*\\\\p[1-9][^{}]*\\}[^{]*|\\{(\\\\|[a-z]:)[^{}]*\\}|<\\d[\\d:.]+>|"
+/* Only known tags are removed, so that "a < b" and "<laughs>" stay. ASS draws shapes between {\p1} and {\p0}, and
+ * speech recognisers colour their words for a terminal. */
+static const char MARKUP[] = "\\{[^{}]*\\\\p[1-9][^{}]*\\}[^{]*|\\{(\\\\|[a-z]:)[^{}]*\\}|<\\d[\\d:.]+>|\\e\\[[\\d;]*m|"
                              "</?(i|b|u|s|c|v|em|strong|font|span|lang|ruby|rt)([ .][^<>]*)?>";
 
 static const char *const SPELLINGS[][2] = {

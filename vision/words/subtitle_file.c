@@ -119,9 +119,18 @@ static char *read_bytes(const char *path, gsize *size, char **cause) {
     return bytes;
 }
 
-static bool is_unicode(const char *bytes, gsize size) {
-    return g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff") ||
-           g_str_has_prefix(bytes, "\ufeff") || g_utf8_validate_len(bytes, size, NULL);
+static bool is_utf16(const char *bytes) {
+    return g_str_has_prefix(bytes, "\xff\xfe") || g_str_has_prefix(bytes, "\xfe\xff");
+}
+
+/* A NUL would end the text. Returns the new size. */
+static gsize remove_nuls(char *bytes, gsize size) {
+    gsize kept = 0;
+    for (gsize i = 0; i < size; i++)
+        if (bytes[i])
+            bytes[kept++] = bytes[i];
+    bytes[kept] = '\0';
+    return kept;
 }
 
 static bool parse_file(const char *name, char *text, Cues *cues, shotseg_result *result) {
@@ -145,7 +154,10 @@ bool ss_read_subtitle_file(const char *path, const char *encoding, Cues *cues, s
     g_autofree char *bytes = read_bytes(path, &size, &cause);
     if (!bytes)
         return ss_result_warn(result, "subtitles: %s cannot be read: %s", name, cause);
-    const bool unicode = is_unicode(bytes, size);
+    const bool wide = is_utf16(bytes) || (encoding && g_ascii_strncasecmp(encoding, "UTF-16", strlen("UTF-16")) == 0);
+    if (!wide)
+        size = remove_nuls(bytes, size);
+    const bool unicode = is_utf16(bytes) || g_str_has_prefix(bytes, "\ufeff") || g_utf8_validate_len(bytes, size, NULL);
     const char *used = encoding ? encoding : USUAL_ENCODING;
     g_autofree char *text =
         unicode ? ss_decode_text(bytes, size) : g_convert(bytes, (gssize)size, "UTF-8", used, NULL, NULL, NULL);
