@@ -23,7 +23,9 @@ static bool measure_for(const shotseg_context *context, shotseg_result *result, 
     }
     if (!ss_format_uses_scores(format) || !has_its_video(result))
         return true;
-    return ss_measure(context, result, format != ss_format_named("stats"), error);
+    if (format == ss_format_named("scored"))
+        return ss_measure_for_clips(context, result, true, error);
+    return ss_measure(context, result, false, error);
 }
 
 bool ss_write_list(const shotseg_context *context, shotseg_result *result, const Format *format, FILE *stream,
@@ -62,7 +64,7 @@ static OutputGuard list_guard(const shotseg_context *context, const Format *form
     OutputGuard guard = ss_context_guard(context, inputs);
     const bool csv = format == ss_format_named("csv");
     guard.loses_corrections = csv ? ss_csv_loses_corrections : ss_json_loses_corrections;
-    guard.replacement = csv || format == ss_format_named("json") ? result : NULL;
+    guard.replacement = csv || (format && ss_format_is_result(format)) ? result : NULL;
     return guard;
 }
 

@@ -21,7 +21,8 @@ typedef struct {
 } Request;
 
 static bool is_json_name(const char *path) {
-    return ss_format_of_path(path) == ss_format_named("json");
+    const Format *format = ss_format_of_path(path);
+    return format && ss_format_is_result(format);
 }
 
 static const Option OPTIONS[] = {

@@ -1,5 +1,6 @@
 #include "export/lists/format.h"
 
+#include "base/error.h"
 #include "result/json.h"
 #include "result/scenes.h"
 
@@ -17,6 +18,17 @@ static const Format FORMATS[] = {EACH_FORMAT(FORMAT_ROW) FORMAT_ROW(table, ".txt
 bool ss_write_json(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
     (void)settings;
     return ss_print_json(stream, ss_result_json(result), JSON_INDENT(1), error);
+}
+
+/* On one line, since it has several numbers for every frame. */
+bool ss_write_scored(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
+    (void)settings;
+    json_auto_t *root = ss_result_json(result);
+    if (!root)
+        return ss_out_of_memory(error);
+    if (json_object_set_new(root, "scores", ss_scores_json(&result->log)) != 0)
+        return ss_out_of_memory(error);
+    return ss_print_json(stream, json_incref(root), JSON_COMPACT, error);
 }
 
 bool ss_write_jsonl(FILE *stream, const shotseg_result *result, const ExportSettings *settings, shotseg_error *error) {
@@ -56,7 +68,7 @@ const char *ss_format_extension(const Format *format) {
 static bool write_selected(const Format *format, FILE *stream, const shotseg_result *result,
                            const ExportSettings *settings, shotseg_error *error) {
     Selection selection = settings->selection;
-    if (format->write == ss_write_json || format->write == ss_write_stats) /* their shots must tile */
+    if (ss_format_is_result(format) || format->write == ss_write_stats) /* their shots must tile */
         selection.leave_out = NULL;
     if (!selection.shots && !selection.leave_out)
         return format->write(stream, result, settings, error);
@@ -67,7 +79,7 @@ static bool write_selected(const Format *format, FILE *stream, const shotseg_res
 }
 
 static bool goes_by_scene(const Format *format, const shotseg_result *result, Selection selection) {
-    const bool is_whole_result = format->write == ss_write_json || format->write == ss_write_stats;
+    const bool is_whole_result = ss_format_is_result(format) || format->write == ss_write_stats;
     if (selection.by != BY_DEFAULT)
         return selection.by == BY_SCENE && !is_whole_result;
     const bool has_chapters = format->write == ss_write_chapters || format->write == ss_write_vtt;
@@ -85,8 +97,12 @@ bool ss_write_format(const Format *format, FILE *stream, const shotseg_result *r
     return write_selected(format, stream, scenes, settings, error);
 }
 
+bool ss_format_is_result(const Format *format) {
+    return format->write == ss_write_json || format->write == ss_write_scored;
+}
+
 bool ss_format_uses_scores(const Format *format) {
-    return format->write == ss_write_clips || format->write == ss_write_stats;
+    return format->write == ss_write_clips || format->write == ss_write_stats || format->write == ss_write_scored;
 }
 
 void ss_remark(const ExportSettings *settings, const char *format, ...) {

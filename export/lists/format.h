@@ -13,6 +13,7 @@
     ROW(av1an, ".av1an.json")                              \
     ROW(losslesscut, ".losslesscut.csv")                   \
     ROW(pbcore, ".pbcore.xml", ".pbcore")                  \
+    ROW(scored, ".scored.json")                            \
     ROW(json, ".json")                                     \
     ROW(jsonl, ".jsonl")                                   \
     ROW(clips, ".ranges")                                  \
@@ -62,6 +63,9 @@ const char *ss_format_extension(const Format *format);
 
 bool ss_write_format(const Format *format, FILE *stream, const shotseg_result *result, const ExportSettings *settings,
                      shotseg_error *error);
+
+/* Whether it is the whole result, which loads again. */
+bool ss_format_is_result(const Format *format);
 
 /* Whether it shows what was measured on each frame. */
 bool ss_format_uses_scores(const Format *format);

@@ -60,6 +60,26 @@ class CleanRanges(FolderTest):
         self.assertEqual(spans(planned), spans(load("limited.ranges")))
         self.assertFalse(Path("none").exists())
 
+    def test_a_scored_result_gives_the_same_ranges_without_its_video(self):
+        shotseg("detect", "plain.mp4", "-o", "plain.scored.json", "-o", "fresh.ranges")
+        Path("plain.mp4").unlink()
+        clips = printed_json("export", "plain.scored.json", "-f", "clips")["clips"]
+        self.assertEqual(clips, load("fresh.ranges")["clips"])
+        self.assertGreater(clips[0]["brightness"], 0)
+
+    def test_a_saved_result_keeps_its_near_misses_and_risks_without_its_video(self):
+        shotseg("detect", "plain.mp4", "--min-shot", "60f", "-o", "long.json")
+        Path("plain.mp4").unlink()
+        self.assertEqual(spans(printed_json("export", "long.json", "-f", "clips")), [(0, 50), (50, 100), (100, 150)])
+        [whole] = printed_json("export", "long.json", "-f", "clips", "--max-doubt", 1)["clips"]
+        self.assertGreater(whole["risk"], 0.9)
+
+    def test_a_list_from_elsewhere_keeps_its_ranges_and_gets_their_risks(self):
+        Path("list.csv").write_text("Start Frame,End Frame\n1,50\n51,150\n")
+        ranges = printed_json("export", "plain.mp4", "--shots", "list.csv", "-f", "clips")
+        self.assertEqual(spans(ranges), [(0, 50), (50, 150)])
+        self.assertEqual([round(clip["risk"]) for clip in ranges["clips"]], [0, 1])
+
     def test_batch_follows_a_changed_limit(self):
         for seconds, count in [(1, 6), (2, 3)]:
             shotseg(
