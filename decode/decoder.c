@@ -309,6 +309,7 @@ void ss_decoder_reset(Decoder *decoder) {
 Timeline ss_input_timeline(const Input *input) {
     Timeline timeline =
         ss_timeline(input->video.time_base, input->video.frame_rate, input->format->iformat->flags & AVFMT_TS_DISCONT);
+    timeline.ignores_durations = ss_counts_ticks(input);
     if (!input->retimed && ss_demuxed_by(input, "mov")) {
         timeline.stated_frames = input->stream->nb_frames;
         timeline.stated_length = input->stream->duration;

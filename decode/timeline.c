@@ -112,7 +112,7 @@ shotseg_position ss_timeline_place(Timeline *timeline, const Stamp *stamp) {
         timeline->frames_since_anchor++;
     }
     timeline->last = pts;
-    timeline->last_duration = stamp->duration < INT32_MAX ? stamp->duration : 0;
+    timeline->last_duration = stamp->duration < INT32_MAX && !timeline->ignores_durations ? stamp->duration : 0;
     return ss_position(timeline->frames++, pts, timeline->time_base);
 }
 

@@ -25,6 +25,7 @@ int ss_stamps_by_time(const void *a, const void *b);
 typedef struct {
     shotseg_ratio time_base;
     double nominal_duration; /* of a frame, in ticks */
+    bool ignores_durations;  /* those of the stamps are not the frames' */
     bool restarts;           /* the container's clock may jump, as in joined broadcast captures */
 
     int64_t stated_frames, stated_length; /* by an index that times every frame, or 0 */

@@ -202,7 +202,8 @@ static void describe(Input *input, const shotseg_options *options) {
     video->time_base = ratio_or(stream->time_base, (shotseg_ratio){1, AV_TIME_BASE});
 
     const double counted = (double)format->duration / AV_TIME_BASE * video->frame_rate.num / video->frame_rate.den;
-    input->expected_frames = stream->nb_frames > 0 ? stream->nb_frames : (int64_t)SS_CLAMP(counted, 0, 1e15);
+    const bool states_frames = stream->nb_frames > 0 && !(ss_counts_ticks(input) && counted > 0);
+    input->expected_frames = states_frames ? stream->nb_frames : (int64_t)SS_CLAMP(counted, 0, 1e15);
     const char *demuxer = format->iformat->name;
     const bool images = strcmp(demuxer, "image2") == 0 || strstr(demuxer, "_pipe") || strcmp(demuxer, "ico") == 0;
     const bool stream_of_images = input->piped || av_match_ext(input->path, "mjpeg,mjpg");

@@ -40,6 +40,11 @@ void ss_input_close(Input *input);
 /* Whether FFmpeg's name for the container is in a list, such as "mov,avi". */
 bool ss_demuxed_by(const Input *input, const char *names);
 
+/* AVI calls every tick of its clock a frame, though there may be many to a picture. */
+static inline bool ss_counts_ticks(const Input *input) {
+    return ss_demuxed_by(input, "avi");
+}
+
 /* NULL if the stream has none of that type. */
 const void *ss_stream_side_data(const AVStream *stream, enum AVPacketSideDataType type);
 /* Sets the rotation and `mirrored` that a display matrix asks for. */

@@ -54,7 +54,7 @@ def encoded(name, variable_rate):
     graph = f"{shots},trim=end_frame={FRAMES},settb=1/25,setpts={timing}"
     path = f"{name}-{variable_rate}.mp4" if name != "ffv1" else f"{name}-{variable_rate}.nut"
     container = "-f mov" if name in ("prores", "mjpeg") else ""
-    ffmpeg(f"-filter_complex '{graph}' -fps_mode passthrough -r 25 {ENCODINGS[name][0]} {container} {path}")
+    ffmpeg(f"-filter_complex '{graph}' -fps_mode passthrough -enc_time_base 1:25 {ENCODINGS[name][0]} {container} {path}")
     return path
 
 

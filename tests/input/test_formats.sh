@@ -23,6 +23,8 @@ converted clock-wraps.ts -c copy -output_ts_offset 95440
 # Old computers
 converted divx.avi -c:v mpeg4 -bf 2 -q:v 4
 converted h264.avi -c copy
+from_base fine-clock.avi -c copy -r 200 # seven of eight ticks are empty, and the last frames have no time of their own
+gives 0 '[.video.frames, .video.duration, .video.variable_rate]' '[150,6,false]' fine-clock.avi
 converted msvideo.avi -s 160x88 -c:v msvideo1
 converted animation.mov -s 160x90 -c:v qtrle
 converted palette.avi -s 160x90 -c:v rawvideo -pix_fmt pal8
