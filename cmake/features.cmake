@@ -44,3 +44,16 @@ shotseg_feature(LIBARCHIVE "reading tar and zip files, and writing WebDataset sh
   STUB decode/archive/without_libarchive.c export/clips/shards/without_libarchive.c)
 shotseg_feature(LIBCSV "reading CSV" LIBRARY csv
   SOURCES result/saved/csv_columns.c result/saved/load_csv.c STUB result/saved/without_libcsv.c)
+
+# NVDECODE's headers only make short files faster, so they are used if found. The driver is loaded when it is needed.
+pkg_check_modules(FFNVCODEC IMPORTED_TARGET ffnvcodec)
+set(kept_stub ${PROJECT_SOURCE_DIR}/decode/kept/without_ffnvcodec.c)
+list(APPEND all_stubs ${kept_stub})
+list(REMOVE_ITEM core_sources ${kept_stub})
+if(FFNVCODEC_FOUND)
+  list(APPEND feature_libraries PkgConfig::FFNVCODEC)
+else()
+  message(STATUS "Building without NVDEC decoders that are kept from file to file")
+  list(FILTER core_sources EXCLUDE REGEX /decode/kept/)
+  list(APPEND core_sources ${kept_stub})
+endif()

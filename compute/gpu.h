@@ -13,7 +13,6 @@ int ss_gpu_count(void);
 
 typedef struct {
     char name[256];
-    size_t free_bytes;
 } GpuInfo;
 
 /* Starts CUDA on a device if need be, and makes it the calling thread's. `info` may be NULL. */
@@ -28,6 +27,7 @@ void ss_gpu_restore_thread(void);
 /* These work on the calling thread's device, which ss_gpu_start and ss_gpu_queue_open set. */
 void *ss_gpu_allocate(size_t bytes);
 void ss_gpu_free(void *memory);
+size_t ss_gpu_free_bytes(void);
 
 /* In either direction, on a CUDA stream or on NULL, the default one. Returns when the copy is done. */
 bool ss_gpu_copy(void *stream, void *to, const void *from, size_t bytes);

@@ -135,7 +135,7 @@ static void note_failure(Decoder *decoder, int status) {
     decoder->too_large |= (int64_t)codec->width * codec->height > SHOTSEG_MAX_PIXELS;
 }
 
-static Stamp stamp_of_packet(const AVPacket *packet, int64_t number) {
+Stamp ss_packet_stamp(const AVPacket *packet, int64_t number) {
     return (Stamp){.pts = packet->pts,
                    .dts = SHOTSEG_NO_PTS,
                    .duration = packet->duration,
@@ -153,7 +153,7 @@ static Stamp retime(const Decoder *decoder, Stamp stamp) {
 }
 
 Stamp ss_decoder_stamp(const Decoder *decoder, const AVPacket *packet, int64_t number) {
-    return retime(decoder, stamp_of_packet(packet, number));
+    return retime(decoder, ss_packet_stamp(packet, number));
 }
 
 /* References are rightly missing before the first keyframe of a capture, and at any keyframe where a decoder starts. In
@@ -164,7 +164,7 @@ static void note_packet(Decoder *decoder, const AVPacket *packet, int64_t number
     else if (decoder->packets_since_keyframe >= 0)
         decoder->packets_since_keyframe++;
     SentPacket *sent = &decoder->sent[number % PACKETS_IN_DECODER];
-    sent->stamp = stamp_of_packet(packet, number);
+    sent->stamp = ss_packet_stamp(packet, number);
     sent->hidden = packet->flags & AV_PKT_FLAG_DISCARD;
     sent->references_expected = decoder->packets_since_keyframe > (decoder->codec->codec_id == AV_CODEC_ID_H264);
     const bool to_be_decoded = decoder->packets_since_keyframe >= 0 && decoder->codec->skip_frame <= AVDISCARD_DEFAULT;

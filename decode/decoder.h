@@ -64,7 +64,8 @@ bool ss_decoder_receive(Decoder *decoder, AVFrame *frame, Stamp *stamp);
 /* Forgets all packets, to start again at a keyframe. */
 void ss_decoder_reset(Decoder *decoder);
 
-/* The stamp that a packet's frame would have, for one that is not decoded. */
+/* The stamp that a packet's frame would have, for one that is not decoded here. The first ignores --frame-rate. */
+Stamp ss_packet_stamp(const AVPacket *packet, int64_t number);
 Stamp ss_decoder_stamp(const Decoder *decoder, const AVPacket *packet, int64_t number);
 
 /* A decoder holds a frame back until its turn to be shown, but paints it at once. After this call, `painted` is the

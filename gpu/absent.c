@@ -41,6 +41,10 @@ void ss_gpu_free(void *memory) {
     (void)memory;
 }
 
+size_t ss_gpu_free_bytes(void) {
+    return 0;
+}
+
 bool ss_gpu_copy(void *stream, void *to, const void *from, size_t bytes) {
     (void)stream;
     (void)to;

@@ -40,8 +40,7 @@ static cudaError_t describe(int device, GpuInfo *info) {
     if (status != cudaSuccess)
         return status;
     snprintf(info->name, sizeof info->name, "%s", properties.name);
-    size_t total;
-    return cudaMemGetInfo(&info->free_bytes, &total);
+    return cudaSuccess;
 }
 
 bool ss_gpu_start(int device, GpuInfo *info, shotseg_error *error) {
@@ -76,6 +75,11 @@ void *ss_gpu_allocate(size_t bytes) {
 
 void ss_gpu_free(void *memory) {
     cudaFree(memory);
+}
+
+size_t ss_gpu_free_bytes(void) {
+    size_t free_bytes, total;
+    return cudaMemGetInfo(&free_bytes, &total) == cudaSuccess ? free_bytes : 0;
 }
 
 bool ss_gpu_copy(void *stream, void *to, const void *from, size_t bytes) {

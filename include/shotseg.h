@@ -425,6 +425,9 @@ SHOTSEG_API bool shotseg_set(shotseg_context *context, const char *name, const c
 SHOTSEG_API const char *shotseg_get(const shotseg_context *context, const char *name);
 /** Checks the options against each other and loads what they name. Calls that need this do it themselves. */
 SHOTSEG_API bool shotseg_prepare(shotseg_context *context, shotseg_error *error);
+/** How many short videos keep this machine busy, if each is on a thread with a context like this one. Such threads
+ *  share the cores and the GPU by themselves. This may start CUDA, which a forked child then cannot use. */
+SHOTSEG_API int shotseg_videos_at_once(shotseg_context *context);
 
 /** Segments a video, and describes it as the options ask. The caller frees the result. Returns NULL on failure. */
 SHOTSEG_API shotseg_result *shotseg_run(shotseg_context *context, const shotseg_source *source, shotseg_error *error);

@@ -3,6 +3,7 @@
 #include "base/cpus.h"
 #include "base/error.h"
 #include "base/list.h"
+#include "decode/kept/short_file.h"
 #include "job/public_call.h"
 #include "vision/edges/edge_filter.h"
 
@@ -155,6 +156,8 @@ void shotseg_close(shotseg_context *context) {
     if (!context)
         return;
     unload(context);
+    if (context->holds_kept_decoders)
+        ss_kept_decoders_release();
     for (size_t i = 0; i < MOST_OPTIONS; i++)
         free(context->texts[i]);
     free(context);

@@ -16,7 +16,7 @@ struct shotseg_context {
 
     pid_t process; /* that last used it */
     void *cuda;    /* the CUDA backend, once a video has needed it */
-    bool gpu_failed;
+    bool gpu_failed, holds_kept_decoders;
     double seconds_gpu_could_save; /* over the videos that were too short to start it for */
 };
 

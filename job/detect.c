@@ -27,7 +27,10 @@ static bool choose_hardware(DetectionAttempt *attempt, shotseg_error *error) {
     const shotseg_ratio rate = attempt->input.video.frame_rate;
     const double first_frame = fmax((double)reach.first_frame, reach.first_time * rate.num / rate.den);
     const double frames = (double)reach.end_frame - fmax(first_frame, 0);
-    return ss_place(attempt->context, &attempt->input, frames, &attempt->placement, error);
+    const bool whole_file = first_frame <= 0 && reach.end_frame == attempt->input.expected_frames;
+    const bool sampled = ss_observers_sampler(attempt->analysis.observers).take != NULL;
+    const DecodingJob job = {&attempt->input, fmax(frames, 0), .plain_pass = whole_file && !sampled};
+    return ss_place(attempt->context, job, &attempt->placement, error);
 }
 
 static bool open_analysis(DetectionAttempt *attempt, shotseg_error *error) {
@@ -46,8 +49,9 @@ static Pipeline *start_decoding(DetectionAttempt *attempt, shotseg_error *error)
     const PipelineSettings settings = {
         .options = &context->options,
         .size = context->profile->size,
-        .threads = context->options.threads,
+        .threads = placement->threads,
         .nvdec_bytes = placement->nvdec_bytes,
+        .kept_decoder = placement->kept_decoder,
         .gpu_measures = placement->gpu_measures,
         .sampler = ss_observers_sampler(analysis->observers),
         .team = &attempt->team,
@@ -65,7 +69,7 @@ static bool analyse_frames(DetectionAttempt *attempt, Pipeline *pipeline, shotse
     if (!ss_place_measures(attempt->context, &attempt->placement, error))
         return false;
     const shotseg_backend backend = attempt->placement.gpu_measures ? SHOTSEG_BACKEND_CUDA : SHOTSEG_BACKEND_OMP;
-    if (!ss_analysis_open_backend(analysis, backend, attempt->context->options.threads, &attempt->team, error))
+    if (!ss_analysis_open_backend(analysis, backend, attempt->placement.threads, &attempt->team, error))
         return false;
 
     while (!ss_analysis_past_range(analysis)) {
@@ -138,9 +142,9 @@ static void note_decoders(DetectionAttempt *attempt) {
 
 /* NULL on failure, and after a false start, which sets no error. */
 static shotseg_result *find_shots(DetectionAttempt *attempt, shotseg_error *error) {
-    if (!choose_hardware(attempt, error))
-        return NULL;
     if (!open_analysis(attempt, error))
+        return NULL;
+    if (!choose_hardware(attempt, error))
         return NULL;
     if (!decode_and_analyse(attempt, error))
         return NULL;
@@ -159,6 +163,7 @@ static shotseg_result *make_attempt(DetectionAttempt *attempt, const shotseg_vid
         return NULL;
     shotseg_result *result = find_shots(attempt, error);
     ss_analysis_close(&attempt->analysis);
+    ss_placement_end(&attempt->placement);
     ss_input_close(&attempt->input);
     return result;
 }

@@ -2,76 +2,183 @@
 
 #include "base/list.h"
 #include "compute/gpu.h"
+#include "decode/kept/short_file.h"
 #include "decode/parallel/pipeline.h"
+#include "job/public_call.h"
 
 /* Rough seconds of one core, from the benchmarks. Only their order of size matters. */
 static const double MODERN_CODEC_PER_PIXEL = 6e-9, OLDER_CODEC_PER_PIXEL = 3e-9;
 static const double ANALYSIS_PER_FRAME[] = {[SHOTSEG_PROFILE_DEFAULT] = 1e-4, [SHOTSEG_PROFILE_PAPER] = 4e-3};
-/* Elapsed seconds to start CUDA, and to set up NVDEC for one file. */
-static const double GPU_START = 1.5, NVDEC_START = 0.5;
-/* Seconds of one core. With less, processes that share a GPU mostly wait for each other to set up NVDEC. */
-static const double LEAST_NVDEC_WORK = 2;
-static const size_t MOST_NVDEC_BYTES = (size_t)2600 << 20, SPARE_DEVICE_BYTES = (size_t)600 << 20;
+/* Elapsed seconds to start CUDA, and for one more context to join in. */
+static const double GPU_START = 1.5, GPU_JOIN = 0.1;
 
-static double decoding_per_frame(const Input *input) {
-    return (double)input->video.width * input->video.height *
-           (ss_nvdec_is_exact(input) ? MODERN_CODEC_PER_PIXEL : OLDER_CODEC_PER_PIXEL);
+/* What a file must save for NVDEC to take it. Setting it up stalls the files that are on NVDEC already. So the more
+ * there are, the more a further one must save, and the largest files end up there. */
+typedef struct {
+    double elapsed_seconds;
+    double core_seconds_for_each_other;
+} NvdecPrice;
+static const NvdecPrice NEW_DECODER = {0.3, 0.15}, KEPT_DECODER = {0.1, 0.05};
+
+/* A kept decoder is one stream. More cores than this are faster, and a longer file that has the GPU to itself is better
+ * shared among several streams. */
+enum { CORES_LIKE_ONE_STREAM = 8, FRAMES_FOR_ONE_STREAM = 1200 };
+
+/* A file's decoders may take this much of the GPU's memory or, if that is more, an eighth of what is free. */
+static const size_t USUAL_NVDEC_BYTES = (size_t)2600 << 20;
+static const size_t SPARE_DEVICE_BYTES = (size_t)600 << 20;
+
+/* The files that this process is reading. */
+static struct {
+    atomic_int files, files_on_nvdec;
+    atomic_bool gpu_wanted, gpu_started;
+} process;
+
+static void forget_parents_files(void) {
+    process.files = process.files_on_nvdec = 0;
+    process.gpu_wanted = process.gpu_started = false;
 }
 
-/* Many short videos in one context add up to a start worth making. */
-static bool gpu_pays(shotseg_context *context, double saved) {
-    if (context->gpu_failed)
-        return false;
-    context->seconds_gpu_could_save += saved;
-    return context->cuda || context->seconds_gpu_could_save > GPU_START;
+static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, forget_parents_files);
+}
+
+/* Of one core. */
+static double decoding_seconds(DecodingJob job) {
+    const double per_pixel = ss_nvdec_is_exact(job.input) ? MODERN_CODEC_PER_PIXEL : OLDER_CODEC_PER_PIXEL;
+    return job.frames * job.input->video.width * job.input->video.height * per_pixel;
 }
 
 static bool gpu_demanded(const shotseg_options *options) {
     return options->backend == SHOTSEG_BACKEND_CUDA || options->decoder == SHOTSEG_DECODER_NVDEC;
 }
 
-/* Leaves the placement to the CPU if the GPU fails and may be done without. `gpu` may be NULL. */
-static bool start_gpu(shotseg_context *context, Placement *placement, GpuInfo *gpu, shotseg_error *error) {
+/* Many short videos in one context add up to a start worth making. While another file is starting the GPU, one that
+ * would only be measured there goes ahead on the cores. */
+static bool wants_gpu(shotseg_context *context, double seconds_saved, bool to_decode) {
+    if (gpu_demanded(&context->options))
+        return true;
+    if (context->options.backend == SHOTSEG_BACKEND_OMP || context->gpu_failed)
+        return false;
+    context->seconds_gpu_could_save += seconds_saved;
+    if (context->seconds_gpu_could_save <= (process.gpu_started ? GPU_JOIN : GPU_START))
+        return false;
+    const bool starting = atomic_exchange(&process.gpu_wanted, true) && !process.gpu_started;
+    if (starting && !to_decode && process.files > 1)
+        return false;
+    return ss_gpu_count() > 0;
+}
+
+static bool try_gpu(shotseg_context *context, const Placement *placement, shotseg_error *error) {
+    if (!ss_gpu_start(context->options.device, NULL, error))
+        return false;
+    if (placement->gpu_measures && !ss_context_cuda(context, error))
+        return false;
+    process.gpu_started = true;
+    return true;
+}
+
+/* Leaves the placement to the CPU if the GPU fails and may be done without. */
+static bool start_gpu(shotseg_context *context, Placement *placement, shotseg_error *error) {
     const bool demanded = gpu_demanded(&context->options);
     shotseg_error cause;
-    if (ss_gpu_start(context->options.device, gpu, demanded ? error : &cause) &&
-        (!placement->gpu_measures || ss_context_cuda(context, demanded ? error : &cause)))
+    if (try_gpu(context, placement, demanded ? error : &cause))
         return true;
     context->gpu_failed = true;
-    *placement = (Placement){0};
-    if (gpu)
-        gpu->free_bytes = 0;
+    placement->gpu_measures = false;
     if (!demanded)
         ss_log(context, "%s; using the CPU", cause.message);
     return !demanded;
 }
 
-bool ss_place(shotseg_context *context, const Input *input, double frames, Placement *placement, shotseg_error *error) {
+static bool nvdec_pays(const shotseg_options *options, DecodingJob job, int threads, NvdecPrice price) {
+    if (options->decoder != SHOTSEG_DECODER_AUTO)
+        return options->decoder == SHOTSEG_DECODER_NVDEC;
+    const int others = process.files_on_nvdec;
+    const double work = decoding_seconds(job);
+    return ss_nvdec_is_exact(job.input) && others < MOST_NVDEC_WORKERS && work / threads > price.elapsed_seconds &&
+           work > others * price.core_seconds_for_each_other;
+}
+
+static bool kept_decoder_pays(const shotseg_context *context, DecodingJob job, int threads) {
+    if (!job.plain_pass || !ss_suits_kept_decoder(job.input, context->profile->size))
+        return false;
+    if (threads > CORES_LIKE_ONE_STREAM && context->options.decoder == SHOTSEG_DECODER_AUTO)
+        return false;
+    if (process.files == 1 && job.frames > FRAMES_FOR_ONE_STREAM)
+        return false;
+    return nvdec_pays(&context->options, job, threads, KEPT_DECODER);
+}
+
+static bool place_on_nvdec(shotseg_context *context, bool kept, bool built, Placement *placement,
+                           shotseg_error *error) {
+    placement->counted_on_nvdec = true;
+    process.files_on_nvdec++;
+    if (!start_gpu(context, placement, error))
+        return false;
+    if (context->gpu_failed && !gpu_demanded(&context->options))
+        return true;
+    const size_t free_bytes = ss_gpu_free_bytes();
+    if (free_bytes <= SPARE_DEVICE_BYTES) {
+        ss_log(context, "the GPU is too full to decode on; decoding on the CPU");
+        return true;
+    }
+    if (built)
+        placement->nvdec_bytes = SS_MIN(free_bytes - SPARE_DEVICE_BYTES, SS_MAX(USUAL_NVDEC_BYTES, free_bytes / 8));
+    if (kept && !context->holds_kept_decoders)
+        ss_kept_decoders_hold();
+    context->holds_kept_decoders |= kept;
+    placement->kept_decoder = kept;
+    return true;
+}
+
+/* Unless the threads were chosen, a file takes its share of the cores. */
+static int count_in(const shotseg_context *context) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
+    const int files = ++process.files, threads = context->options.threads;
+    return context->settings.detect.threads ? threads : (threads + files - 1) / files;
+}
+
+bool ss_place(shotseg_context *context, DecodingJob job, Placement *placement, shotseg_error *error) {
     const shotseg_options *options = &context->options;
-    const double share = SS_MAX(frames, 0) / options->threads, decoding = share * decoding_per_frame(input);
-    const bool exact = options->decoder == SHOTSEG_DECODER_AUTO && ss_nvdec_is_exact(input),
-               nvdec_pays = exact && decoding > NVDEC_START && decoding * options->threads > LEAST_NVDEC_WORK;
-    *placement = (Placement){0};
-    if (!gpu_demanded(options) &&
-        (options->backend == SHOTSEG_BACKEND_OMP ||
-         !gpu_pays(context, share * ANALYSIS_PER_FRAME[options->profile] + (nvdec_pays ? decoding : 0)) ||
-         !ss_gpu_count()))
+    const int threads = count_in(context);
+    *placement = (Placement){.threads = threads, .counted = true};
+    const bool kept = kept_decoder_pays(context, job, threads), built = nvdec_pays(options, job, threads, NEW_DECODER);
+    double saved = job.frames * ANALYSIS_PER_FRAME[options->profile];
+    if (kept || built)
+        saved += decoding_seconds(job);
+    if (!wants_gpu(context, saved / threads, kept || built))
         return true;
     placement->gpu_measures = options->backend != SHOTSEG_BACKEND_OMP;
-    if (options->decoder != SHOTSEG_DECODER_NVDEC && !nvdec_pays && !(exact && gpu_demanded(options)))
+    if (!kept && !built)
         return true;
-    GpuInfo gpu;
-    if (!start_gpu(context, placement, &gpu, error))
-        return false;
-    if (gpu.free_bytes > SPARE_DEVICE_BYTES)
-        placement->nvdec_bytes = SS_MIN(gpu.free_bytes - SPARE_DEVICE_BYTES, MOST_NVDEC_BYTES);
-    else if (gpu.free_bytes)
-        ss_log(context, "the GPU is too full to decode on; decoding on the CPU");
-    return true;
+    return place_on_nvdec(context, kept, built, placement, error);
 }
 
 bool ss_place_measures(shotseg_context *context, Placement *placement, shotseg_error *error) {
     if (!placement->gpu_measures || context->cuda)
         return true;
-    return start_gpu(context, placement, NULL, error);
+    return start_gpu(context, placement, error);
+}
+
+void ss_placement_end(Placement *placement) {
+    process.files -= placement->counted;
+    process.files_on_nvdec -= placement->counted_on_nvdec;
+    *placement = (Placement){0};
+}
+
+/* A core can feed about four of NVDEC's streams. */
+int ss_videos_at_once(int cpus, int gpus) {
+    return cpus + SS_MIN(gpus * MOST_NVDEC_WORKERS, 4 * cpus);
+}
+
+int shotseg_videos_at_once(shotseg_context *context) {
+    PUBLIC_CALL;
+    if (!shotseg_prepare(context, NULL))
+        return 1;
+    const shotseg_options *options = &context->options;
+    const bool cores_alone = options->decoder == SHOTSEG_DECODER_CPU ||
+                             (options->backend == SHOTSEG_BACKEND_OMP && options->decoder == SHOTSEG_DECODER_AUTO);
+    return ss_videos_at_once(options->threads, cores_alone ? 0 : SS_MIN(ss_gpu_count(), 1));
 }

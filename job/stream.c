@@ -33,6 +33,9 @@ typedef struct {
     int count;
     PictureSize size;
     Picture pictures[BATCH_FRAMES];
+    GpuQueue *queue; /* NULL for frames in host memory */
+    int device;
+    bool gpu_failed;
 } FrameRun;
 
 static bool start(shotseg_stream *stream, shotseg_context *context, const shotseg_video *video, shotseg_error *error) {
@@ -78,10 +81,13 @@ static void release_batch(shotseg_stream *stream) {
         ss_decoded_release(&stream->pool, stream->batch[--stream->count]);
 }
 
-static bool analyse_batch(shotseg_stream *stream, shotseg_error *error) {
+static bool someone_waits(const shotseg_stream *stream) {
     const shotseg_options *options = &stream->analysis.context->options;
-    const bool someone_waits = options->on_transition || options->on_frame;
-    stream->over = !ss_analysis_add(&stream->analysis, stream->batch, stream->count, someone_waits, error);
+    return options->on_transition || options->on_frame;
+}
+
+static bool analyse_batch(shotseg_stream *stream, shotseg_error *error) {
+    stream->over = !ss_analysis_add(&stream->analysis, stream->batch, stream->count, someone_waits(stream), error);
     release_batch(stream);
     return !stream->over;
 }
@@ -107,33 +113,57 @@ static void reduce_on_host(void *user, int index) {
     ss_reduce(&image, run->size, run->pictures[index].pixels);
 }
 
+static void reduce_on_device(void *user, int index) {
+    (void)index;
+    FrameRun *run = user;
+    run->gpu_failed = !ss_gpu_start(run->device, NULL, NULL);
+    if (!run->gpu_failed)
+        run->gpu_failed = !ss_gpu_reduce(run->queue, &run->first, run->spacing, run->count, run->size, run->pictures);
+}
+
 /* CUDA's default stream is the one that callers can order their own work with. */
-static bool reduce_on_device(shotseg_stream *stream, const FrameRun *run, shotseg_error *error) {
-    const int device = stream->analysis.context->options.device;
-    if (!ss_gpu_start(device, NULL, error))
-        return false;
+static bool open_queue(shotseg_stream *stream, shotseg_error *error) {
     if (!stream->queue)
-        stream->queue = ss_gpu_queue_open(device, QUEUE_AFTER_DEFAULT_STREAM);
+        stream->queue = ss_gpu_queue_open(stream->analysis.context->options.device, QUEUE_AFTER_DEFAULT_STREAM);
     if (!stream->queue)
         return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
-    if (!ss_gpu_reduce(stream->queue, &run->first, run->spacing, run->count, run->size, run->pictures))
-        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU cannot read the frame");
     return true;
 }
 
 /* The run starts at the wrapped frame. */
-static bool reduce(shotseg_stream *stream, bool on_device, FrameRun *run, shotseg_error *error) {
-    const shotseg_rectangle crop = stream->analysis.context->options.crop;
-    if (!ss_frame_image(&stream->converter, stream->wrapper, crop, NULL, &run->first, error))
+static bool prepare_run(shotseg_stream *stream, bool on_device, FrameRun *run, shotseg_error *error) {
+    const shotseg_options *options = &stream->analysis.context->options;
+    if (!ss_frame_image(&stream->converter, stream->wrapper, options->crop, NULL, &run->first, error))
         return false;
+    if (on_device && !open_queue(stream, error))
+        return false;
+    run->queue = on_device ? stream->queue : NULL;
+    run->device = options->device;
     for (int i = 0; i < run->count; i++) {
         run->pictures[i] = ss_pool_take(&stream->pool);
         if (!run->pictures[i].pixels)
             return ss_out_of_memory(error);
     }
-    if (on_device)
-        return reduce_on_device(stream, run, error);
-    ss_run_together(&stream->crew.team, (Tasks){reduce_on_host, run, run->count});
+    return true;
+}
+
+/* Meanwhile it analyses the frames before the run, if they are enough. */
+static bool reduce(shotseg_stream *stream, bool on_device, FrameRun *run, shotseg_error *error) {
+    if (!prepare_run(stream, on_device, run, error))
+        return false;
+    Team *team = &stream->crew.team;
+    Tasks tasks = on_device ? (Tasks){reduce_on_device, run, 1} : (Tasks){reduce_on_host, run, run->count};
+    if (stream->count < LEAST_BATCH) {
+        ss_run_together(team, tasks);
+    } else {
+        ss_team_post(team, &tasks);
+        const bool analysed = analyse_batch(stream, error);
+        ss_team_finish(team, &tasks);
+        if (!analysed)
+            return false;
+    }
+    if (run->gpu_failed)
+        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU cannot read the frame");
     return true;
 }
 
@@ -181,7 +211,7 @@ static bool add_frames(shotseg_stream *stream, bool on_device, int count, ptrdif
         decoded->scan = scan(stream, on_device, &image, &decoded->stamp);
         ss_move_wrapper(stream->wrapper, spacing);
     }
-    if (stream->count < LEAST_BATCH)
+    if (stream->count < LEAST_BATCH || !someone_waits(stream))
         return true;
     return analyse_batch(stream, error);
 }
@@ -214,7 +244,8 @@ bool shotseg_stream_push_batch(shotseg_stream *stream, const shotseg_frame *firs
     if (!take_frame(stream, first, &whole, error))
         return false;
     for (size_t done = 0; done < count;) {
-        const int part = (int)SS_MIN(count - done, (size_t)(BATCH_FRAMES - stream->count));
+        const int staying = stream->count < LEAST_BATCH ? stream->count : 0;
+        const int part = (int)SS_MIN(count - done, (size_t)(BATCH_FRAMES - staying));
         if (!add_frames(stream, whole.on_device, part, spacing, pts ? pts + done : NULL, error))
             return false;
         done += part;

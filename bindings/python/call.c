@@ -180,3 +180,10 @@ int to_source(PyObject *tuple, void *target) {
     source->given = &source->source;
     return 1;
 }
+
+FUNCTION(videos_at_once) {
+    shotseg_context *context;
+    if (!to_context(arguments, &context))
+        return NULL;
+    return PyLong_FromLong(WITHOUT_GIL(shotseg_videos_at_once(context)));
+}

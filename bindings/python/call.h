@@ -47,6 +47,7 @@ bool append_new(PyObject *list, PyObject *item);
 
 /* call.c */
 FUNCTION(open_context);
+FUNCTION(videos_at_once);
 
 /* frames.c */
 FUNCTION(tensor);

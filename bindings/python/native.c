@@ -249,16 +249,27 @@ static FUNCTION(split) {
 
 #define ENTRY(name, kind) \
     { #name, native_##name, kind }
-static PyMethodDef functions[] = {ENTRY(version, METH_NOARGS),       ENTRY(options, METH_NOARGS),
-                                  ENTRY(open_context, METH_VARARGS), ENTRY(plan, METH_VARARGS),
-                                  ENTRY(run, METH_VARARGS),          ENTRY(tensor, METH_O),
-                                  ENTRY(stream_open, METH_VARARGS),  ENTRY(stream_push, METH_VARARGS),
-                                  ENTRY(stream_finish, METH_O),      ENTRY(load, METH_O),
-                                  ENTRY(text, METH_VARARGS),         ENTRY(measure, METH_VARARGS),
-                                  ENTRY(scores, METH_VARARGS),       ENTRY(save, METH_VARARGS),
-                                  ENTRY(clips, METH_VARARGS),        ENTRY(stills, METH_VARARGS),
-                                  ENTRY(frames, METH_VARARGS),       ENTRY(storyboard, METH_VARARGS),
-                                  ENTRY(split, METH_VARARGS),        {0}};
+static PyMethodDef functions[] = {ENTRY(version, METH_NOARGS),
+                                  ENTRY(options, METH_NOARGS),
+                                  ENTRY(open_context, METH_VARARGS),
+                                  ENTRY(videos_at_once, METH_O),
+                                  ENTRY(plan, METH_VARARGS),
+                                  ENTRY(run, METH_VARARGS),
+                                  ENTRY(tensor, METH_O),
+                                  ENTRY(stream_open, METH_VARARGS),
+                                  ENTRY(stream_push, METH_VARARGS),
+                                  ENTRY(stream_finish, METH_O),
+                                  ENTRY(load, METH_O),
+                                  ENTRY(text, METH_VARARGS),
+                                  ENTRY(measure, METH_VARARGS),
+                                  ENTRY(scores, METH_VARARGS),
+                                  ENTRY(save, METH_VARARGS),
+                                  ENTRY(clips, METH_VARARGS),
+                                  ENTRY(stills, METH_VARARGS),
+                                  ENTRY(frames, METH_VARARGS),
+                                  ENTRY(storyboard, METH_VARARGS),
+                                  ENTRY(split, METH_VARARGS),
+                                  {0}};
 static struct PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "shotseg._native", .m_methods = functions};
 
 PyMODINIT_FUNC PyInit__native(void);

@@ -7,9 +7,11 @@ enum {
     SURVEY_BYTES = 24 << 20,
     SHORTEST_PIECE = 24,
 
-    FRAMES_PER_NVDEC_WORKER = 600, /* fewer do not repay building a decoder */
-    NVDEC_FIXED_BYTES = 40 << 20,  /* a decoder takes about this much device memory, */
-    NVDEC_BYTES_PER_PIXEL = 64,    /* and this for its pictures */
+    FRAMES_PER_NVDEC_WORKER = 600, /* fewer do not repay building a decoder, unless they are larger than HD */
+    HD_PICTURE = 1920 * 1080,
+    NVDEC_FIXED_BYTES = 40 << 20, /* a decoder takes about this much device memory, */
+    NVDEC_BYTES_PER_PIXEL = 64,   /* and this for its pictures */
+    NVDEC_SPEEDUP = 4,            /* of one such decoder over one core, up to HD. Larger pictures overflow the caches */
     MOST_FRAME_THREADS = 16,
     SMALL_PICTURE = 720 * 576, /* FFmpeg's threads gain little up to this */
 };
@@ -58,9 +60,12 @@ static DecoderPlan plan_with_nvdec(const PacketList *packets, const PipelineSett
     const int64_t bytes_each = NVDEC_FIXED_BYTES + NVDEC_BYTES_PER_PIXEL * pixels_of(packets);
     int64_t decoders = SS_MIN(pieces, 4 * settings->threads);
     decoders = SS_MIN(decoders, (int64_t)settings->nvdec_bytes / bytes_each);
+    const int largeness = (int)SS_CLAMP(pixels_of(packets) / HD_PICTURE, 1, 4);
     if (automatic && frames > 0)
-        decoders = SS_MIN(decoders, frames / FRAMES_PER_NVDEC_WORKER);
-    DecoderPlan plan = {.nvdec = (int)SS_CLAMP(decoders, 1, MOST_NVDEC_WORKERS), .frame_threads = 1};
+        decoders = SS_MIN(decoders, frames * largeness / FRAMES_PER_NVDEC_WORKER);
+    DecoderPlan plan = {.nvdec = (int)SS_CLAMP(decoders, 1, MOST_NVDEC_WORKERS),
+                        .frame_threads = 1,
+                        .core_slowness = NVDEC_SPEEDUP * largeness};
     /* Cores join in when there is enough to share, less those that feed NVDEC and classify. */
     if (automatic && pieces > 4 * plan.nvdec)
         plan.software = settings->threads * 3 / 4;
@@ -87,7 +92,7 @@ static bool may_take_shortcuts(const PacketList *packets, const shotseg_options 
  * those threads do not allow. */
 static DecoderPlan plan_in_software(const PacketList *packets, const PipelineSettings *settings, int64_t pieces) {
     const int threads = settings->threads;
-    DecoderPlan plan = {.software = (int)SS_CLAMP(pieces, 1, threads), .frame_threads = 1};
+    DecoderPlan plan = {.software = (int)SS_CLAMP(pieces, 1, threads), .frame_threads = 1, .core_slowness = 1};
     plan.lowres = ss_choose_lowres(packets, settings->options, settings->size);
     if (may_take_shortcuts(packets, settings->options))
         plan.shortcuts = ss_choose_shortcuts(packets, settings->size);

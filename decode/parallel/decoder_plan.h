@@ -7,6 +7,7 @@
 typedef struct {
     int nvdec, software; /* decoders */
     int frame_threads;   /* FFmpeg's own, in each software decoder */
+    int core_slowness;   /* of a software decoder, as for ss_chunks_claim() */
     ShortcutChoice shortcuts;
     int lowres;
 } DecoderPlan;

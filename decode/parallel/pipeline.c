@@ -3,6 +3,7 @@
 #include "base/cpus.h"
 #include "base/crew.h"
 #include "base/error.h"
+#include "decode/kept/short_file.h"
 #include "decode/parallel/chunk_worker.h"
 #include "decode/parallel/decoder_plan.h"
 #include "decode/parallel/range_seek.h"
@@ -14,7 +15,6 @@ enum {
     SPAN_PICTURE_BYTES = 12 << 20,
 
     PACKET_BYTES_PER_DECODER = 24 << 20, /* that may be read ahead */
-    NVDEC_SPEEDUP = 4,                   /* of one such decoder over one core */
 };
 
 typedef struct {
@@ -35,6 +35,10 @@ struct Pipeline {
     Chunks chunks;
     DecodeThread *threads;
     int thread_count;
+    /* All the frames of a short file that a kept decoder took. No chunks are decoded then. */
+    bool decoded_whole;
+    DecodedList whole;
+    size_t taken;
 };
 
 bool ss_nvdec_is_exact(const Input *input) {
@@ -101,18 +105,19 @@ static void size_chunks(Pipeline *pipeline, const PipelineSettings *settings, co
     chunks->most_packet_bytes = chunks->workers * SS_MAX(PACKET_BYTES_PER_DECODER, 2 * group_bytes);
 }
 
-static bool prepare_threads(Pipeline *pipeline, Input *input, const PipelineSettings *settings) {
-    pipeline->threads = calloc(MOST_NVDEC_WORKERS + settings->threads + 2, sizeof *pipeline->threads);
-    if (!pipeline->threads)
-        return false;
+/* Beside the GPU, one thread waits for its measures and one runs the networks. The CPU's take every thread in turn. */
+static void count_threads(Pipeline *pipeline, const PipelineSettings *settings, int decoders) {
+    pipeline->thread_count = settings->gpu_measures ? decoders + 2 : SS_MAX(decoders, settings->threads);
+    for (int i = 0; i < pipeline->thread_count; i++)
+        pipeline->threads[i].pipeline = pipeline;
+}
+
+static void plan_chunks(Pipeline *pipeline, const PipelineSettings *settings, ReducerSettings reducer) {
     PacketList *packets = &pipeline->chunks.packets;
     const int64_t pieces = ss_survey_pieces(packets, settings->expected_end);
-    ReducerSettings reducer = {
-        input,         settings->options,           settings->size, &pipeline->pool, .threads = 1,
-        .nvdec = true, .sampler = settings->sampler};
     pipeline->threads[0].settings = reducer;
     bool nvdec = false;
-    if (settings->nvdec_bytes > 0)
+    if (reducer.nvdec)
         nvdec = try_nvdec(&pipeline->threads[0], packets);
     const DecoderPlan plan = ss_plan_decoders(packets, settings, pieces, nvdec);
     size_chunks(pipeline, settings, &plan);
@@ -121,20 +126,39 @@ static bool prepare_threads(Pipeline *pipeline, Input *input, const PipelineSett
     reducer.fast = settings->options->fast && !nvdec;
     reducer.lowres = plan.lowres;
     reducer.threads = plan.frame_threads;
-    /* Beside the GPU, one thread waits for its measures and one runs the networks. The CPU's take every thread in turn.
-     */
     const int decoders = plan.nvdec + plan.software;
-    pipeline->thread_count = settings->gpu_measures ? decoders + 2 : SS_MAX(decoders, settings->threads);
-    for (int i = 0; i < pipeline->thread_count; i++) {
+    count_threads(pipeline, settings, decoders);
+    for (int i = 0; i < decoders; i++) {
         DecodeThread *thread = &pipeline->threads[i];
         reducer.nvdec = i < plan.nvdec;
-        thread->pipeline = pipeline;
         thread->settings = reducer;
         thread->shortcuts = plan.shortcuts;
         thread->helps = !settings->gpu_measures && !reducer.nvdec;
-        if (i < decoders)
-            thread->slowness = nvdec && !reducer.nvdec ? NVDEC_SPEEDUP : 1;
+        thread->slowness = reducer.nvdec ? 1 : plan.core_slowness;
     }
+}
+
+static bool prepare_threads(Pipeline *pipeline, Input *input, const PipelineSettings *settings) {
+    pipeline->threads = calloc(MOST_NVDEC_WORKERS + settings->threads + 2, sizeof *pipeline->threads);
+    if (!pipeline->threads)
+        return false;
+    ReducerSettings reducer = {input,
+                               settings->options,
+                               settings->size,
+                               &pipeline->pool,
+                               .threads = 1,
+                               .nvdec = settings->nvdec_bytes > 0,
+                               .sampler = settings->sampler};
+    ShortFileOutcome outcome = SHORT_FILE_DECLINED;
+    if (settings->kept_decoder)
+        outcome = ss_decode_short_file(&pipeline->chunks.packets, &reducer, &pipeline->whole);
+    if (outcome == SHORT_FILE_DAMAGED) /* the cores tell best where */
+        reducer.nvdec = false;
+    pipeline->decoded_whole = outcome == SHORT_FILE_DECODED;
+    if (pipeline->decoded_whole)
+        count_threads(pipeline, settings, 0);
+    else
+        plan_chunks(pipeline, settings, reducer);
     return true;
 }
 
@@ -173,7 +197,12 @@ fail:
 }
 
 int ss_pipeline_take(Pipeline *pipeline, Decoded *frames, int most) {
-    return ss_chunks_take(&pipeline->chunks, frames, most);
+    if (!pipeline->decoded_whole)
+        return ss_chunks_take(&pipeline->chunks, frames, most);
+    int count = 0;
+    while (count < most && pipeline->taken < pipeline->whole.count)
+        frames[count++] = pipeline->whole.items[pipeline->taken++];
+    return count ? count : -1;
 }
 
 void ss_pipeline_give_back(Pipeline *pipeline, const Decoded *frames, int count) {
@@ -184,7 +213,7 @@ void ss_pipeline_give_back(Pipeline *pipeline, const Decoded *frames, int count)
 bool ss_pipeline_end(Pipeline *pipeline, PipelineReport *report, shotseg_error *error) {
     Chunks *chunks = &pipeline->chunks;
     ss_chunks_stop(chunks, NULL);
-    *report = (PipelineReport){0};
+    *report = (PipelineReport){.nvdec_frames = (int64_t)pipeline->whole.count};
     for (int i = 0; i < pipeline->thread_count; i++) {
         DecodeThread *thread = &pipeline->threads[i];
         if (thread->running)
@@ -208,6 +237,9 @@ bool ss_pipeline_end(Pipeline *pipeline, PipelineReport *report, shotseg_error *
         ss_set_error(error, chunks->error.status, "%s", chunks->error.message);
     ss_audit_close(chunks->packets.audit);
     ss_chunks_free(chunks);
+    while (pipeline->taken < pipeline->whole.count)
+        ss_decoded_release(&pipeline->pool, pipeline->whole.items[pipeline->taken++]);
+    free(pipeline->whole.items);
     ss_pool_free(&pipeline->pool);
     free(pipeline->threads);
     free(pipeline);

@@ -13,7 +13,8 @@ typedef struct {
     const shotseg_options *options;
     PictureSize size;
     int threads;
-    size_t nvdec_bytes; /* device memory that NVDEC may take; 0 for software alone */
+    size_t nvdec_bytes; /* device memory that FFmpeg's NVDEC decoders may take; 0 for none */
+    bool kept_decoder;  /* try one first: see kept/short_file.h */
     bool gpu_measures;
     Sampler sampler; /* as for a reducer */
     Team *team;      /* whose tasks the threads run too, until the decoding ends */

@@ -121,43 +121,42 @@ void ss_reducer_send(Reducer *reducer, const PacketNode *node) {
 }
 
 /* The user's crop and the video's size count whole pixels, so they shrink with the frame. */
-static bool view_frame(Reducer *reducer, Image *image, shotseg_error *error) {
-    const int lowres = reducer->settings.lowres;
-    shotseg_video video = reducer->settings.input->video;
+static bool view_frame(const ReducerSettings *settings, Converter *converter, const AVFrame *frame, Image *image,
+                       shotseg_error *error) {
+    const int lowres = settings->lowres;
+    shotseg_video video = settings->input->video;
     video.width = AV_CEIL_RSHIFT(video.width, lowres);
     video.height = AV_CEIL_RSHIFT(video.height, lowres);
-    const shotseg_rectangle whole = reducer->settings.options->crop;
+    const shotseg_rectangle whole = settings->options->crop;
     const shotseg_rectangle crop = {whole.x >> lowres, whole.y >> lowres, whole.width >> lowres,
                                     whole.height >> lowres};
-    return ss_frame_image(&reducer->converter, reducer->frame, crop, &video, image, error);
+    return ss_frame_image(converter, frame, crop, &video, image, error);
 }
 
-static bool reduce(Reducer *reducer, const Image *image, Picture *picture, shotseg_error *error) {
-    const ReducerSettings *settings = &reducer->settings;
-    *picture = ss_pool_take(settings->pool);
-    if (!picture->pixels)
+static bool gpu_failure(shotseg_error *error) {
+    return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
+}
+
+bool ss_reduce_frame(const ReducerSettings *settings, Converter *converter, const AVFrame *frame, GpuQueue *queue,
+                     Decoded *decoded, shotseg_error *error) {
+    Image image;
+    if (!view_frame(settings, converter, frame, &image, error))
+        return false;
+    decoded->picture = ss_pool_take(settings->pool);
+    if (!decoded->picture.pixels)
         return ss_out_of_memory(error);
-    if (!reducer->frame->hw_frames_ctx) {
-        reducer->software_frames++;
-        ss_reduce(image, settings->size, picture->pixels);
-        return true;
-    }
-    reducer->nvdec_frames++;
-    if (!ss_gpu_reduce(reducer->queue, image, 0, 1, settings->size, picture))
-        return ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full");
-    return true;
-}
+    if (!queue)
+        ss_reduce(&image, settings->size, decoded->picture.pixels);
+    else if (!ss_gpu_reduce(queue, &image, 0, 1, settings->size, &decoded->picture))
+        return gpu_failure(error);
 
-/* A frame that was decoded at a lower resolution says nothing about the video's own. */
-static bool scan_if_due(Reducer *reducer, const Image *image, Decoded *decoded, shotseg_error *error) {
-    const ReducerSettings *settings = &reducer->settings;
+    /* A frame that was decoded at a lower resolution says nothing about the video's own. */
     if (!settings->sampler.scans || settings->lowres || !ss_scan_is_due(&decoded->stamp, &settings->input->video))
         return true;
-    GpuQueue *queue = reducer->frame->hw_frames_ctx ? reducer->queue : NULL;
-    decoded->scan = ss_scan_rows(image, queue);
+    decoded->scan = ss_scan_rows(&image, queue);
     if (decoded->scan)
         return true;
-    return queue ? ss_fail(error, SHOTSEG_ERROR_DEVICE, "the GPU failed or is full") : ss_out_of_memory(error);
+    return queue ? gpu_failure(error) : ss_out_of_memory(error);
 }
 
 static bool copy_to_host(const AVFrame *on_device, AVFrame *copy) {
@@ -194,12 +193,10 @@ static AVBufferRef *take_sample(Reducer *reducer, const Stamp *stamp) {
 }
 
 static bool use_frame(Reducer *reducer, Decoded *decoded, shotseg_error *error) {
-    Image image;
-    if (!view_frame(reducer, &image, error))
-        return false;
-    if (!reduce(reducer, &image, &decoded->picture, error))
-        return false;
-    if (!scan_if_due(reducer, &image, decoded, error))
+    GpuQueue *queue = reducer->frame->hw_frames_ctx ? reducer->queue : NULL;
+    reducer->nvdec_frames += queue != NULL;
+    reducer->software_frames += !queue;
+    if (!ss_reduce_frame(&reducer->settings, &reducer->converter, reducer->frame, queue, decoded, error))
         return false;
     decoded->sample = take_sample(reducer, &decoded->stamp);
     return true;

@@ -31,6 +31,10 @@ typedef struct {
     Sampler sampler; /* may be zeroed */
 } ReducerSettings;
 
+/* Gives a frame, whose stamp is in `decoded`, its picture and its scan. `queue` is NULL for a frame in host memory. */
+bool ss_reduce_frame(const ReducerSettings *settings, Converter *converter, const AVFrame *frame, GpuQueue *queue,
+                     Decoded *decoded, shotseg_error *error);
+
 typedef struct {
     ReducerSettings settings;
     Decoder decoder;

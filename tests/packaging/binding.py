@@ -2,6 +2,7 @@
 
 import gc
 import io
+import itertools
 import json
 import math
 import multiprocessing
@@ -10,6 +11,7 @@ import pickle
 import subprocess
 import sys
 import tarfile
+import threading
 import unittest
 from fractions import Fraction
 from pathlib import Path
@@ -320,6 +322,39 @@ time.sleep(0.3)
 
 def in_child(detector):
     return detector.detect(FRAMES[40:60]), shotseg.detect(DATA, threads=2, profile="paper", end_frame=4)
+
+
+class Many(unittest.TestCase):
+    def test_each_source_comes_once_with_its_result_or_its_error(self):
+        sources = ["small.mp4", "missing.mp4", DATA, b"no video"] * 3
+        outcomes = list(shotseg.detect_many(iter(sources), jobs=3))
+        self.assertCountEqual([source for source, _ in outcomes], sources)
+        for source, outcome in outcomes:
+            if source in ("small.mp4", DATA):
+                self.assertEqual(starts(outcome), CUTS)
+            else:
+                self.assertIsInstance(outcome, shotseg.Error)
+
+    def test_members_of_a_streamed_tar_file(self):
+        with tarfile.open("many.tar", "w") as archive:
+            for number in range(4):
+                archive.add("small.mp4", f"{number}.mp4")
+        with tarfile.open("many.tar", "r|") as archive:
+            outcomes = shotseg.detect_many(archive.extractfile(member) for member in archive)
+            self.assertEqual([starts(result) for _, result in outcomes], [CUTS] * 4)
+
+    def test_leaving_early_takes_few_sources_and_ends_the_threads(self):
+        endless = itertools.count()
+        outcomes = shotseg.detect_many((DATA for _ in endless), jobs=2)
+        next(outcomes)
+        outcomes.close()
+        self.assertLessEqual(next(endless), 4)
+        self.assertEqual([thread for thread in threading.enumerate() if thread.name.startswith("shotseg")], [])
+
+    def test_mistakes_are_raised_at_once(self):
+        self.assertRaises(TypeError, shotseg.detect_many, "small.mp4")
+        self.assertRaises(TypeError, shotseg.detect_many, [], sensitivty=1)
+        self.assertRaises(shotseg.OptionError, shotseg.detect_many, [], jobs=0)
 
 
 class Machines(unittest.TestCase):

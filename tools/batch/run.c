@@ -32,8 +32,10 @@ static bool report_progress(BatchRun *run) {
     for (int i = 0; i < run->pool.count; i++) {
         const WorkerSlot *slot = &run->pool.slots[i];
         const shotseg_progress *progress = &slot->progress;
-        now.seconds += slot->busy ? progress->time : 0;
-        if (slot->busy && progress->expected_frames)
+        if (slot->state != SLOT_WORKING)
+            continue;
+        now.seconds += progress->time;
+        if (progress->expected_frames)
             left -= (double)slot->size * MIN((double)progress->frames / (double)progress->expected_frames, 1);
     }
     now.share_done = run->bytes ? 1 - left / (double)run->bytes : 0;
@@ -150,9 +152,8 @@ static bool start_job(BatchRun *run, const SourceFile *source, WorkerSlot *slot)
     }
     ss_job_end(record, OUTCOME_UNFINISHED, "");
     g_strlcpy(slot->job.maker, run->wanted.maker, sizeof slot->job.maker);
-    slot->job.threads = slot->helper ? 1
-                                     : ss_pool_threads(run->pool.cpus, run->pool.count - run->pool.helpers,
-                                                       (double)source->size / (double)MAX(run->bytes_left, 1));
+    slot->job.threads =
+        ss_pool_threads(run->pool.cpus, run->pool.count, (double)source->size / (double)MAX(run->bytes_left, 1));
     bool started = ss_store_write(run->plan->folder, record, run->error);
     if (started)
         started = ss_pool_start_job(&run->pool, slot, run->error);
@@ -179,7 +180,7 @@ static bool take_up(BatchRun *run, const SourceFile *source, WorkerSlot *slot) {
 static bool retry_held(BatchRun *run) {
     run->retried = ss_now();
     for (guint left = run->held.length; left; left--) {
-        WorkerSlot *slot = ss_pool_idle_slot(&run->pool, run->queue.count);
+        WorkerSlot *slot = ss_pool_idle_slot(&run->pool);
         if (!slot)
             break;
         g_autofree SourceFile *source = g_queue_pop_head(&run->held);
@@ -190,14 +191,12 @@ static bool retry_held(BatchRun *run) {
 }
 
 static bool step(BatchRun *run) {
-    WorkerSlot *slot = ss_pool_idle_slot(&run->pool, run->queue.count);
+    WorkerSlot *slot = ss_pool_idle_slot(&run->pool);
     SourceFile source;
     if (slot && run->held.length && ss_now() - run->retried > RETRY_SECONDS)
         return retry_held(run);
-    if (!slot || !run->queue.count) {
-        ss_pool_wait(&run->pool);
-        return true;
-    }
+    if (!slot || !run->queue.count)
+        return ss_pool_wait(&run->pool, run->error);
     if (!ss_queue_take(&run->queue, &source, run->error))
         return false;
     return take_up(run, &source, slot);

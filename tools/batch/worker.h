@@ -1,4 +1,5 @@
-/* A process that keeps one context and does one job at a time, so that a crash or a hang costs that job alone.
+/* A process that does a batch's jobs, so that a crash or a hang does not end the batch. It has one or more lanes, each
+ * a thread that keeps a context and does one job at a time.
  *
  * Workers are forked. Their parent must therefore never start CUDA, OpenMP or any thread. */
 #pragma once
@@ -9,7 +10,8 @@
 
 typedef struct {
     pid_t process; /* 0 if there is none */
-    int socket;
+    int lanes;
+    int sockets[MOST_WORKERS]; /* one for each lane */
 } WorkerProcess;
 
 typedef enum { REPLY_PROGRESS, REPLY_REMARK, REPLY_ENDED } ReplyKind;
@@ -22,8 +24,8 @@ typedef struct {
 } Reply;
 
 typedef struct {
+    int lanes;
     int device;
-    bool cpu_only;
     bool gpu_pays; /* start it for the first file that it suits */
 } Role;
 
@@ -33,8 +35,8 @@ bool ss_worker_count_gpus(const BatchPlan *plan, int *gpus, shotseg_error *error
 bool ss_worker_start(WorkerProcess *worker, const BatchPlan *plan, Role role, shotseg_error *error);
 
 /* Both are false if the worker has died. */
-bool ss_worker_send(const WorkerProcess *worker, const BatchTask *job);
-bool ss_worker_receive(const WorkerProcess *worker, Reply *reply);
+bool ss_worker_send(const WorkerProcess *worker, int lane, const BatchTask *job);
+bool ss_worker_receive(const WorkerProcess *worker, int lane, Reply *reply);
 
 /* Kills it, if it still lives, and returns its wait status. */
 int ss_worker_stop(WorkerProcess *worker);

@@ -11,12 +11,13 @@ from . import _native
 from ._detector import Detector, detect
 from ._folders import split, storyboard
 from ._keywords import DetectOptions as Options
+from ._many import detect_many
 from ._result import Result, load
 from ._stream import Stream
 from ._types import Clip, DamageWarning, Error, NotVideoError, OptionError, Scene, Shot, Span, Still, Transition, Video
 
 __all__ = [
     "Clip", "DamageWarning", "Detector", "Error", "NotVideoError", "OptionError", "Options", "Result", "Scene", "Shot",
-    "Span", "Still", "Stream", "Transition", "Video", "detect", "load", "split", "storyboard",
+    "Span", "Still", "Stream", "Transition", "Video", "detect", "detect_many", "load", "split", "storyboard",
 ]  # fmt: skip
 __version__ = _native.version()

@@ -1,0 +1,5 @@
+add_executable(shotseg-one-gpu batch/one_gpu.c ${PROJECT_SOURCE_DIR}/app/main.c)
+target_link_libraries(shotseg-one-gpu PRIVATE shotseg_tools)
+target_link_options(shotseg-one-gpu PRIVATE LINKER:--wrap=ss_gpu_count)
+string(REPLACE "TARGET_FILE:shotseg>" "TARGET_FILE:shotseg-one-gpu>" one_gpu_environment "${test_environment}")
+set_tests_properties(batch.shared_worker PROPERTIES ENVIRONMENT "${one_gpu_environment}")
