@@ -20,7 +20,7 @@ from_base() {
 gives() {
     local status=0 found
     "$SHOTSEG" detect "${@:4}" --format json >out 2>err || status=$?
-    found=$(jq -c "$2" out)
+    found=$(jq -c "($2) | (.. | numbers) += 0" out) # or jq 1.7 would print 2.0 as it was written
     [ "$status $found" = "$1 $3" ] || fault "$4: status $status with $found, not $1 with $3 ($(cat err))"
     [ $status = 0 ] || grep -qF -- "$4" err || fault "$4: the message does not name it"
 }
