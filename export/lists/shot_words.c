@@ -14,7 +14,13 @@ static void add_tag(GString *description, const char *tag) {
     g_string_append_printf(description, "%s%s", description->len ? ", " : "", tag);
 }
 
-/* A bit for each type of segment that has a frame in the shot. */
+/* Many shots end in a little black, which says nothing about them. */
+static bool counts_for(const shotseg_segment *segment, const shotseg_shot *shot) {
+    const int64_t frames = MIN(segment->end.frame, shot->end.frame) - MAX(segment->start.frame, shot->start.frame);
+    return segment->type != SHOTSEG_SEGMENT_BLACK || 2 * frames > shot->end.frame - shot->start.frame;
+}
+
+/* A bit for each type of segment that the shot has. */
 static unsigned segment_types_in(const shotseg_result *result, const shotseg_shot *shot) {
     size_t low = 0;
     for (size_t high = result->segments.count; low < high;) {
@@ -26,7 +32,8 @@ static unsigned segment_types_in(const shotseg_result *result, const shotseg_sho
     }
     unsigned types = 0;
     for (size_t i = low; i < result->segments.count && result->segments.items[i].start.frame < shot->end.frame; i++)
-        types |= 1U << result->segments.items[i].type;
+        if (counts_for(&result->segments.items[i], shot))
+            types |= 1U << result->segments.items[i].type;
     return types;
 }
 

@@ -86,7 +86,8 @@ class Finding(FolderTest):
 
     def test_segments_are_described(self):
         value = result([10, 20], 30)
-        value["segments"] = [{"type": "bars", **value["shots"][1]}]
+        value["segments"] = [{"type": "bars", **value["shots"][1]}, {"type": "black", "start_frame": 28, "end_frame": 30}]
+        self.assertEqual(found("black", save(value, "a.json")), [])
         self.assertEqual(found("bars", save(value, "a.json")), ["a2"])
 
     def test_json_csv_and_table(self):

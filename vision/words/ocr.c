@@ -10,21 +10,25 @@ enum {
     LEAST_FRAMES = 3,
     SECONDS_BETWEEN_FRAMES = 3, /* a name under a speaker stays for about this long, or longer */
     MOST_MISSES = 10,           /* in one frame: lines that were tried and are no text */
-    TRIES_AT_ONE_PLACE = 3,
+    TRIES_AT_ONE_PLACE = 4,
     RECENT_LINES = 200 /* of a shot, which a new line is compared with */
 };
 
 /* A word is kept from the first confidence on, if its line has a word of SURE_LENGTH letters or digits with the
- * second, and most of the line is kept. docs/words.md says how often that is right. */
+ * second, and most of the line is kept. */
 enum { KEPT_CONFIDENCE = 80, SURE_CONFIDENCE = 88, SURE_LENGTH = 3 };
+
+/* A line that is read with less, on average, is tried again as another threshold shows it. */
+static const double FINAL_CONFIDENCE = 92;
 
 /* A line has not changed if its ink differs by less than this share of one letter's. */
 static const double SAME_INK = 0.03;
 
 typedef struct {
     TextLine place;
-    char *text; /* NULL if it was not read with confidence */
-    bool whole; /* every word of it was kept */
+    char *text;   /* NULL if it was not read with confidence */
+    double merit; /* the sum over its letters of their confidence */
+    bool beyond_doubt;
 } TriedLine;
 
 typedef struct {
@@ -36,6 +40,7 @@ typedef struct {
 typedef struct {
     GString *kept;
     int letters, kept_letters;
+    double merit;
     bool sure;
 } LineReading;
 
@@ -77,6 +82,7 @@ static void weigh_word(void *user, const char *word, double confidence) {
         return;
     g_string_append_printf(reading->kept, "%s%s", reading->kept->len ? " " : "", word);
     reading->kept_letters += letters;
+    reading->merit += letters * confidence;
     reading->sure |= confidence >= SURE_CONFIDENCE && letters >= SURE_LENGTH;
 }
 
@@ -97,7 +103,8 @@ static bool try_line(const Ocr *ocr, const Bitmap *gray, TriedLine *line, shotse
     const TriedLine *known = tried_before(ocr, &line->place);
     if (known) {
         line->text = g_strdup(known->text);
-        line->whole = known->whole;
+        line->merit = known->merit;
+        line->beyond_doubt = known->beyond_doubt;
         return true;
     }
     Bitmap drawn;
@@ -107,7 +114,8 @@ static bool try_line(const Ocr *ocr, const Bitmap *gray, TriedLine *line, shotse
     ss_read_line(ocr->reader, &drawn, weigh_word, &reading);
     ss_bitmap_free(&drawn);
     const bool confident = reading.sure && 2 * reading.kept_letters > reading.letters;
-    line->whole = confident && reading.kept_letters == reading.letters;
+    line->merit = confident ? reading.merit : 0;
+    line->beyond_doubt = confident && reading.merit >= FINAL_CONFIDENCE * reading.letters;
     line->text = g_string_free(reading.kept, !confident);
     return true;
 }
@@ -116,26 +124,31 @@ static bool is_at_same_place(const TriedLine *tried, const TextLine *line) {
     return ss_lines_overlap(&tried->place, line) >= 0.5;
 }
 
+/* Whether the line has no room for a letter beyond either end of the tried one. */
+static bool spans(const TriedLine *tried, const TextLine *line) {
+    const int letter = (line->bottom - line->top) / 3;
+    return tried->place.left - line->left < letter && line->right - tried->place.right < letter;
+}
+
 static bool is_settled(const GArray *tried, const TextLine *line) {
     int tries = 0;
     for (guint i = 0; i < tried->len; i++) {
         const TriedLine *other = &g_array_index(tried, TriedLine, i);
         if (!is_at_same_place(other, line))
             continue;
-        if (other->whole)
+        if (other->beyond_doubt && spans(other, line))
             return true;
         tries++;
     }
     return tries >= TRIES_AT_ONE_PLACE;
 }
 
-/* Whether another try at the same place has read more. Of two that read as much, the first counts. */
+/* Whether another try at the same place has read more, or with more confidence. */
 static bool is_outdone(const GArray *tried, guint index) {
     const TriedLine *line = &g_array_index(tried, TriedLine, index);
     for (guint i = 0; i < tried->len; i++) {
         const TriedLine *other = &g_array_index(tried, TriedLine, i);
-        if (other->text && is_at_same_place(other, &line->place) &&
-            strlen(other->text) + (i < index) > strlen(line->text))
+        if (other->merit > line->merit && is_at_same_place(other, &line->place))
             return true;
     }
     return false;

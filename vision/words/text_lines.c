@@ -12,7 +12,7 @@ enum {
 };
 
 /* Text of LEAST_CONTRAST or a little more is split from its ground by one of these. */
-static const int THRESHOLDS[] = {70, 110, 150, 185, 220};
+static const int THRESHOLDS[] = {45, 80, 115, 150, 185, 220};
 
 /* In heights of a letter. A typewriter's space is the widest gap. */
 static const double WIDEST_GAP = 1.7, WIDEST_SHAPE = 7, MARGIN = 0.4;
@@ -96,7 +96,7 @@ static int height_of(const TextLine *line) {
 
 static bool may_be_letter(const PixelRun *shape, int picture_height) {
     const int width = shape->right - shape->left, height = shape->bottom - shape->top;
-    if (height < LEAST_HEIGHT || height > picture_height / 2 || width > WIDEST_SHAPE * height)
+    if (height < LEAST_HEIGHT || height > 0.8 * picture_height || width > WIDEST_SHAPE * height)
         return false;
     const double filled = (double)shape->area / width / height;
     const bool is_blob = filled > 0.85 && 2 * width > height; /* an l or an I is solid too, but narrow */
