@@ -1,8 +1,11 @@
 #include "export/clips/copy_plan.h"
 
 #include "decode/frame_times.h"
+#include "decode/nal_units.h"
 #include "decode/source/packets.h"
 #include "result/shots.h"
+
+#include <libavutil/crc.h>
 
 enum { LONGEST_REORDERING = 64, INTERLEAVE_SECONDS = 2 };
 
@@ -117,26 +120,70 @@ static int64_t lowest_pts(const CopyPlan *plan, size_t keyframe) {
     return packets[keyframe].pts;
 }
 
-/* The time of the first frame that comes out of a decoder that starts at a keyframe; INT64_MAX if none does. */
-static int64_t decode_first_frame(CopyPlan *plan, size_t keyframe) {
+/* Leaves the keyframe's packet in the reader. False if the file ends before it. */
+static bool read_keyframe(CopyPlan *plan, size_t keyframe) {
     Reader *reader = &plan->reader;
     AVPacket *packet = reader->packet;
-    const int64_t key_pts = plan->packets.list.items[keyframe].pts, lowest = lowest_pts(plan, keyframe);
+    for (; ss_read_past_failures(&reader->input, packet, &(int){0}) >= 0; av_packet_unref(packet))
+        if (packet->stream_index == reader->input.stream->index &&
+            packet->pts == plan->packets.list.items[keyframe].pts)
+            return true;
+    return false;
+}
+
+/* The time of the first frame that comes out of a decoder that starts at the reader's packet; INT64_MAX if none does.
+ */
+static int64_t decode_first_frame(CopyPlan *plan, int64_t lowest) {
+    Reader *reader = &plan->reader;
+    AVPacket *packet = reader->packet;
     ss_decoder_reset(&reader->decoder);
     Stamp stamp = {.pts = AV_NOPTS_VALUE};
     int64_t sent = 0;
-    bool ended = false;
-    while (!ss_decoder_receive(&reader->decoder, reader->frame, &stamp) && !ended) {
-        ended = ss_read_past_failures(&reader->input, packet, &(int){0}) < 0;
+    for (bool ended = false;; ended = ss_read_past_failures(&reader->input, packet, &(int){0}) < 0) {
         packet->flags &= ~AV_PKT_FLAG_DISCARD;
-        const bool in_run = sent ? packet->pts >= lowest : packet->pts == key_pts;
         if (ended)
             ss_decoder_send(&reader->decoder, NULL, sent);
-        else if (packet->stream_index == reader->input.stream->index && in_run)
+        else if (packet->stream_index == reader->input.stream->index && packet->pts >= lowest)
             ss_decoder_send(&reader->decoder, packet, sent++);
         av_packet_unref(packet);
+        if (ss_decoder_receive(&reader->decoder, reader->frame, &stamp) || ended)
+            return stamp.pts == AV_NOPTS_VALUE ? INT64_MAX : stamp.pts;
     }
-    return stamp.pts == AV_NOPTS_VALUE ? INT64_MAX : stamp.pts;
+}
+
+/* If the packet is an H.264 or HEVC picture that is whole at once, a checksum of all that it holds besides that
+ * picture. Otherwise 0. */
+static uint64_t headers_of_clean_start(const AVCodecParameters *codec, const AVPacket *packet) {
+    enum { FIRST_HEVC_START_TYPE = 16 };
+    const bool hevc = codec->codec_id == AV_CODEC_ID_HEVC;
+    if (av_packet_get_side_data(packet, AV_PKT_DATA_NEW_EXTRADATA, NULL) || (!hevc && !ss_is_idr(codec, packet)))
+        return 0;
+    NalReader units = ss_nal_reader(codec, packet);
+    uint32_t checksum = 0;
+    for (NalUnit unit; ss_next_nal_unit(&units, &unit);) {
+        if (!unit.is_slice)
+            checksum = av_crc(av_crc_get_table(AV_CRC_32_IEEE_LE), checksum, unit.data, unit.size);
+        else if (hevc && unit.type < FIRST_HEVC_START_TYPE)
+            return 0;
+    }
+    return units.broken ? 0 : checksum + UINT64_C(1);
+}
+
+/* Decoding a frame costs more than copying a shot. So a clean start with the same headers as the last one that was
+ * decoded is taken to have that one's size and side data too. */
+static int64_t first_shown_from(CopyPlan *plan, size_t keyframe) {
+    Reader *reader = &plan->reader;
+    if (!read_keyframe(plan, keyframe))
+        return INT64_MAX;
+    const int64_t key_pts = reader->packet->pts, lowest = lowest_pts(plan, keyframe);
+    const uint64_t headers = headers_of_clean_start(reader->input.stream->codecpar, reader->packet);
+    if (headers && headers == plan->decoded_headers && lowest == key_pts) {
+        av_packet_unref(reader->packet);
+        return key_pts;
+    }
+    const int64_t first_shown = decode_first_frame(plan, lowest);
+    plan->decoded_headers = first_shown == key_pts ? headers : 0;
+    return first_shown;
 }
 
 /* A keyframe need not be a clean start: with intra refresh, the picture is whole only some frames later. */
@@ -146,7 +193,7 @@ static bool try_keyframe(CopyPlan *plan, size_t keyframe, shotseg_error *error) 
     if (!ss_wind_back(plan, plan->packets.list.items[keyframe].pts, error))
         return false;
     plan->keyframe = keyframe;
-    plan->first_shown = decode_first_frame(plan, keyframe);
+    plan->first_shown = first_shown_from(plan, keyframe);
     if (plan->reader.decoder.out_of_memory)
         return ss_out_of_memory(error);
     return true;

@@ -8,11 +8,13 @@
 /* Times here are the container's. */
 typedef struct {
     Split *split;
-    Reader reader; /* its frame is the first that the last run shows */
+    Reader reader; /* its frame is the first that the last run shows, or one with the same headers */
     Packets packets;
     SS_LIST(int64_t) frames; /* in order. A frame may be two packets, one for each field, and a packet may be none */
     size_t keyframe;         /* the packet that the last run began with */
     int64_t first_shown;     /* by a decoder that starts there */
+    uint64_t
+        decoded_headers; /* a checksum for the keyframe that the reader's frame is of; 0 if it stands for no other */
 } CopyPlan;
 
 /* The packets of one clip, in decoding order. */
