@@ -3,6 +3,7 @@
  * A clip's encoder is set up from its first picture. If later ones prove that wrong, because most have another size
  * or some are transparent, the clip is made again. */
 #include "decode/frame_reader.h"
+#include "decode/frame_times.h"
 #include "decode/picture/display.h"
 #include "export/clips/file/losses.h"
 #include "export/clips/file/side_data.h"
@@ -43,16 +44,26 @@ typedef struct {
     bool refused;    /* the failure was the encoder's refusal of its settings */
 } Cutter;
 
-/* Leaves the frame in the reader. */
-static bool read_frame(Cutter *cutter, int64_t frame, shotseg_error *error) {
+/* Where the keyframes are known, all that a frame does not need is passed over. */
+static bool reach_frame(Cutter *cutter, int64_t frame) {
     Reader *reader = &cutter->reader;
+    const FrameLog *times = ss_split_times(cutter->split);
     const shotseg_position start = cutter->clip->wanted.start;
     const int64_t ahead = frame - reader->timeline.frames;
+    if (times && ahead != 0 && ahead != -1)
+        return ss_go_to_frame(reader, times, cutter->video, frame, NULL);
     bool found = true;
     if (frame == start.frame && (ahead < -1 || ahead > FRAMES_WORTH_A_SEEK))
         found = ss_reader_seek(reader, start, start);
     while (found && reader->timeline.frames <= frame)
         found = ss_reader_next(reader);
+    return found;
+}
+
+/* Leaves the frame in the reader. */
+static bool read_frame(Cutter *cutter, int64_t frame, shotseg_error *error) {
+    Reader *reader = &cutter->reader;
+    const bool found = reach_frame(cutter, frame);
     if (reader->decoder.out_of_memory)
         return ss_fail(error, SHOTSEG_ERROR_MEMORY, "%s: out of memory", cutter->video->path);
     if (!ss_read_intact(&reader->input, error))
@@ -242,39 +253,23 @@ static int encode_every_frame(Cutter *cutter, shotseg_error *error) {
     return finish_tracks(cutter, end - span.start.pts, ss_microseconds(cutter->video, end));
 }
 
-/* Each frame of the clip shows what the source shows at that moment, so frames are dropped or repeated. Which one that
- * is becomes clear only with the frame after it, so `shown` holds it meanwhile. */
-static int resample_frames(Cutter *cutter, int64_t count, AVFrame *shown, shotseg_error *error) {
+/* Each frame of the clip shows what the source shows at that moment, so frames are dropped or repeated. */
+static int encode_at_fps(Cutter *cutter, shotseg_error *error) {
     const shotseg_span span = cutter->clip->wanted;
+    const FrameLog *times = ss_split_times(cutter->split);
+    const int64_t count = ss_clip_frames(cutter->split, cutter->clip);
     const double period = 1 / ss_ratio_value(cutter->split->settings->shape.fps);
-    int64_t next = span.start.frame;
+    int64_t frame = span.start.frame;
     for (int64_t number = 0; number < count; number++) {
         const double moment = span.start.time + (double)number * period + TIMESTAMP_ROUNDING;
-        for (; next < span.end.frame; next++) {
-            if (!read_frame(cutter, next, error))
-                return source_failed(cutter);
-            if (next > span.start.frame && cutter->reader.position.time > moment)
-                break;
-            av_frame_unref(shown);
-            if (av_frame_ref(shown, cutter->reader.frame) < 0)
-                return AVERROR(ENOMEM);
-        }
-        const int status = add_picture(cutter, shown, number, error);
+        while (frame + 1 < span.end.frame && ss_log_position(times, cutter->video, frame + 1).time <= moment)
+            frame++;
+        if (!read_frame(cutter, frame, error))
+            return source_failed(cutter);
+        const int status = add_picture(cutter, cutter->reader.frame, number, error);
         if (status < 0)
             return status;
     }
-    return 0;
-}
-
-static int encode_at_fps(Cutter *cutter, shotseg_error *error) {
-    const int64_t count = ss_clip_frames(cutter->split, cutter->clip);
-    AVFrame *shown = av_frame_alloc();
-    if (!shown)
-        return AVERROR(ENOMEM);
-    const int status = resample_frames(cutter, count, shown, error);
-    av_frame_free(&shown);
-    if (status < 0)
-        return status;
     return finish_tracks(cutter, count, end_of_clip(cutter));
 }
 

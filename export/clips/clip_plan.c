@@ -93,16 +93,20 @@ static bool add_and_name(Split *split, const FrameLog *times, shotseg_error *err
 
 bool ss_plan_clips(Split *split, shotseg_error *error) {
     const shotseg_result *result = split->result;
-    const bool needs_times =
-        result->chosen.count || split->settings->shape.frames || ss_ranges_need_times(result, &split->settings->limits);
+    const ClipShape *shape = &split->settings->shape;
+    const bool needs_times = result->chosen.count || shape->frames || shape->fps.num ||
+                             ss_ranges_need_times(result, &split->settings->limits);
     if (ss_log_covers(&result->log, result) || !needs_times)
         return add_and_name(split, &result->log, error);
-    FrameLog times = {0};
-    bool planned = ss_log_result_times(&times, result, &split->settings->watch, error);
-    if (planned)
-        planned = add_and_name(split, &times, error);
-    ss_log_free(&times);
-    return planned;
+    if (!ss_log_result_times(&split->own_times, result, &split->settings->watch, error))
+        return false;
+    return add_and_name(split, &split->own_times, error);
+}
+
+const FrameLog *ss_split_times(const Split *split) {
+    if (ss_log_covers(&split->result->log, split->result))
+        return &split->result->log;
+    return ss_log_covers(&split->own_times, split->result) ? &split->own_times : NULL;
 }
 
 static json_t *preview_json(const Split *split) {

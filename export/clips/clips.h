@@ -23,6 +23,7 @@ typedef struct {
     SS_LIST(Clip) clips;
     SS_LIST(size_t) left_out; /* the shots, as clips are named after them, that gave none */
     json_t *warnings;         /* an object whose keys are the sentences; may be NULL */
+    FrameLog own_times;       /* read for the plan, if that needed times which the result lacks */
     EditClock clock;
     int proxy_side;             /* for a proxy, the most pixels a side; otherwise 0 */
     struct ShardSeries *series; /* the shards that take the clips, or NULL; `folder` is then the one that holds them */
@@ -32,6 +33,9 @@ typedef struct {
 /* Fills `clips`, with their names, and `left_out`. */
 bool ss_plan_clips(Split *split, shotseg_error *error);
 bool ss_name_clips(Split *split, shotseg_error *error);
+
+/* The times and keyframes of all the shots' frames; NULL if they are not known. */
+const FrameLog *ss_split_times(const Split *split);
 
 /* How many frames an encoded clip has. */
 int64_t ss_clip_frames(const Split *split, const Clip *clip);

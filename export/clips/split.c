@@ -178,6 +178,7 @@ void ss_split_free(Split *split) {
         g_free(split->clips.items[i].staged);
     }
     json_decref(split->warnings);
+    ss_log_free(&split->own_times);
     free(split->clips.items);
     free(split->left_out.items);
 }
