@@ -1,5 +1,9 @@
 #include "vision/pictures.h"
 
+#include "classifier/steps/content.h"
+#include "compute/arithmetic.h"
+#include "omp/reduce.h"
+
 #include <glib.h>
 #include <inttypes.h>
 #include <libavutil/parseutils.h>
@@ -175,6 +179,43 @@ bool ss_gray_copy(const Bitmap *picture, Bitmap *gray, shotseg_error *error) {
     for (size_t i = 0; i < area_of(ss_extent(picture)); i++, rgb += 3)
         gray->pixels[i] = (uint8_t)((77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) >> 8);
     return true;
+}
+
+/* The lines that lie wholly in a part of a side, or all if those are hardly any. */
+static void lines_within(double start, double length, int lines, int *first, int *count) {
+    static const double SLACK = 0.05; /* of a line; boxes are rounded */
+    const double from = fmax(ceil(start * lines - SLACK), 0), to = fmin(floor((start + length) * lines + SLACK), lines);
+    const bool usable = to - from >= 8;
+    *first = usable ? (int)from : 0;
+    *count = usable ? (int)(to - from) : lines;
+}
+
+void ss_crop_picture(Bitmap *picture, shotseg_box part) {
+    int left, top, width, height;
+    lines_within(part.x, part.width, picture->width, &left, &width);
+    lines_within(part.y, part.height, picture->height, &top, &height);
+    for (ptrdiff_t y = 0; y < height; y++)
+        memmove(picture->pixels + 3 * y * width, picture->pixels + 3 * ((top + y) * picture->width + left),
+                3 * (size_t)width);
+    picture->width = width;
+    picture->height = height;
+}
+
+void ss_crop_to_content(Bitmap *picture) {
+    Image image = {.rgb = true};
+    for (int colour = 0; colour < 3; colour++)
+        image.planes[colour] =
+            (Plane){picture->pixels + colour, 3 * (ptrdiff_t)picture->width, picture->width, picture->height, 3, 1};
+    SmallPicture small;
+    ss_reduce(&image, (PictureSize){PICTURE_WIDTH, PICTURE_HEIGHT, COARSE_WIDTH, COARSE_HEIGHT}, (uint8_t *)&small);
+    ContentGatherer gatherer;
+    ss_content_start(&gatherer, &small);
+    Area area;
+    if (!ss_content_add(&gatherer, &small, &area))
+        return;
+    const double width = PICTURE_WIDTH * SUBPIXELS, height = PICTURE_HEIGHT * SUBPIXELS;
+    ss_crop_picture(picture, (shotseg_box){area.left / width, area.top / height, (area.right - area.left) / width,
+                                           (area.bottom - area.top) / height});
 }
 
 static bool is_black_line(const uint8_t *rgb, ptrdiff_t step, int length) {

@@ -41,6 +41,11 @@ bool ss_check_exposures(const Stack *stack, const double *times, char *const *pa
 
 bool ss_gray_copy(const Bitmap *picture, Bitmap *gray, shotseg_error *error);
 
+/* These crop a small RGB picture in place: to a part, in shares of it, or as a detection would find a shot's content.
+ */
+void ss_crop_picture(Bitmap *picture, shotseg_box part);
+void ss_crop_to_content(Bitmap *picture);
+
 /* Computes the View (vision/find/signature.h) of a small RGB picture, after cropping any black bars. */
 bool ss_view_picture(Runner *runner, const Bitmap *picture, int64_t frame, View *view, shotseg_error *error);
 

@@ -159,6 +159,21 @@ class Dialogue(CommandTest):
         self.says(1, "film.mp4: not an OpenCV cascade", *board, "--describe", "faces", "--cascade", "film.mp4")
 
 
+class Surrounds(CommandTest):
+    def test_a_surround_neither_joins_set_ups_nor_hides_a_shot(self):
+        frames = [np.full((360, 320, 3), 235, np.uint8) for _ in range(4)]
+        for frame, seed in zip(frames, (11, 14, 11, 17)):
+            frame[150:270] = cv2.resize(scenes.town(seed), (320, 120)) // 4 * 3
+        scenes.write_video("framed.mkv", [frame for frame in frames for _ in range(30)])
+        shotseg("detect", "framed.mkv", "--describe", "groups", "--sensitivity", 0.9, "-o", "framed.json")
+        shots = json.loads(Path("framed.json").read_text())["shots"]
+        self.assertEqual([shot["group"] for shot in shots], [1, 2, 1, 3])
+        cv2.imwrite("whole.png", frames[1])
+        cv2.imwrite("inner.png", frames[1][150:270])
+        answers = json.loads(shotseg("find", "whole.png", "inner.png", "framed.json", "-f", "json"))
+        self.assertEqual([answer["shots"][0]["shot"] for answer in answers["images"]], [2, 2])
+
+
 class RightOrSilent(CommandTest):
     """Each case also runs the published method, which shows that it is a hard one."""
 

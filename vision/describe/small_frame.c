@@ -87,26 +87,10 @@ static bool show(Display *display, const SmallFrame *small, const shotseg_video 
     return ss_display_frame(display, &view, &turned, SMALL_PICTURE_SIDE, SMALL_PICTURE_SIDE, picture, error);
 }
 
-/* The lines that lie wholly in a part of a side, or all if those are hardly any. */
-static void lines_within(double start, double length, int lines, int *first, int *count) {
-    static const double SLACK = 0.05; /* of a line; boxes are rounded */
-    const double from = fmax(ceil(start * lines - SLACK), 0), to = fmin(floor((start + length) * lines + SLACK), lines);
-    const bool usable = to - from >= 8;
-    *first = usable ? (int)from : 0;
-    *count = usable ? (int)(to - from) : lines;
-}
-
 bool ss_small_picture(Display *display, const AVBufferRef *small_frame, const shotseg_video *video, shotseg_box part,
                       Bitmap *picture, shotseg_error *error) {
     if (!show(display, (const SmallFrame *)small_frame->data, video, picture, error))
         return false;
-    int left, top, width, height;
-    lines_within(part.x, part.width, picture->width, &left, &width);
-    lines_within(part.y, part.height, picture->height, &top, &height);
-    for (ptrdiff_t y = 0; y < height; y++)
-        memmove(picture->pixels + 3 * y * width, picture->pixels + 3 * ((top + y) * picture->width + left),
-                3 * (size_t)width);
-    picture->width = width;
-    picture->height = height;
+    ss_crop_picture(picture, part);
     return true;
 }

@@ -124,6 +124,8 @@ static bool view_images(Ranking *ranking, shotseg_error *error) {
         Bitmap picture;
         if (!ss_read_picture(search->images[i], search->frame, SMALL_PICTURE_SIDE, &picture, error))
             return false;
+        if (!search->as_published) /* as the shots' pictures were */
+            ss_crop_to_content(&picture);
         const bool viewed = ss_view_picture(&search->runner, &picture, search->frame, view, error);
         ss_bitmap_free(&picture);
         if (!viewed)
