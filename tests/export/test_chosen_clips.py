@@ -33,7 +33,8 @@ class ChosenClips(FolderTest):
             shotseg("split", video, "--clips", save(ranges | {"clips": chosen}, "chosen.json"), "-o", f"{name}.set")
             chosen.sort(key=frames_of)
             clips = written(f"{name}.set")
-            self.assertEqual(numbers_in(*(f"{name}.set/{clip['file']}" for clip in clips)), list(map(frames_of, chosen)))
+            paths = [f"{name}.set/{clip['file']}" for clip in clips]
+            self.assertEqual(numbers_in(*paths), list(map(frames_of, chosen)))
             for clip, asked in zip(clips, chosen):
                 self.assertEqual(clip["file"], f"{Path(name).stem}-Scene-{asked['shot']:03}-{asked['part']:02}.mp4")
                 for field in ("start_time", "blur", "movement", "phash"):

@@ -97,7 +97,7 @@ class Measures(unittest.TestCase):
 
     def test_limits_choose_clips_and_the_manifest_has_the_measures(self):
         blur, movement = self.plain["blur"], self.plain["movement"]
-        self.assertEqual(clips_of("pan.mp4", "--max-blur", blur + 0.01, "--min-movement", movement - 0.01), [self.plain])
+        self.assertEqual(only_clip("pan.mp4", "--max-blur", blur + 0.01, "--min-movement", movement - 0.01), self.plain)
         self.assertEqual(clips_of("pan.mp4", "--max-blur", blur / 2), [])
         self.assertEqual(clips_of("pan.mp4", "--min-movement", movement + 0.01), [])
         self.assertEqual(clips_of(pan("lettered.mp4", lettered=True), "--max-overlay", 0.01), [])

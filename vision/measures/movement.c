@@ -45,7 +45,7 @@ SS_SHARED void try_shift(const uint8_t *patch, const uint8_t *place, int x, int 
         return;
     place += (ptrdiff_t)y * STRIDE + x;
     for (ptrdiff_t row = 0; row < PATCH_HEIGHT; row++)
-#pragma GCC unroll 0
+#pragma GCC unroll 1 /* or a row is not taken as one vector */
         for (ptrdiff_t i = 0; i < PATCH_WIDTH; i++)
             cost += abs(patch[row * PATCH_WIDTH + i] - place[row * STRIDE + i]);
     if (cost < best->cost)

@@ -20,7 +20,7 @@ def evenly_spaced(frames: range, count: int) -> list[int]:
 
 
 def at_rate(frames: range, fps: float, time_of: Callable[[int], float]) -> list[int]:
-    """The frame that is shown at each multiple of 1 / fps seconds of the video, or the first if none falls among them."""
+    """The frame that is shown at each multiple of 1 / fps seconds of the video; or else the first frame."""
     if not 0 < fps <= 1000:
         raise OptionError(f"fps must be above 0 and at most 1000, not {fps:g}")
 
