@@ -8,6 +8,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 enum {
     PATCH_WIDTH = 16,
     PATCH_HEIGHT = 8,
@@ -33,29 +37,35 @@ typedef struct {
     int x, y, cost;
 } PatchShift;
 
-/* Rows without gaps let the compiler use whole vectors. */
-SS_SHARED void gather(const uint8_t *from, uint8_t *patch) {
+/* A row of a patch is one vector. Compilers would add up each row by itself, which takes twice as long. */
+SS_SHARED int difference(const uint8_t *a, const uint8_t *b) {
+#ifdef __SSE2__
+    __m128i sums = _mm_setzero_si128();
     for (ptrdiff_t y = 0; y < PATCH_HEIGHT; y++)
-        memcpy(patch + y * PATCH_WIDTH, from + y * STRIDE, PATCH_WIDTH);
+        sums = _mm_add_epi32(sums, _mm_sad_epu8(_mm_loadu_si128((const __m128i *)(a + y * STRIDE)),
+                                                _mm_loadu_si128((const __m128i *)(b + y * STRIDE))));
+    return _mm_cvtsi128_si32(_mm_add_epi32(sums, _mm_unpackhi_epi64(sums, sums)));
+#else
+    int sum = 0;
+    for (ptrdiff_t y = 0; y < PATCH_HEIGHT; y++)
+        for (ptrdiff_t x = 0; x < PATCH_WIDTH; x++)
+            sum += abs(a[y * STRIDE + x] - b[y * STRIDE + x]);
+    return sum;
+#endif
 }
 
 SS_SHARED void try_shift(const uint8_t *patch, const uint8_t *place, int x, int y, PatchShift *best) {
     int cost = MOVE_COST * (abs(x) + abs(y));
-    if (abs(x) > REACH || abs(y) > REACH || cost >= best->cost)
+    if (abs(x) > REACH || abs(y) > REACH || cost >= best->cost || (x == best->x && y == best->y))
         return;
-    place += (ptrdiff_t)y * STRIDE + x;
-    for (ptrdiff_t row = 0; row < PATCH_HEIGHT; row++)
-#pragma GCC unroll 1 /* or a row is not taken as one vector */
-        for (ptrdiff_t i = 0; i < PATCH_WIDTH; i++)
-            cost += abs(patch[row * PATCH_WIDTH + i] - place[row * STRIDE + i]);
+    cost += difference(patch, place + (ptrdiff_t)y * STRIDE + x);
     if (cost < best->cost)
         *best = (PatchShift){x, y, cost};
 }
 
 /* Starts from no shift or a neighbour's, and walks downhill in ever shorter steps. */
 SS_SHARED PatchShift find_shift(const uint8_t *patch, const uint8_t *place, PatchShift left, PatchShift above) {
-    PatchShift best = {.cost = INT32_MAX};
-    try_shift(patch, place, 0, 0, &best);
+    PatchShift best = {.cost = difference(patch, place)};
     try_shift(patch, place, left.x, left.y, &best);
     try_shift(patch, place, above.x, above.y, &best);
     for (int step = 4; step > 0;) {
@@ -76,21 +86,21 @@ typedef struct {
 } SlopeSums;
 
 SS_SHARED SlopeSums sum_slopes(const uint8_t *patch, const uint8_t *found) {
-    uint8_t middle[PATCH_PIXELS], left[PATCH_PIXELS], right[PATCH_PIXELS], up[PATCH_PIXELS], down[PATCH_PIXELS];
-    gather(found, middle);
-    gather(found - 1, left);
-    gather(found + 1, right);
-    gather(found - STRIDE, up);
-    gather(found + STRIDE, down);
+    int16_t across[PATCH_PIXELS], down[PATCH_PIXELS], change[PATCH_PIXELS];
+    for (ptrdiff_t y = 0; y < PATCH_HEIGHT; y++, patch += STRIDE, found += STRIDE)
+#pragma GCC unroll 1
+        for (ptrdiff_t x = 0; x < PATCH_WIDTH; x++) {
+            across[y * PATCH_WIDTH + x] = (int16_t)(found[x + 1] - found[x - 1]);
+            down[y * PATCH_WIDTH + x] = (int16_t)(found[x + STRIDE] - found[x - STRIDE]);
+            change[y * PATCH_WIDTH + x] = (int16_t)(patch[x] - found[x]);
+        }
     int xx = 0, xy = 0, yy = 0, xt = 0, yt = 0;
     for (int i = 0; i < PATCH_PIXELS; i++) {
-        const int16_t x = (int16_t)(right[i] - left[i]), y = (int16_t)(down[i] - up[i]);
-        const int16_t t = (int16_t)(patch[i] - middle[i]);
-        xx += x * x;
-        xy += x * y;
-        yy += y * y;
-        xt += x * t;
-        yt += y * t;
+        xx += across[i] * across[i];
+        xy += across[i] * down[i];
+        yy += down[i] * down[i];
+        xt += across[i] * change[i];
+        yt += down[i] * change[i];
     }
     return (SlopeSums){xx, xy, yy, xt, yt};
 }
@@ -107,8 +117,7 @@ VECTORISED(static, follow_patches,
         for (int column = 0; column < PATCH_COLUMNS; column++) {
             const int offset = (FLOW_BORDER + row * PATCH_HEIGHT) * STRIDE + FLOW_BORDER + column * PATCH_WIDTH;
             const uint8_t *place = (const uint8_t *)earlier + offset;
-            uint8_t patch[PATCH_PIXELS];
-            gather((const uint8_t *)later + offset, patch);
+            const uint8_t *patch = (const uint8_t *)later + offset;
             const PatchShift none = {0};
             const PatchShift shift = find_shift(patch, place, column ? flows[row][column - 1].shift : none,
                                                 row ? flows[row - 1][column].shift : none);

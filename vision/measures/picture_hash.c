@@ -1,5 +1,6 @@
 #include "vision/measures/picture_hash.h"
 
+#include "compute/vectors.h"
 #include "omp/reduce.h"
 
 enum {
@@ -55,23 +56,36 @@ static uint64_t bit_as_shown(int across, int down, int strength, const shotseg_v
     return (uint64_t)(strength > 0) << place;
 }
 
-uint64_t ss_picture_hash(const uint8_t *luma, int width, int height, const shotseg_video *video) {
-    uint8_t small[SIDE][SIDE];
-    shrink_between_bars(luma, width, height, (uint8_t *)small);
-    int waves[FREQUENCIES][SIDE], columns[FREQUENCIES][SIDE] = {0};
+/* The cosine transform: first down the columns, and then across. */
+VECTORISED(static, transform, (const uint8_t *restrict small, int *restrict strengths), (small, strengths)) {
+    int waves[FREQUENCIES][SIDE];
+#pragma GCC unroll 8 /* so that the waves are constants */
     for (int frequency = 0; frequency < FREQUENCIES; frequency++)
-        for (int y = 0; y < SIDE; y++) {
-            waves[frequency][y] = wave(frequency, y);
+#pragma GCC unroll 32
+        for (int pixel = 0; pixel < SIDE; pixel++)
+            waves[frequency][pixel] = wave(frequency, pixel);
+    for (int down = 0; down < FREQUENCIES; down++) {
+        int columns[SIDE] = {0};
+        for (int y = 0; y < SIDE; y++)
+#pragma GCC unroll 1
             for (int x = 0; x < SIDE; x++)
-                columns[frequency][x] += waves[frequency][y] * small[y][x];
-        }
-    uint64_t hash = 0;
-    for (int down = 0; down < FREQUENCIES; down++)
+                columns[x] += (int16_t)(waves[down][y] * small[y * SIDE + x]);
         for (int across = 0; across < FREQUENCIES; across++) {
             int strength = 0;
             for (int x = 0; x < SIDE; x++)
-                strength += waves[across][x] * columns[down][x];
-            hash |= bit_as_shown(across, down, strength, video);
+                strength += waves[across][x] * columns[x];
+            strengths[down * FREQUENCIES + across] = strength;
         }
+    }
+}
+
+uint64_t ss_picture_hash(const uint8_t *luma, int width, int height, const shotseg_video *video) {
+    uint8_t small[SIDE * SIDE];
+    shrink_between_bars(luma, width, height, small);
+    int strengths[FREQUENCIES * FREQUENCIES];
+    transform(small, strengths);
+    uint64_t hash = 0;
+    for (int i = 0; i < FREQUENCIES * FREQUENCIES; i++)
+        hash |= bit_as_shown(i % FREQUENCIES, i / FREQUENCIES, strengths[i], video);
     return hash;
 }
