@@ -4,7 +4,7 @@ import json
 import unittest
 from pathlib import Path
 
-from harness import ffmpeg, shotseg
+from harness import ffmpeg, shotseg, tagged_as_turned
 
 SMALL = "-preset ultrafast -crf 18 -pix_fmt yuv420p"
 SOURCES = "-f lavfi -i testsrc2=s=160x90:r=25 -f lavfi -i mandelbrot=s=160x90:r=25 -f lavfi -i smptebars=s=160x90:r=25"
@@ -72,10 +72,7 @@ class Delivery(unittest.TestCase):
         self.assert_content(result["shots"][1], 40 / 320, 0.5, 96 / 320, 54 / 180)
 
     def test_content_is_where_a_player_shows_it(self):
-        ffmpeg(f"-i {filtered('scale=80:44,pad=320:180:200:30:0x203860')} -c copy -metadata:s:v rotate=270 turned.mp4")
-        result = detect("turned.mp4")
-        if result["video"]["rotation"] != 90:
-            self.skipTest("this FFmpeg sets no rotation from a tag")
+        result = detect(tagged_as_turned(filtered("scale=80:44,pad=320:180:200:30:0x203860"), "turned.mp4", 270))
         self.assert_content(result["shots"][0], 106 / 180, 200 / 320, 44 / 180, 80 / 320)
         cropped = detect("turned.mp4", "--crop", "120:160:60:160")
         self.assert_content(cropped["shots"][0], 106 / 180, 200 / 320, 44 / 180, 80 / 320)

@@ -1,10 +1,9 @@
 """--crop, and blank stretches."""
 
-import subprocess
 import unittest
 
 from cases import detected
-from harness import ffmpeg, three_shots
+from harness import ffmpeg, tagged_as_turned, three_shots
 
 BOTH_CUTS = [("cut", 50), ("cut", 100)]
 
@@ -27,10 +26,7 @@ class Crop(unittest.TestCase):
         self.assertEqual(transitions("pair.mp4", "--crop", "320:180:320:0"), [])
 
     def test_a_crop_is_of_the_picture_as_a_player_turns_it(self):
-        if "-display_rotation" in subprocess.check_output(["ffmpeg", "-v", "error", "-h", "full"], text=True):
-            ffmpeg("-display_rotation 90 -i pair.mp4 -c copy turned.mp4")
-        else:
-            ffmpeg("-i pair.mp4 -c copy -metadata:s:v rotate=90 turned.mp4")
+        tagged_as_turned("pair.mp4", "turned.mp4", 90)
         self.assertEqual(detected("turned.mp4")["video"]["rotation"], 270)
         self.assertEqual(transitions("turned.mp4", "--crop", "180:320:0:320"), BOTH_CUTS)
         self.assertEqual(transitions("turned.mp4", "--crop", "180:320:0:0"), [])

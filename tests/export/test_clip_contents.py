@@ -7,6 +7,7 @@ import struct
 import unittest
 from pathlib import Path
 from unittest import mock
+from unittest import mock
 
 import numpy as np
 from clip_helpers import FAST, GROUPS, Split, film, pitches, tones
@@ -121,6 +122,8 @@ class Beside(unittest.TestCase):
                 self.assertIn(fact, told)
             self.assertEqual(split.manifest["warnings"], [])
 
+    # FFmpeg 7.1 writes a projection in two boxes, and leaks the first when it reads the clip back.
+    @mock.patch.dict(os.environ, ASAN_OPTIONS="detect_leaks=0")
     def test_projection_and_dolby_vision_are_kept_or_named(self):
         def box(kind, *content):
             return struct.pack(">I", 8 + len(b"".join(content))) + kind + b"".join(content)
@@ -158,7 +161,8 @@ class Pictures(unittest.TestCase):
         np.testing.assert_allclose(luma[9, 32, [4, 91]], 16, atol=1)
 
     def test_full_range_of_ten_bits_is_not_clipped(self):
-        ffmpeg("-f lavfi -i nullsrc=s=256x16,format=yuv420p10le,geq=X*4:512:512 -frames:v 1 -color_range pc -c:v ffv1 ramp.mkv")
+        ramp = "nullsrc=s=256x16,format=yuv420p10le,geq=X*4:512:512,setparams=range=pc"  # or FFmpeg 7 would stretch it
+        ffmpeg(f"-f lavfi -i {ramp} -frames:v 1 -color_range pc -c:v ffv1 ramp.mkv")
         luma, _ = planes(Split("ramp.mkv", "--pixel-format", "yuv420p", cuts=[], frames=1).last, 16, 256)
         np.testing.assert_allclose(luma[0, 8], 16 + np.arange(256) * 219 / 255, atol=2.5)
 

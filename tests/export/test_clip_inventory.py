@@ -226,7 +226,7 @@ class RandomSources(unittest.TestCase):
     ]
     FEATURES = [
         ("-vf setfield=tff -flags +ildct -top 1", r'"interlaced_frame": 1,\s+"top_field_first": 1', "interlacing"),
-        ("-color_primaries bt2020 -color_trc arib-std-b67 -colorspace bt2020nc", "arib-std-b67", "transfer function"),
+        ("-x264-params colorprim=bt2020:transfer=arib-std-b67:colormatrix=bt2020nc", "arib-std-b67", "transfer function"),
         ("-metadata creation_time=2001-02-03T04:05:06Z", "2001-02-03T04:05:06", "date"),
         ("-metadata timecode=01:00:00:00", "01:00:00:", "timecode"),
         ("-metadata artist=Someone", "Someone", '"artist"'),

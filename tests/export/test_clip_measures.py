@@ -6,7 +6,7 @@ import unittest
 from pathlib import Path
 
 import numpy as np
-from harness import ffmpeg, shotseg
+from harness import ffmpeg, shotseg, tagged_as_turned
 
 WIDTH, HEIGHT, RATE, FRAMES = 320, 192, 25, 40
 LOSSLESS = "-c:v libx264 -preset ultrafast -qp 0 -pix_fmt yuv420p"
@@ -78,7 +78,7 @@ class Measures(unittest.TestCase):
         np.testing.assert_allclose([copy["content"]["y"], copy["content"]["height"]], [0.125, 0.75], atol=0.01)
         self.assertGreater(bits_apart(self.plain, only_clip(pan("other.mp4", seed=1))), 16)
         for degrees in (90, 180, 270):
-            changed("tagged.mp4", f"-c copy -metadata:s:v rotate={degrees}")
+            tagged_as_turned("pan.mp4", "tagged.mp4", degrees)
             ffmpeg(f"-i tagged.mp4 {LOSSLESS} turned.mp4")
             self.assertLessEqual(bits_apart(only_clip("tagged.mp4"), only_clip("turned.mp4")), 4)
 

@@ -117,7 +117,7 @@ class Loading(unittest.TestCase):
         self.assertEqual(load("Start Frame,End Frame\n1,50\n", "--frame-rate", 50)["video"]["duration"], 1)
 
     def test_lists_of_a_variable_rate_video_land_on_its_frames(self):
-        video = numbered_video("vfr.mp4", flags=f"{SLOWING} {X264}")
+        video = numbered_video("vfr.mkv", flags=f"{SLOWING} {X264}")  # in MP4, FFmpeg 7 would hide the last frame
         ours = shotseg("export", video, "--shots", save(result([29, 100], 150)), "-f", "csv").stdout
         theirs = "Start Frame,Start Time (seconds),End Frame,End Time (seconds)\n1,0,12,1.160\n13,1.160,86,8.000\n87,8.000,150,13.920\n"
         for content in (ours, theirs):

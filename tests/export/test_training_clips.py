@@ -12,7 +12,18 @@ from pathlib import Path
 
 import numpy as np
 from clip_helpers import FAST, Split, film, pitches, tones
-from harness import SLOWING, ffmpeg, numbered_video, numbers_in, probe, result, save, shotseg, three_shots
+from harness import (
+    SLOWING,
+    ffmpeg,
+    numbered_video,
+    numbers_in,
+    probe,
+    result,
+    save,
+    shotseg,
+    tagged_as_turned,
+    three_shots,
+)
 
 COLOURS = {"red": (255, 0, 0), "green": (0, 255, 0), "blue": (0, 0, 255), "white": (255, 255, 255)}
 
@@ -102,7 +113,7 @@ class Sizes(unittest.TestCase):
             self.assert_square(picture, side)
 
     def test_a_turned_video_is_stored_upright(self):
-        ffmpeg("-i plain.mp4 -c copy -metadata:s:v rotate=90 turned.mp4")
+        tagged_as_turned("plain.mp4", "turned.mp4", 90)
         picture = self.shape("turned.mp4", "--size", "48x96")
         self.assert_square(picture, 24)
         np.testing.assert_allclose([picture[4, 24], picture[91, 24]], [COLOURS["blue"], COLOURS["red"]], atol=30)

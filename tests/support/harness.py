@@ -72,6 +72,15 @@ def three_shots(path, flags="-preset ultrafast", size="320x180"):
     return path
 
 
+def tagged_as_turned(source, path, degrees):
+    """A copy that players turn anticlockwise. FFmpeg 6 has a new option for that, and 7 ignores the old one."""
+    if "-display_rotation" in subprocess.check_output(["ffmpeg", "-v", "error", "-h", "full"], text=True):
+        ffmpeg(f"-display_rotation {degrees} -i {source} -c copy {path}")
+    else:
+        ffmpeg(f"-i {source} -c copy -metadata:s:v rotate={degrees} {path}")
+    return path
+
+
 def number_in(gray):
     height, width = gray.shape
     return sum(int(gray[height // 2, int((bit + 0.5) * width / BITS)] > 125) << bit for bit in range(BITS))
