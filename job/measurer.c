@@ -26,6 +26,7 @@ struct Measurer {
     Stepper *stepper; /* NULL for the paper's profile */
     StepBatch batches[3], *filling, *measuring, *scoring;
     int64_t measured;
+    int frames_since_advance;
     Tasks tasks;
     bool posted;
     /* The outcome of measuring, on whichever thread. */
@@ -116,6 +117,7 @@ static bool advance(Measurer *measurer, shotseg_error *error) {
     wait_for_tasks(measurer);
     if (measurer->failed)
         return ss_fail(error, measurer->error.status, "%s", measurer->error.message);
+    measurer->frames_since_advance = 0;
     StepBatch *scored = measurer->scoring;
     measurer->scoring = measurer->measuring;
     measurer->measuring = measurer->filling;
@@ -144,13 +146,22 @@ static bool take_ready_steps(Measurer *measurer, shotseg_error *error) {
     }
 }
 
+static bool add_to_stepper(Measurer *measurer, Picture picture, FrameFacts frame, shotseg_error *error) {
+    ss_stepper_add(measurer->stepper, picture.pixels, &frame);
+    if (!ss_classifier_add_frame(measurer->settings.classifier, &frame))
+        return ss_out_of_memory(error);
+    measurer->frames_since_advance++;
+    if (!take_ready_steps(measurer, error))
+        return false;
+    /* At a high rate, a full batch of steps would hold back a great many frames. */
+    if (measurer->frames_since_advance < BATCH_FRAMES)
+        return true;
+    return advance(measurer, error);
+}
+
 bool ss_measurer_add(Measurer *measurer, Picture picture, FrameFacts frame, shotseg_error *error) {
-    if (measurer->stepper) {
-        ss_stepper_add(measurer->stepper, picture.pixels, &frame);
-        if (!ss_classifier_add_frame(measurer->settings.classifier, &frame))
-            return ss_out_of_memory(error);
-        return take_ready_steps(measurer, error);
-    }
+    if (measurer->stepper)
+        return add_to_stepper(measurer, picture, frame, error);
     StepBatch *batch = measurer->filling;
     batch->pictures[batch->count] = picture;
     batch->frames[batch->count++] = frame;

@@ -22,8 +22,8 @@ typedef struct {
 } ParentLink;
 
 typedef struct {
-    int socket;
     const BatchPlan *plan;
+    int socket;
     Role role;
 } Lane;
 
@@ -117,12 +117,12 @@ static void close_sockets(WorkerProcess *worker) {
 
 static bool spawn(WorkerProcess *worker, void *(*body)(void *), const BatchPlan *plan, Role role,
                   shotseg_error *error) {
-    Lane lanes[MOST_WORKERS];
+    Lane lanes[MOST_WORKERS] = {{plan}};
     for (int ends[2]; worker->lanes < role.lanes; worker->lanes++) {
         if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
             break;
         worker->sockets[worker->lanes] = ends[0];
-        lanes[worker->lanes] = (Lane){ends[1], plan, role};
+        lanes[worker->lanes] = (Lane){plan, ends[1], role};
     }
     const pid_t parent = getpid();
     const pid_t child = worker->lanes == role.lanes ? fork() : -1;

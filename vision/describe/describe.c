@@ -13,7 +13,7 @@
 
 /* Frames that wait for their shot to be certain: a few more than the classifier's longest delay, and the limit.
  * Above 60 frames a second that delay grows with the rate. */
-enum { USUAL_HOLD = 768, LONGEST_HOLD = 4096 };
+enum { USUAL_HOLD = 896, LONGEST_HOLD = 4096 };
 
 /* A shot's pictures wait for its end, which tells where its content lies. A shot with more is described whole. */
 enum { MOST_CROPPED_PICTURES = 512 };
