@@ -4,7 +4,7 @@
 #include "app/status.h"
 #include "tools/search/hit_outputs.h"
 
-enum { USUAL_TOP = 100 };
+enum { USUAL_TOP = 100, FOR_CLIPS = FOR_SPLIT | FOR_RANGES };
 
 typedef struct {
     Texts paths; /* of the outputs */
@@ -28,7 +28,8 @@ static const Option OPTIONS[] = {
 static const Command COMMAND = {
     "WORDS RESULTS...",
     "Lists the shots that have all the words in their title, note, subtitles, ocr or description. A timecode finds the "
-    "shot that holds it, and double quotes make a phrase. RESULTS are folders of results, or single ones.\v"
+    "shot that holds it, and double quotes make a phrase. RESULTS are folders of results, or single ones. Most options "
+    "are those of `shotseg split`, and shape --clips; it takes all but --select and --dry-run.\v"
     "Examples:\n"
     "  shotseg batch archive -o results --describe text,ocr,motion\n"
     "  shotseg search 'harbour pan left' results\n"
@@ -36,7 +37,7 @@ static const Command COMMAND = {
     "  shotseg search 10:04:12:00 results/tape7.mxf.json --format json\n"
     "  shotseg search slate results --clips slates\n\n"
     "Exit status: 0 done, also if nothing was found, 1 failed, 2 wrong usage, 3 some results could not be read.",
-    FOR_SPLIT | FOR_OUTPUTS, OPTIONS};
+    FOR_CLIPS | FOR_OUTPUTS, OPTIONS};
 
 /* An array of shotseg_output. A table goes to standard output unless something else is asked for. */
 static GArray *outputs_of(const SearchCommand *command) {
@@ -71,8 +72,8 @@ static void check_usage(const SearchCommand *command, const Settings *settings, 
             app_usage("there is no result or folder '%s'; put several words between quotes, as 'pan left'", *path);
     if (settings->selection.shots || settings->dry_run)
         app_usage("takes no --select or --dry-run; without --clips it lists the hits");
-    if (!command->clips && ss_first_changed(settings, FOR_SPLIT))
-        app_usage("--%s needs --clips", ss_first_changed(settings, FOR_SPLIT)->about.name);
+    if (!command->clips && ss_first_changed(settings, FOR_CLIPS))
+        app_usage("--%s needs --clips", ss_first_changed(settings, FOR_CLIPS)->about.name);
     shotseg_error error;
     if (command->clips && !ss_check_split_settings(&settings->split, &error))
         app_usage("%s", error.message);

@@ -52,6 +52,30 @@ static bool inherit_views(shotseg_shot *shot, OldShots old_shots, Arena *arena) 
     return signature.views && shot->signature;
 }
 
+/* Adds an original shot's words on lines of their own. The text stays NULL while no shot has had the field. */
+static void join_words(char **joined, const char *words) {
+    if (!words)
+        return;
+    g_autofree char *before = *joined;
+    *joined = g_strconcat(before ? before : "", before && *before && *words ? "\n" : "", words, NULL);
+}
+
+/* Words have no frames. So that a search still finds them, a shot takes those of each that it is a part of, or that is
+ * a part of it. */
+static bool inherit_words(shotseg_shot *shot, OldShots old_shots, shotseg_result *result) {
+    g_autofree char *text = NULL, *ocr = NULL;
+    for (const shotseg_shot *old = old_shots.first; old < old_shots.end; old++) {
+        const int64_t common = SS_MIN(shot->end.frame, old->end.frame) - SS_MAX(shot->start.frame, old->start.frame);
+        if (2 * common < SS_MIN(shot->end.frame - shot->start.frame, old->end.frame - old->start.frame))
+            continue;
+        join_words(&text, old->text);
+        join_words(&ocr, old->ocr);
+    }
+    if (!ss_result_set_text(result, &shot->text, text))
+        return false;
+    return ss_result_set_text(result, &shot->ocr, ocr);
+}
+
 /* The shot from `start` to `end`, with what still holds of the original one that had its middle. */
 static shotseg_shot successor(const shotseg_shot *old, shotseg_position start, shotseg_position end) {
     const int64_t common = SS_MIN(end.frame, old->end.frame) - SS_MAX(start.frame, old->start.frame);
@@ -99,6 +123,8 @@ static bool add_shot(const Review *review, shotseg_result *result, int index, Ol
         if (!inherit_faces(&shot, *old_shots, result->arena))
             return false;
         if (!inherit_views(&shot, *old_shots, result->arena))
+            return false;
+        if (!inherit_words(&shot, *old_shots, result))
             return false;
     }
     if (!take_remark(review, index, REMARK_TITLE, result, &shot.title))

@@ -186,11 +186,32 @@ static void corrected_shots_keep_what_still_holds(void **state) {
     shotseg_result_free(original);
 }
 
+static void joined_and_divided_shots_keep_their_words(void **state) {
+    (void)state;
+    FrameLog log = {0};
+    shotseg_result *original = described_result(&log);
+    original->shots.items[0].text = "one";
+    original->shots.items[1].text = "two";
+    Review review = ss_review(original, &log);
+    assert_true(ss_review_remove(&review));
+    assert_true(ss_review_add(&review, ss_cut_mark(2)));
+    shotseg_result *saved = ss_review_result(&review);
+    assert_string_equal(saved->shots.items[0].text, "one");
+    assert_string_equal(saved->shots.items[1].text, "one\ntwo");
+    assert_null(saved->shots.items[1].ocr);
+    shotseg_result_free(saved);
+    ss_review_free(&review);
+    ss_log_free(&log);
+    shotseg_result_free(original);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(random_edits_stay_valid), cmocka_unit_test(a_type_keeps_its_extent_even_by_way_of_a_cut),
+        cmocka_unit_test(random_edits_stay_valid),
+        cmocka_unit_test(a_type_keeps_its_extent_even_by_way_of_a_cut),
         cmocka_unit_test(what_is_settled_leaves_the_queue_for_good),
         cmocka_unit_test(the_queue_gives_the_confidence_of_each_transition_and_near_miss),
-        cmocka_unit_test(corrected_shots_keep_what_still_holds)};
+        cmocka_unit_test(corrected_shots_keep_what_still_holds),
+        cmocka_unit_test(joined_and_divided_shots_keep_their_words)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
