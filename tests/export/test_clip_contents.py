@@ -7,7 +7,6 @@ import struct
 import unittest
 from pathlib import Path
 from unittest import mock
-from unittest import mock
 
 import numpy as np
 from clip_helpers import FAST, GROUPS, Split, film, pitches, tones
