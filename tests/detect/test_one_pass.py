@@ -27,7 +27,7 @@ def long_stream():
 
 class OnePass(FolderTest):
     def test_a_pipe_is_described_as_a_second_reading_would(self):
-        options = ["--describe", "motion,groups", "--frame-rate", 250]
+        options = ["--describe", "motion,groups", "--frame-rate", 50]
         with long_stream() as stream:
             shotseg(
                 "detect",

@@ -3,6 +3,7 @@
  * video. Both passes pick the same frames, so they give the same results. */
 #include "vision/describe/describe.h"
 
+#include "classifier/steps/pace.h"
 #include "decode/frame_times.h"
 #include "decode/picture/image.h"
 #include "result/shots.h"
@@ -11,9 +12,9 @@
 #include <glib.h>
 #include <stdatomic.h>
 
-/* Frames that wait for their shot to be certain: a few more than the classifier's longest delay, and the limit.
- * Above 60 frames a second that delay grows with the rate. */
-enum { USUAL_HOLD = 896, LONGEST_HOLD = 4096 };
+/* What waits for its shot to be certain: a few more steps than a detection has under way (three batches, and what the
+ * classifier looks ahead), and the limit in frames. At a high rate, a step is several frames. */
+enum { HELD_STEPS = 768, LONGEST_HOLD = 8192 };
 
 /* A shot's pictures wait for its end, which tells where its content lies. A shot with more is described whole. */
 enum { MOST_CROPPED_PICTURES = 512 };
@@ -279,7 +280,7 @@ static bool open_run(void *state, const void *settings, const Observation *job, 
     run->settings = settings;
     run->job = job;
     run->gap = SS_MAX(llround(SAMPLE_SECONDS * rate), 1);
-    run->hold_limit = (int64_t)fmin(USUAL_HOLD * fmax(rate / 60, 1) + 2 * shortest, LONGEST_HOLD);
+    run->hold_limit = (int64_t)fmin(HELD_STEPS * ss_stride(rate) + 2 * shortest, LONGEST_HOLD);
     shotseg_options serial = *job->options;
     serial.threads = 1; /* the pictures are small, and the decoders have the cores */
     if (!ss_runner_open(&run->runner, &serial, false, error))
