@@ -189,6 +189,10 @@ class Outputs(unittest.TestCase):
             (len(shotseg.split(DATA, "none", dry_run=True, **limits)), Path("none").exists()), (len(clips), False)
         )
 
+    def test_select_counts_from_one(self):
+        self.assertEqual([clip.shot for clip in RESULT.clips(select=[1, "3-"])], [0, 2])
+        self.assertEqual([still.shot for still in RESULT.stills(select=2)], [1])
+
     def test_clips_take_a_size_a_rate_and_a_length(self):
         files = shotseg.split(DATA, "shaped", size=(64, 48), fps=16, frames=17, preset="ultrafast")
         video = shotseg.detect(files[1]).video
