@@ -3,7 +3,7 @@
 
 #include <inttypes.h>
 
-enum { OVERVIEW_HEIGHT = 34, LIST_WIDTH = 270, LEGEND_WIDTH = 4300 };
+enum { OVERVIEW_HEIGHT = 34, LIST_WIDTH = 270, LEGEND_WIDTH = 3700 };
 
 static Layout lay_out(int width, int height) {
     const int inner = width - 2 * MARGIN, side = inner / 5, side_x = width - MARGIN - side;

@@ -55,7 +55,7 @@ class OnePass(FolderTest):
         for shot in piped["shots"]:
             self.assertTrue(shot["signature"]["views"])
 
-    def test_faces_are_refused_on_a_pipe(self):
+    def test_the_published_face_search_is_refused_on_a_pipe(self):
         with long_stream() as stream:
             self.assert_says(
                 "cannot be a pipe",
@@ -63,6 +63,8 @@ class OnePass(FolderTest):
                 "-",
                 "--describe",
                 "faces",
+                "--describe-method",
+                "paper",
                 status=2,
                 stdin=stream,
             )

@@ -15,8 +15,8 @@ from PIL import ImageGrab
 from harness import SLOWING, X264, ffmpeg, number_in, numbered_video, result, save, shots_of, shotseg, three_shots
 
 # Left, top, right and bottom in a window of 1280x800.
-PICTURE, BEFORE, AFTER = (294, 12, 1005, 501), (1017, 84, 1268, 280), (1017, 304, 1268, 500)
-DOUBT_BEFORE, DOUBT_AFTER, CURVES = (294, 60, 777, 385), (783, 60, 1266, 385), (12, 617, 1268, 706)
+PICTURE, BEFORE, AFTER = (294, 12, 1005, 521), (1017, 84, 1268, 290), (1017, 314, 1268, 520)
+DOUBT_BEFORE, DOUBT_AFTER, CURVES = (294, 60, 777, 403), (783, 60, 1266, 403), (12, 637, 1268, 726)
 RAMP = "-f lavfi -i aevalsrc=t/16:c=stereo:s=8000:d=14"  # each sample tells its time
 
 
@@ -249,7 +249,7 @@ class Window(unittest.TestCase):
         shots["transitions"][0]["confidence"], shots["transitions"][1]["confidence"] = 0.7, 0.6
         save(shots)
         self.open("--shots", "shots.json", video="two.mkv")
-        eventually(lambda: count_of((0xFF, 0xA9, 0x4D), (630, 533, 650, 538)) > 2, "the near miss in the overview")
+        eventually(lambda: count_of((0xFF, 0xA9, 0x4D), (630, 553, 650, 558)) > 2, "the near miss in the overview")
         for keys, frame in [("u", 25), ("Return", 40), ("Delete", 10), ("z", 40), ("Delete", 10), ("Return", 10)]:
             self.press(keys)
             eventually(lambda: self.frame() == frame, f"frame {frame} after {keys}")

@@ -31,7 +31,7 @@ typedef struct {
     const DescribeSettings *settings;
     const Observation *job;
     Runner runner;
-    const Describer *const *describers;
+    const Describer *describers[MOST_DESCRIBERS];
     int count;
     void *states[MOST_DESCRIBERS];
     int64_t gap; /* frames from one picture to the next */
@@ -61,10 +61,10 @@ static void stop_describers(DescribeRun *run) {
 
 static bool start_describers(DescribeRun *run, shotseg_error *error) {
     stop_describers(run);
-    run->describers = run->settings->describers;
-    run->count = 0;
-    while (run->count < MOST_DESCRIBERS && run->describers[run->count])
-        run->count++;
+    for (run->count = 0; run->count < MOST_DESCRIBERS && run->settings->describers[run->count]; run->count++) {
+        const Describer *asked = run->settings->describers[run->count];
+        run->describers[run->count] = run->settings->as_published && asked->published ? asked->published : asked;
+    }
     run->wanted = (1U << run->count) - 1;
     for (int i = 0; i < run->count; i++) {
         run->states[i] = g_malloc0(run->describers[i]->state_bytes);
@@ -291,7 +291,7 @@ static bool open_run(void *state, const void *settings, const Observation *job, 
         /* --fast skips frames, and leaves the others blocky. */
         const bool needs_second_pass = run->describers[i]->spread || run->describers[i]->side || job->options->fast;
         if (needs_second_pass && !job->seekable)
-            return needs_seeking(job->options->fast ? "with --fast" : "faces or ocr", error);
+            return needs_seeking(job->options->fast ? "with --fast" : "ocr, or faces as published,", error);
         if (!needs_second_pass)
             run->in_first_pass |= 1U << i;
     }

@@ -43,9 +43,10 @@ struct Describer {
     void (*close)(void *state); /* also after a failed `open` */
     /* After the last shot. It may add to the result. */
     bool (*finish)(void *state, const Observation *job, shotseg_error *error);
+    const Describer *published; /* takes its place with `as_published`, unless this is NULL */
 };
 
-extern const Describer MOTION_DESCRIBER, FACES_DESCRIBER, GROUPS_DESCRIBER;
+extern const Describer MOTION_DESCRIBER, FACES_DESCRIBER, PUBLISHED_FACES_DESCRIBER, GROUPS_DESCRIBER;
 
 /* Refuses what a describer cannot work with, before any video is read. */
 bool ss_describe_check(const DescribeSettings *settings, shotseg_error *error);

@@ -3,7 +3,6 @@
  */
 #pragma once
 
-#include "decode/picture/display.h"
 #include "vision/describe/faces.h"
 
 /* A cluster of windows that passed a cascade. */
@@ -15,10 +14,9 @@ typedef struct {
 
 typedef SS_LIST(Sighting) Sightings;
 
-/* Adds what the cascades see in an RGB picture. `profile` may be NULL. */
-bool ss_sight_faces(Runner *runner, const HaarCascade *frontal, const HaarCascade *profile, const Bitmap *picture,
-                    int64_t frame, Sightings *sightings, shotseg_error *error);
+/* Whether two boxes are of about one size, at about one place. */
+bool ss_is_same_face(Box a, Box b);
 
 /* Replaces `faces` with those faces of one frame that have enough votes, largest first. `frames` is the number of
- * frames searched so far. Returns a weight by which frames can be ranked, or a negative number if memory ran out. */
+ * frames searched. Returns a weight by which frames can be ranked, or a negative number if memory ran out. */
 double ss_voted_faces(const Sightings *sightings, int64_t frame, int frames, Boxes *faces);

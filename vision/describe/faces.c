@@ -5,14 +5,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const double PYRAMID_RATIO = 1.1;
+static const PyramidPlan PUBLISHED_PLAN = {1, INFINITY, 1.1};
 
-static void plan_pyramid(FaceJob *job) {
-    for (double scale = 1; job->level_count < MAX_PYRAMID_LEVELS; scale *= PYRAMID_RATIO) {
+static void plan_pyramid(FaceJob *job, PyramidPlan plan) {
+    for (double scale = plan.least_scale; job->level_count < MAX_PYRAMID_LEVELS; scale *= plan.ratio) {
         const Extent size = {(int)lrint(job->size.width / scale), (int)lrint(job->size.height / scale)};
-        if (size.width < job->window.width || size.height < job->window.height)
+        if (scale > plan.most_scale || size.width < job->window.width || size.height < job->window.height)
             return;
-        job->levels[job->level_count++] = (PyramidLevel){size, (float)scale, scale < 2 ? 2 : 1, job->rows};
+        const int published_step = scale < 2 ? 2 : 1;
+        job->levels[job->level_count++] =
+            (PyramidLevel){size, (float)scale, plan.step ? plan.step : published_step, job->rows};
         job->rows += size.height + 1;
     }
 }
@@ -39,13 +41,13 @@ static bool send_stumps(Runner *runner, const HaarCascade *cascade, int stride, 
     return sent;
 }
 
-bool ss_faces_prepare(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, FaceJob *job,
-                      shotseg_error *error) {
+static bool prepare(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, PyramidPlan plan,
+                    FaceJob *job, shotseg_error *error) {
     *job = (FaceJob){.size = size,
                      .window = cascade->window,
                      .stage_count = (int)cascade->stages.count,
                      .stride = size.width + INTEGRAL_PADDING};
-    plan_pyramid(job);
+    plan_pyramid(job, plan);
     const size_t cells = (size_t)job->rows * job->stride;
     ss_runner_begin(runner);
     job->sums = ss_runner_take(runner, cells * sizeof *job->sums);
@@ -58,6 +60,11 @@ bool ss_faces_prepare(Runner *runner, const HaarCascade *cascade, const uint8_t 
     if (!ss_runner_ready(runner, error))
         return false;
     return send_stumps(runner, cascade, job->stride, stumps, error);
+}
+
+bool ss_faces_prepare(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, FaceJob *job,
+                      shotseg_error *error) {
+    return prepare(runner, cascade, gray, size, PUBLISHED_PLAN, job, error);
 }
 
 static bool list_windows(const FaceJob *job, const uint8_t *hits, Boxes *windows) {
@@ -76,10 +83,10 @@ static bool list_windows(const FaceJob *job, const uint8_t *hits, Boxes *windows
     return true;
 }
 
-bool ss_face_windows(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *windows,
-                     shotseg_error *error) {
+bool ss_face_windows(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, PyramidPlan plan,
+                     Boxes *windows, shotseg_error *error) {
     FaceJob job;
-    if (!ss_faces_prepare(runner, cascade, gray, size, &job, error))
+    if (!prepare(runner, cascade, gray, size, plan, &job, error))
         return false;
     if (!job.level_count)
         return true;
@@ -102,7 +109,7 @@ bool ss_face_windows(Runner *runner, const HaarCascade *cascade, const uint8_t *
 bool ss_find_faces(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *faces,
                    shotseg_error *error) {
     Boxes windows = {0};
-    if (!ss_face_windows(runner, cascade, gray, size, &windows, error)) {
+    if (!ss_face_windows(runner, cascade, gray, size, PUBLISHED_PLAN, &windows, error)) {
         free(windows.items);
         return false;
     }

@@ -17,9 +17,16 @@ bool ss_faces_prepare(Runner *runner, const HaarCascade *cascade, const uint8_t 
 bool ss_find_faces(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *faces,
                    shotseg_error *error);
 
+/* Which windows are tried. */
+typedef struct {
+    double least_scale, most_scale; /* of the cascade's window */
+    double ratio;                   /* from one scale to the next */
+    int step;                       /* between windows; 0 for 2 below a scale of 2 and 1 from there, as published */
+} PyramidPlan;
+
 /* Appends every window that passes the cascade. */
-bool ss_face_windows(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, Boxes *windows,
-                     shotseg_error *error);
+bool ss_face_windows(Runner *runner, const HaarCascade *cascade, const uint8_t *gray, Extent size, PyramidPlan plan,
+                     Boxes *windows, shotseg_error *error);
 
 typedef struct {
     Box box;
