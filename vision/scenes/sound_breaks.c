@@ -121,20 +121,20 @@ bool ss_read_spectrogram(Spectrogram *spectrogram, const shotseg_video *video, s
 
 /* Weighing. The weights are those of a logistic regression, as in rule.h. */
 
-/* The sound is compared over a quarter of a second, two seconds and eight seconds on each side. */
+/* The sound is compared over 0.1, 0.4, 2 and 8 seconds on each side. */
 enum { WIDEST = 250 };
 static const struct {
     int blocks;
     double shape;  /* the weight of a change in the spectrum's shape */
     double change; /* and of any change, measured against the sound's own unrest */
-} CHANGE_WEIGHTS[] = {{8, 0.19, 0.95}, {62, 0.04, 0.82}, {WIDEST, 0.65, 1.00}};
+} CHANGE_WEIGHTS[] = {{3, 0.46, 1.25}, {12, 0.22, 0.41}, {62, 0.14, 0.64}, {WIDEST, 0.31, 0.88}};
 
 /* For each 10 dB by which the quietest block nearby, and the blocks at the cut, lie below the sound's quiet parts. */
 enum { NEARBY_BLOCKS = 12, BLOCKS_AT_CUT = 3 };
-static const double NEARBY_DIP_WEIGHT = 0.41, DIP_WEIGHT = 0.85;
+static const double NEARBY_DIP_WEIGHT = 0.30, DIP_WEIGHT = 0.62;
 
 /* Music may run on across scenes, so steady sound says only so much. */
-static const double BIAS = -4.92, LEAST_EVIDENCE = -2;
+static const double BIAS = -5.94, LEAST_EVIDENCE = -2;
 
 typedef struct {
     const SoundBlock *first, *end;
