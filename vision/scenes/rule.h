@@ -5,7 +5,8 @@
  * camera set-up that returns therefore holds a dialogue together, however different its two speakers look. Scenes then
  * start at the strongest places.
  *
- * The weights are those of a logistic regression on half of the programmes and films that docs/scenes.md describes. */
+ * The weights are those of a logistic regression on joined programmes and model-labelled films.
+ * docs/scenes.md says how often it is right. */
 #pragma once
 
 #include "vision/scenes/palette.h"
