@@ -6,7 +6,10 @@
 
 /* Chosen in cross-validation, to leave few mixed frames in clean ranges for the frames that it costs. */
 static const float CUT_HINT = 0.03f, MIX_HINT = 0.05f;
-enum { MIX_MARGIN = 2 }; /* further steps on each side of anything mixed */
+enum {
+    MIX_MARGIN = 4,     /* further steps on each side of anything mixed */
+    WEAK_MIX_MARGIN = 8 /* on each side of a weak mix, which is often only the middle of an effect */
+};
 
 /* About how often a transition reaches well into one side of its fringe. */
 static const float FRINGE_CHANCE = 0.05f;
@@ -15,9 +18,22 @@ bool ss_note_scores(NearMissSearch *search, const Scores *scores) {
     return SS_APPEND(search->hints, (Hint){scores->cut > CUT_HINT, scores->gradual > MIX_HINT});
 }
 
-bool ss_note_candidate(NearMissSearch *search, const Track *track, Candidate candidate) {
+static bool note_steps(NearMissSearch *search, const Track *track, Candidate candidate) {
     const int64_t start = ss_step_start(track, candidate.start), end = ss_step_start(track, candidate.end);
     return SS_APPEND(search->found, (Boundary){start, (start + end) / 2, end, candidate.type, candidate.confidence});
+}
+
+static Candidate fringe_of(const Track *track, Candidate around, int margin) {
+    return (Candidate){SS_MAX(around.start - margin, 0), SS_MIN(around.end + margin, ss_step_count(track)),
+                       around.type == SHOTSEG_CUT ? SHOTSEG_OTHER : around.type, FRINGE_CHANCE};
+}
+
+bool ss_note_candidate(NearMissSearch *search, const Track *track, Candidate candidate) {
+    if (!note_steps(search, track, candidate))
+        return false;
+    if (candidate.type == SHOTSEG_CUT || candidate.confidence <= FRINGE_CHANCE)
+        return true;
+    return note_steps(search, track, fringe_of(track, candidate, WEAK_MIX_MARGIN));
 }
 
 static Hint hint_at(const NearMissSearch *search, int64_t step) {
@@ -44,10 +60,8 @@ static bool note_fringe(NearMissSearch *search, const Track *track, const shotse
     const int64_t before = fringe_length(search, start - 1, -1, &mixed), after = fringe_length(search, end, 1, &mixed);
     if (!mixed && before + after == 0)
         return true;
-    const int margin = mixed ? MIX_MARGIN : 0;
-    const Candidate fringe = {SS_MAX(start - before - margin, 0), SS_MIN(end + after + margin, ss_step_count(track)),
-                              transition->type == SHOTSEG_CUT ? SHOTSEG_OTHER : transition->type, FRINGE_CHANCE};
-    return ss_note_candidate(search, track, fringe);
+    const Candidate raised = {start - before, end + after, transition->type};
+    return note_steps(search, track, fringe_of(track, raised, mixed ? MIX_MARGIN : 0));
 }
 
 /* Confidences are rounded as they are saved, so that a loaded result has the same clean ranges. */

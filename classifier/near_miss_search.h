@@ -3,7 +3,8 @@
  * - candidates that were too weak, or that the second look turned down;
  * - boundaries that would have made a shot shorter than the options allow;
  * - fringes. A wipe or an effect often starts before the networks are sure of it, and a cut may be the middle of one.
- * So the frames around a transition are in doubt for as long as the scores stay raised. */
+ * So the frames around a transition are in doubt for as long as the scores stay raised, and so are those around a weak
+ * mix. */
 #pragma once
 
 #include "classifier/grammar.h"

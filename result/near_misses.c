@@ -6,7 +6,7 @@
 enum { SLACK = 2 }; /* frames within which two readings are of one transition */
 
 /* Transitions of which the networks saw nothing at all, for each second of clean video, in cross-validation. */
-static const double UNSEEN_RATE = 0.001;
+static const double UNSEEN_RATE = 0.0015;
 
 static int by_start(const void *first, const void *second) {
     const shotseg_transition *a = first, *b = second;

@@ -401,11 +401,11 @@ static void clean_ranges_avoid_near_misses_or_carry_their_risk(void **state) {
     (void)state;
     Video video = {0};
     video.scores[50].cut = 0.4f;
-    mix(&video, 100, 110, SHOTSEG_DISSOLVE, 0.2f);
+    mix(&video, 100, 110, SHOTSEG_DISSOLVE, 0.18f);
     video.scores[200].cut = 1;
     shotseg_result *result = segment(&video);
     assert_int_equal(result->transitions.count, 1);
-    expect_clean_ranges(result, DEFAULT_MAX_DOUBT, "0-50:0.0 50-100:0.0 110-200:0.0 200-400:0.0 ");
+    expect_clean_ranges(result, DEFAULT_MAX_DOUBT, "0-50:0.0 50-92:0.0 118-200:0.0 200-400:0.0 ");
     expect_clean_ranges(result, 0.3, "0-50:0.0 50-200:0.2 200-400:0.0 ");
     expect_clean_ranges(result, 1, "0-200:0.5 200-400:0.0 ");
     const shotseg_position dismissed = result->near_misses.list.items[0].start;
@@ -423,7 +423,7 @@ static void clean_ranges_keep_clear_of_raised_scores_around_a_transition(void **
     video.scores[201].cut = 0.1f;
     shotseg_result *result = segment(&video);
     expect(result, 0, SHOTSEG_WIPE, 100, 110);
-    expect_clean_ranges(result, DEFAULT_MAX_DOUBT, "0-93:0.0 112-200:0.0 201-300:0.0 300-400:0.0 ");
+    expect_clean_ranges(result, DEFAULT_MAX_DOUBT, "0-91:0.0 114-200:0.0 201-300:0.0 300-400:0.0 ");
     shotseg_result_free(result);
 }
 

@@ -11,14 +11,15 @@
 #include <stdio.h>
 
 enum { SLACK = 2 }; /* frames by which a labelled end may be off, as in `shotseg eval` */
-enum { DOUBTS = 4, LENGTHS = 2, RISK_GRADES = 4 };
+enum { DOUBTS = 3, LENGTHS = 2, RISK_GRADES = 4 };
 
-static const double MAX_DOUBTS[DOUBTS] = {0, DEFAULT_MAX_DOUBT, 0.1, 1};
+static const double MAX_DOUBTS[DOUBTS] = {DEFAULT_MAX_DOUBT, 0.1, 1};
 static const double LEAST_SECONDS[LENGTHS] = {0, 2}, MOST_SECONDS[LENGTHS] = {0, 10};
 static const double GRADE_ENDS[RISK_GRADES] = {0.01, 0.05, 0.2, 1};
 
 typedef struct {
-    int clips, bad;
+    int clips, bad; /* a bad one holds a transition, or part of one */
+    int two_shots;  /* of those */
     double risk;
 } ClipCount;
 
@@ -27,17 +28,22 @@ typedef struct {
     int64_t kept, possible; /* frames */
 } RangeTally;
 
-/* Whether a clip has frames of both shots, or more mixed frames than the slack. */
-static bool holds(const shotseg_clip *clip, const Label *label) {
+/* PART is more mixed frames than the slack, and WHOLE is frames of both shots. */
+typedef enum { HOLDS_NONE, HOLDS_PART, HOLDS_WHOLE } Holding;
+
+static Holding holding(const shotseg_clip *clip, const Label *label) {
     if (label->kind == LABEL_IGNORE)
-        return false;
-    const bool both_sides = clip->start.frame <= label->last && label->first < clip->end.frame;
-    return both_sides || MIN(clip->end.frame, label->first) - MAX(clip->start.frame, label->last + 1) > SLACK;
+        return HOLDS_NONE;
+    if (clip->start.frame <= label->last && label->first < clip->end.frame)
+        return HOLDS_WHOLE;
+    const int64_t mixed = MIN(clip->end.frame, label->first) - MAX(clip->start.frame, label->last + 1);
+    return mixed > SLACK ? HOLDS_PART : HOLDS_NONE;
 }
 
-static void count_clip(ClipCount *count, const shotseg_clip *clip, bool bad) {
+static void count_clip(ClipCount *count, const shotseg_clip *clip, Holding held) {
     count->clips++;
-    count->bad += bad;
+    count->bad += held != HOLDS_NONE;
+    count->two_shots += held == HOLDS_WHOLE;
     count->risk += clip->risk;
 }
 
@@ -61,14 +67,14 @@ static bool tally_ranges(RangeTally *tally, const shotseg_result *result, const 
     const bool planned = ss_plan_ranges(&ranges, result, &result->log, &limits);
     for (size_t i = 0; planned && i < ranges.count; i++) {
         const shotseg_clip *clip = &ranges.items[i];
-        bool bad = false;
+        Holding held = HOLDS_NONE;
         for (size_t j = 0; j < labels->len; j++)
-            bad |= holds(clip, ss_label(labels, j));
+            held = MAX(held, holding(clip, ss_label(labels, j)));
         int grade = 0;
         while (clip->risk > GRADE_ENDS[grade])
             grade++;
-        count_clip(&tally->all, clip, bad);
-        count_clip(&tally->by_risk[grade], clip, bad);
+        count_clip(&tally->all, clip, held);
+        count_clip(&tally->by_risk[grade], clip, held);
         tally->kept += clip->end.frame - clip->start.frame;
     }
     free(ranges.items);
@@ -98,8 +104,8 @@ static bool tally_video(RangeTally tallies[DOUBTS][LENGTHS], const char *folder,
 
 static void print_count(ClipCount count) {
     const double percent = 100.0 / MAX(count.clips, 1);
-    printf("%d of %d hold a transition (%.2f%%), mean risk %.2f%%\n", count.bad, count.clips, count.bad * percent,
-           count.risk * percent);
+    printf("%d clips, %.2f%% with a whole transition, %.2f%% with at least part of one, mean risk %.2f%%\n",
+           count.clips, count.two_shots * percent, count.bad * percent, count.risk * percent);
 }
 
 int main(int argc, char **argv) {
