@@ -32,8 +32,11 @@ static const Option OPTIONS[] = {
     {{"output", "FILE", "The model to write"}, 0, TEXT(output), .letter = 'o'},
     {{"profile", PROFILES, "Which profile the model is for"}, 0, CHOICE(recipe.profile)},
     {{"from", "MODEL", "Adapt this model: default, open or a file"}, 0, TEXT(from)},
+    {{"retrain", NULL, "With --from: change the model far more, which needs hours of varied video"},
+     0,
+     SWITCH(recipe.retrains)},
     {{"seed", "N", "The same seed and videos give the same model (default 1)"}, 0, INTEGER(recipe.seed, 0, 0x1p63)},
-    {{"edits", "N", "Synthetic edits of 512 frames to draw (default 3000; paper profile 160; with --from 100)"},
+    {{"edits", "N", "Synthetic edits of 512 frames to draw (default 3000; paper profile 160; when adapting 100)"},
      0,
      INTEGER(recipe.edits, 4, 100000)},
     {{"epochs", "N", "How many passes to make over the training data (default 16)"},
@@ -76,10 +79,10 @@ static void print_report(const Recipe *recipe, const TrainingReport *report) {
     const bool videos = report->videos.cuts + report->videos.graduals + report->videos.false_alarms;
     if (videos)
         app_print_figures("validation videos", &report->videos);
-    if (videos && recipe->start)
+    if (videos && ss_adapts(recipe))
         app_print_figures("  before", &report->start_videos);
     app_print_figures("validation edits", &report->edits);
-    if (recipe->start)
+    if (ss_adapts(recipe))
         app_print_figures("  before", &report->start_edits);
     for (int group = 0; !recipe->start && recipe->profile == SHOTSEG_PROFILE_DEFAULT && group < MEASURE_GROUPS;
          group++) {
@@ -90,7 +93,7 @@ static void print_report(const Recipe *recipe, const TrainingReport *report) {
 }
 
 static int default_edits(const Train *train) {
-    if (train->from)
+    if (train->from && !train->recipe.retrains)
         return 100;
     return train->recipe.profile == SHOTSEG_PROFILE_PAPER ? 160 : 3000;
 }
@@ -101,6 +104,8 @@ int train_command(int argc, char **argv) {
     if (!train.paths[0] || !train.output)
         app_usage("name the videos to train on, and the model to write with -o");
     Recipe *recipe = &train.recipe;
+    if (recipe->retrains && !train.from)
+        app_usage("--retrain needs a model to start from: name it with --from");
     if (!recipe->threads)
         recipe->threads = ss_usable_cpus();
     if (!recipe->edits)

@@ -24,6 +24,11 @@ cmp 1.model 2.model || fail "the model depends on the threads"
 grep -q '^  before' out || fail "no comparison with the start: $(cat out)"
 equal "$(result_of '[.transitions[].start_frame]' --model 1.model)" '[50,100]' "cuts by an adapted model"
 
+exits 0 train ours --from default --retrain --epochs 4 -o retrained.model
+! cmp -s 1.model retrained.model || fail "--retrain only adapted the model"
+equal "$(result_of '[.transitions[].start_frame]' --model retrained.model)" '[50,100]' "cuts by a retrained model"
+exits 2 train ours --retrain -o bad.model
+
 exits 0 train ours/a.mp4 --profile paper --epochs 30 -o paper.model
 exits 0 "$SHOTSEG" detect ours/a.mp4 --profile paper --model paper.model --stats scores.csv
 equal "$(awk -F, 'NR > 1 && $8 > 0.5 { print $1 }' scores.csv | xargs)" "50 100" "cuts by a newly trained paper network"

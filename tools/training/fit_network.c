@@ -4,7 +4,8 @@
 
 enum { MEMBERS = 4, STATE_WIDTH = 32, STRETCHES_PER_STEP = 4, WARM_UP_STEPS = 200, ROUNDS = 8 };
 static const int BLOCK_SPACINGS[] = {1, 2, 4, 8, 16, 32, 3, 1};
-static const float PEAK_RATE = 4e-3f, ADAPTING_RATE = 1.5e-4f, WEIGHT_DECAY = 0.1f, LONGEST_GRADIENT = 300;
+static const float PEAK_RATE = 4e-3f, RETRAINING_RATE = 1e-3f, ADAPTING_RATE = 1.5e-4f, WEIGHT_DECAY = 0.1f,
+                   LONGEST_GRADIENT = 300;
 
 typedef struct {
     Shape shape;
@@ -75,6 +76,12 @@ VECTORISED(static, update, (const Trainer *trainer, int step, float rate, float 
     }
 }
 
+static float peak_rate(const Recipe *recipe) {
+    if (!recipe->start)
+        return PEAK_RATE;
+    return recipe->retrains ? RETRAINING_RATE : ADAPTING_RATE;
+}
+
 static bool descend(const Recipe *recipe, Trainer *trainer, Sampling *sampling, int input_count, Random *random,
                     shotseg_error *error) {
     int64_t frames = 0;
@@ -96,7 +103,7 @@ static bool descend(const Recipe *recipe, Trainer *trainer, Sampling *sampling, 
             ss_begin_round(sampling);
         const float warmth = fminf(1, (float)(step + 1) / (float)MIN(WARM_UP_STEPS, steps / 8 + 1));
         const float share = warmth * (1 + cosf((float)M_PI * (float)step / (float)steps)) / 2;
-        update(trainer, step, share * (recipe->start ? ADAPTING_RATE : PEAK_RATE), recipe->start ? 0 : WEIGHT_DECAY);
+        update(trainer, step, share * peak_rate(recipe), ss_adapts(recipe) ? 0 : WEIGHT_DECAY);
         if (!ss_training_progress(recipe, "steps", (int64_t)trainer->member * steps + step + 1,
                                   (int64_t)trainer->members * steps, error))
             return false;

@@ -7,6 +7,7 @@
 typedef struct {
     shotseg_profile profile;
     const Model *start; /* to adapt; NULL to begin with random weights */
+    bool retrains;      /* the start is trained on at a far higher rate, and its confidences are fitted anew */
     uint64_t seed;
     int edits, epochs, threads;
     int fold, folds;     /* the part kept out for validation */
@@ -17,6 +18,11 @@ typedef struct {
 
 static inline const Profile *ss_recipe_profile(const Recipe *recipe) {
     return recipe->start ? ss_model_profile(recipe->start) : ss_profile(recipe->profile);
+}
+
+/* Whether the start is only to be moved a little, and must not get worse. */
+static inline bool ss_adapts(const Recipe *recipe) {
+    return recipe->start && !recipe->retrains;
 }
 
 /* Videos are dealt into parts, and an edit draws on one part. So 2, 4 and 8 folds share their edits. */

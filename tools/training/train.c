@@ -89,7 +89,7 @@ static bool calibrate_and_tally(const Recipe *recipe, const ExampleSets *split, 
         return false;
     if (!tally_both(recipe, model, split, &report->videos, &report->edits, error))
         return false;
-    if (recipe->profile == SHOTSEG_PROFILE_PAPER)
+    if (recipe->profile == SHOTSEG_PROFILE_PAPER || recipe->start)
         return true;
     const InputSummary summary = ss_summarise_inputs(split->fitted);
     for (int group = 0; group < MEASURE_GROUPS; group++)
@@ -100,9 +100,9 @@ static bool calibrate_and_tally(const Recipe *recipe, const ExampleSets *split, 
 
 static bool judge(const Recipe *recipe, const ExampleSets *split, Model *model, TrainingReport *report,
                   shotseg_error *error) {
-    if (recipe->start && !compare_with_start(recipe, split, model, report, error))
+    if (ss_adapts(recipe) && !compare_with_start(recipe, split, model, report, error))
         return false;
-    if (!recipe->start && !calibrate_and_tally(recipe, split, model, report, error))
+    if (!ss_adapts(recipe) && !calibrate_and_tally(recipe, split, model, report, error))
         return false;
     Tally on_takes = {0};
     if (!ss_validate(recipe, model, split->takes, &on_takes, error))
