@@ -152,7 +152,7 @@ static bool stamp_is_reliable(const ResultFile *file) {
 
 /* A result that cannot be read stays out of the index, so that each search tries it again and reports it. */
 static bool renew_file(IndexUpdate *update, const ResultFile *file) {
-    bool current;
+    bool current = false;
     if (!drop_if_outdated(update, file->name, file->stamp.text, &current))
         return false;
     if (current || !stamp_is_reliable(file))
