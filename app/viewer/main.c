@@ -191,7 +191,8 @@ static bool run(Request *request, bool *kept, shotseg_error *error) {
     if (!source->shots && !open_detecting(&viewer, source, &growing, error))
         goto done;
     file = g_path_get_basename(viewer.result->video.path);
-    viewer.name = name = ss_printable(file);
+    name = ss_printable(file);
+    viewer.name = name;
     if (!window_run(&viewer, error))
         goto done;
     finish_detecting(&viewer);

@@ -46,6 +46,14 @@ class Finding(unittest.TestCase):
         self.assertEqual(scenes_of("detect", two_places("heard.mkv", tints, sound), "--describe", "scenes"), self.TWO)
         self.assertEqual(scenes_of("detect", two_places("mute.mkv", tints), "--describe", "scenes"), [(1, 12, 0, 360)])
 
+    def test_colour_bars_are_a_scene_of_their_own(self):
+        video = two_places("gray.mkv", [(200, 200, 200)] * 2)
+        ffmpeg(f"-f lavfi -i smptebars=s=128x72:r=10:d=3 -i {video} -filter_complex concat {X264} tape.mkv")
+        scenes = json.loads(shotseg("detect", "tape.mkv", "--describe", "segments,scenes", "-f", "json").stdout)[
+            "scenes"
+        ]
+        self.assertEqual((scenes[1]["start_frame"], scenes[1]["confidence"]), (30, 1))
+
 
 class Following(unittest.TestCase):
     def setUp(self):
@@ -67,7 +75,9 @@ class Following(unittest.TestCase):
 
     def test_iiif_and_elan_have_both_levels(self):
         scenes, shots = json.loads(self.exported("-f", "iiif", "--url", "https://example.org/f.mp4"))["structures"]
-        self.assertEqual([scene["items"][0]["id"].split("=")[1] for scene in scenes["items"]], ["0.000,2.400", "2.400,6.000"])
+        self.assertEqual(
+            [scene["items"][0]["id"].split("=")[1] for scene in scenes["items"]], ["0.000,2.400", "2.400,6.000"]
+        )
         self.assertEqual(len(shots["items"]), 5)
         tier = ElementTree.fromstring(self.exported("-f", "eaf")).find("TIER[@TIER_ID='Scenes']")
         self.assertEqual([value.text for value in tier.iter("ANNOTATION_VALUE")], ["Scene 1", "<Quay>"])

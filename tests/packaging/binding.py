@@ -167,6 +167,15 @@ class Outputs(unittest.TestCase):
         for name, values in RESULT.scores.items():
             np.testing.assert_allclose(values, table[name], atol=1e-4)
 
+    def test_scenes_name_their_shots_by_index(self):
+        self.assertEqual(RESULT.scenes, ())
+        saved = RESULT.to_dict()
+        saved["scenes"] = [{"start_frame": shot.start_frame, "first_shot": 1, "title": "Hall"} for shot in RESULT[:2]]
+        Path("scenes.json").write_text(json.dumps(saved))
+        first, second = shotseg.load("scenes.json").scenes
+        self.assertEqual((first.shots, second.shots, second.title), (range(1), range(1, len(RESULT)), "Hall"))
+        self.assertEqual((second.start_frame, second.end_frame), (RESULT[1].start_frame, RESULT[-1].end_frame))
+
     def test_clips_are_those_of_the_command_and_of_a_loaded_result(self):
         limits = dict(min_seconds=0.5, max_seconds=1.5, margin_frames=2)
         clips = RESULT.clips(**limits)

@@ -34,7 +34,7 @@ static void scenes_start_where_the_place_changes(void **state) {
         for (int place = 0; place < 8; place++) {
             starts[count] = true;
             for (int left = ss_between(&random, 5, 24); left > 0; left--)
-                shots[count++] = (SceneShot){palette_at(place, &random)};
+                shots[count++] = (SceneShot){.palette = palette_at(place, &random)};
         }
         set_times(shots, count, &random);
         ss_group_into_scenes(shots, count);

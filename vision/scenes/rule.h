@@ -11,17 +11,17 @@
 
 #include "vision/scenes/palette.h"
 
-/* One shot. All but the palette and the times may be zero. */
+/* One shot. All but the times and the palette may be zero. */
 typedef struct {
-    Palette palette;
     double start, seconds;
     double top_bar, side_bar; /* the thickness of the bars around its picture, as shares of the height and the width */
-    bool after_fade;          /* or after black */
     double evidence; /* from elsewhere, such as the sound, that a scene starts with it; added to the strength */
+    Palette palette;
+    bool after_fade; /* or after black */
 
     /* These are filled in. */
-    double strength;
     bool starts_scene;
+    double strength;
 } SceneShot;
 
 void ss_group_into_scenes(SceneShot *shots, size_t count);
