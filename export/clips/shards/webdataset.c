@@ -173,9 +173,11 @@ static bool copy_part(const char *path, int64_t start, int64_t end, FILE *stream
     return copied;
 }
 
-/* The members that stay, and then the new ones. False with errno on failure. */
-static bool copy_members(const Addition *addition, const char *samples, FILE *stream) {
+/* The members of the addition's shard that stay. False with errno on failure. */
+static bool copy_staying(const Addition *addition, FILE *stream) {
     const ShardContents *shard = addition->shard;
+    if (!shard)
+        return true;
     int64_t place = 0;
     for (guint i = 0; i < addition->replaced->len; i++) {
         const ShardSample *sample = addition->replaced->pdata[i];
@@ -183,9 +185,7 @@ static bool copy_members(const Addition *addition, const char *samples, FILE *st
             return false;
         place = sample->end;
     }
-    if (shard && !copy_part(shard->path, place, shard->end, stream))
-        return false;
-    return copy_part(samples, 0, INT64_MAX, stream);
+    return copy_part(shard->path, place, shard->end, stream);
 }
 
 static bool cannot_write(const char *path, shotseg_error *error) {
@@ -196,7 +196,10 @@ static bool write_anew(const char *path, const Addition *addition, const char *s
     OutputFile file;
     if (!ss_file_open(&file, path, error))
         return false;
-    if (copy_members(addition, samples, file.stream))
+    bool copied = copy_staying(addition, file.stream);
+    if (copied)
+        copied = copy_part(samples, 0, INT64_MAX, file.stream);
+    if (copied)
         return ss_file_commit(&file, error);
     cannot_write(path, error);
     ss_file_discard(&file);
