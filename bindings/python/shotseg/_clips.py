@@ -15,11 +15,17 @@ _DIGITS = {
 }  # fmt: skip
 
 
+def _rounded(value: float, digits: int) -> float:
+    """Halves go up, as in the command's JSON. round() would take some down."""
+    scale = 10.0**digits
+    return math.floor(value * scale + 0.5) / scale
+
+
 def clip_of(fields: dict[str, Any], video: dict[str, Any]) -> Clip:
     """`video` is the result's, as JSON has it. The clip remembers it, so that it is never cut from another."""
     for name, digits in _DIGITS.items():
         unknown = None if name in _MEANS else math.nan
-        fields[name] = unknown if math.isnan(fields[name]) else round(fields[name], digits)
+        fields[name] = unknown if math.isnan(fields[name]) else _rounded(fields[name], digits)
     clip = Clip(**fields)
     vars(clip).update(_video=video)  # not a field, so that comparing and asdict() pass it by
     return clip
