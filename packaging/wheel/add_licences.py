@@ -29,6 +29,8 @@ BUILT = {
 DATA = {"fonts-dejavu-core": "Bitstream-Vera", "opencv-data": "BSD-3-Clause"}
 # conda-forge's packages whose licence text is in another package.
 TEXT_HOLDERS = {"libfreetype6": "freetype"}
+# NVIDIA's terms are on its site, and SQLite is in the public domain.
+WITHOUT_TEXT = ("cuda-runtime", "libsqlite")
 
 
 @dataclass
@@ -95,7 +97,7 @@ def cuda_parts() -> list[Part]:
 
 def copy_texts(parts: list[Part], folder: Path) -> None:
     for part in parts:
-        if not part.texts and part.name != "cuda-runtime":
+        if not part.texts and part.name not in WITHOUT_TEXT:
             sys.exit(f"The licence text of {part.name} was not found.")
         for text in part.texts:
             (folder / part.name).mkdir(exist_ok=True)
