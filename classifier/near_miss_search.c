@@ -53,15 +53,25 @@ static int64_t fringe_length(const NearMissSearch *search, int64_t step, int dir
     return length;
 }
 
+/* Where a picture meets a blank, the edge is exact, however the frames around it score. */
+static bool borders_blank(const Track *track, int64_t step) {
+    return track->shades.items[step].blank || (step > 0 && track->shades.items[step - 1].blank);
+}
+
 static bool note_fringe(NearMissSearch *search, const Track *track, const shotseg_transition *transition) {
     const int64_t start = ss_step_at(track, transition->start.frame - track->first_frame);
     const int64_t end = ss_step_at(track, transition->end.frame - track->first_frame);
     bool mixed = transition->type != SHOTSEG_CUT;
     const int64_t before = fringe_length(search, start - 1, -1, &mixed), after = fringe_length(search, end, 1, &mixed);
-    if (!mixed && before + after == 0)
-        return true;
     const Candidate raised = {start - before, end + after, transition->type};
-    return note_steps(search, track, fringe_of(track, raised, mixed ? MIX_MARGIN : 0));
+    Candidate fringe = fringe_of(track, raised, mixed ? MIX_MARGIN : 0);
+    if (borders_blank(track, start))
+        fringe.start = start;
+    if (borders_blank(track, end))
+        fringe.end = end;
+    if (fringe.start == start && fringe.end == end)
+        return true;
+    return note_steps(search, track, fringe);
 }
 
 /* Confidences are rounded as they are saved, so that a loaded result has the same clean ranges. */

@@ -427,6 +427,17 @@ static void clean_ranges_keep_clear_of_raised_scores_around_a_transition(void **
     shotseg_result_free(result);
 }
 
+static void a_clean_range_reaches_a_cut_to_black(void **state) {
+    (void)state;
+    Video video = {0};
+    video.scores[390].cut = 1;
+    blacken(&video, 390, FRAMES);
+    mix(&video, 390, FRAMES, SHOTSEG_FADE, 0.12f);
+    shotseg_result *result = segment(&video);
+    expect_clean_ranges(result, DEFAULT_MAX_DOUBT, "0-390:0.0 ");
+    shotseg_result_free(result);
+}
+
 static void no_clean_range_holds_a_cut_that_the_shortest_shot_dropped(void **state) {
     (void)state;
     Video video = {.options.min_shot_frames = 20};
@@ -454,6 +465,7 @@ int main(void) {
                                        cmocka_unit_test(a_blank_first_frame_is_no_shot_but_two_are),
                                        cmocka_unit_test(clean_ranges_avoid_near_misses_or_carry_their_risk),
                                        cmocka_unit_test(clean_ranges_keep_clear_of_raised_scores_around_a_transition),
+                                       cmocka_unit_test(a_clean_range_reaches_a_cut_to_black),
                                        cmocka_unit_test(no_clean_range_holds_a_cut_that_the_shortest_shot_dropped),
                                        cmocka_unit_test(generated_edits_are_read_as_they_were_written),
                                        cmocka_unit_test(any_scores_give_shots_that_tile)};
