@@ -11,6 +11,8 @@ enum {
     WEAK_MIX_MARGIN = 8 /* on each side of a weak mix, which is often only the middle of an effect */
 };
 
+enum { END_STEPS = 12 }; /* up to half a second */
+
 /* About how often a transition reaches well into one side of its fringe. */
 static const float FRINGE_CHANCE = 0.05f;
 
@@ -31,7 +33,10 @@ static Candidate fringe_of(const Track *track, Candidate around, int margin) {
 bool ss_note_candidate(NearMissSearch *search, const Track *track, Candidate candidate) {
     if (!note_steps(search, track, candidate))
         return false;
-    if (candidate.type == SHOTSEG_CUT || candidate.confidence <= FRINGE_CHANCE)
+    /* Near either end of the video a weak mix is mostly part of a fade, whose length is read from the pictures. */
+    const bool at_an_end =
+        candidate.start < END_STEPS || (track->ended && candidate.end + END_STEPS > ss_step_count(track));
+    if (candidate.type == SHOTSEG_CUT || candidate.confidence <= FRINGE_CHANCE || at_an_end)
         return true;
     return note_steps(search, track, fringe_of(track, candidate, WEAK_MIX_MARGIN));
 }
