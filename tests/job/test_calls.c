@@ -38,9 +38,9 @@ static void a_result_outlives_its_source(void **state) {
     require(file);
     const shotseg_source source = {sizeof source, .user = file, .read = read_file, .seek = seek_file};
     shotseg_context *context = shotseg_open(NULL, NULL);
-    static const char *const OPTIONS[][2] = {{"duration", "100f"},   {"describe", "faces"}, {"describe", "motion"},
-                                             {"stills", "2"},        {"size", "64"},        {"margin-frames", "3"},
-                                             {"preset", "ultrafast"}};
+    static const char *const OPTIONS[][2] = {{"duration", "100f"},    {"describe", "faces"}, {"describe", "motion"},
+                                             {"stills", "2"},         {"size", "64"},        {"margin-frames", "3"},
+                                             {"preset", "ultrafast"}, {"max-doubt", "1"}};
     for (size_t i = 0; i < SS_COUNT(OPTIONS); i++)
         assert_true(shotseg_set(context, OPTIONS[i][0], OPTIONS[i][1], NULL));
     shotseg_result *detected = shotseg_run(context, &source, NULL);
