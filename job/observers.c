@@ -28,8 +28,9 @@ static bool keeping_frames(const Settings *settings) {
     return ss_option_given(settings, "keep-size") && !settings->detect.fast;
 }
 
+/* A result that has scores is never measured again, so it must have the samples for its clips too. */
 static bool keeping_scores(const Settings *settings) {
-    return settings->scores;
+    return settings->scores || settings->early_stills || describing(settings) || keeping_frames(settings);
 }
 
 /* --leave-out needs them, whether or not it was said. */
@@ -134,9 +135,7 @@ Observers *ss_observers_open(const Settings *settings, const shotseg_options *op
         ss_out_of_memory(error);
         return NULL;
     }
-    *observers = (Observers){settings, observation(options, result), *options,
-                             .logging = settings->scores || settings->early_stills || describing(settings) ||
-                                        keeping_frames(settings)};
+    *observers = (Observers){settings, observation(options, result), *options, .logging = keeping_scores(settings)};
     observers->chained.user = observers;
     observers->chained.on_frame = on_frame;
     observers->chained.on_transition = on_transition;
