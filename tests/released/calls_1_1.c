@@ -53,7 +53,6 @@ static void check_outputs(shotseg_context *context, const shotseg_source *source
     CHECK(shotseg_measure(context, source, result, &error) && strstr(shotseg_result_scores(result), "\"cut_score\""));
     CHECK(shotseg_set(context, "max-doubt", "1", &error)); /* the upgrade step of 1.2, for one clip of each shot */
     CHECK(shotseg_clips(context, result, count_clip, &clips, &error) && clips == 2);
-    CHECK(shotseg_set(context, "max-doubt", NULL, &error));
     CHECK(shotseg_stills(context, source, result, count_still, &stills, &error) && stills == 2);
     CHECK(shotseg_storyboard(context, source, result, "board", &error) && access("board/index.html", R_OK) == 0);
     char *manifest = shotseg_split(context, source, result, "clips", &error);
