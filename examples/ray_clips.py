@@ -31,6 +31,7 @@ import shotseg
 
 Row = dict[str, Any]
 
+LIMITS = ("min_seconds", "max_seconds", "margin_frames", "max_risk", "max_blur")
 FRAMES = ("start_frame", "end_frame")
 MEASURES = ("start_time", "end_time", "risk", "blur", "movement", "overlay", "brightness")
 SCHEMA = pyarrow.schema(
@@ -86,40 +87,41 @@ def members(stream: Any) -> Iterator[tuple[tarfile.TarInfo, bytes]]:
 class ClipWriter:
     """Adds the clips of one video after another to a local tar."""
 
-    def __init__(self, tar: Path, options: argparse.Namespace) -> None:
-        self.tar, self.options = tar, options
-        self.detector = shotseg.Detector(threads=1)  # Ray gives each task one core
+    def __init__(self, tar: Path, size: str, fps: str) -> None:
+        self.tar = tar
+        self.shape: dict[str, Any] = {"size": size, "fps": fps, "no_audio": True}
         self.videos = 0
 
-    def keeps(self, clip: shotseg.Clip) -> bool:
-        """Your own rules go here."""
-        return bool(clip.risk < self.options.max_risk and clip.blur < self.options.max_blur)
-
-    def write(self, video: io.BytesIO, result: shotseg.Result) -> list[Row]:
-        options = self.options
-        clips = list(filter(self.keeps, result.clips(options.min_seconds, options.max_seconds, options.margin_frames)))
+    def write(self, video: io.BytesIO, clips: list[shotseg.Clip]) -> list[str]:
+        """Returns the clips' keys."""
         self.videos += 1
         name = f"{self.videos:06}-$START_FRAME"
-        shape: dict[str, Any] = {"size": options.size, "fps": options.fps, "no_audio": True}
-        paths = shotseg.split(video, self.tar, clips=clips, name=name, threads=1, **shape)
-        fields = ("phash", *FRAMES, *MEASURES)
-        return [{"key": path.stem} | {name: getattr(clip, name) for name in fields} for clip, path in zip(clips, paths)]
+        return [path.stem for path in shotseg.split(video, self.tar, clips=clips, name=name, threads=1, **self.shape)]
 
-    def video_rows(self, name: str, content: bytes) -> list[Row]:
-        """There are none for a file that is no video, such as a caption."""
-        video = io.BytesIO(content)
-        video.name = name  # a broken file that is named as a video is then an error, and not just another file
-        try:
-            result = self.detector.detect(video)
-            if not result.complete:
-                return [{"error": "; ".join(result.warnings)}]
-            if result.video.frames == 1:  # a picture
-                return []
-            return self.write(video, result) or [{}]
-        except shotseg.NotVideoError:
+
+def clip_rows(video: io.BytesIO, result: shotseg.Result, limits: dict[str, Any], writer: ClipWriter | None) -> list[Row]:
+    clips = result.clips(**limits)  # your own rules go here
+    rows = [{name: getattr(clip, name) for name in ("phash", *FRAMES, *MEASURES)} for clip in clips]
+    if not writer:
+        return rows
+    return [row | {"key": key} for row, key in zip(rows, writer.write(video, clips))]
+
+
+def video_rows(name: str, content: bytes, limits: dict[str, Any], writer: ClipWriter | None) -> list[Row]:
+    """There are none for a file that is no video, such as a caption."""
+    video = io.BytesIO(content)
+    video.name = name  # a broken file that is named as a video is then an error, and not just another file
+    try:
+        result = shotseg.detect(video, threads=1)  # Ray gives each task one core
+        if not result.complete:
+            return [{"error": "; ".join(result.warnings)}]
+        if result.video.frames == 1:  # a picture
             return []
-        except shotseg.Error as error:
-            return [{"error": text(error)}]
+        return clip_rows(video, result, limits, writer) or [{}]
+    except shotseg.NotVideoError:
+        return []
+    except shotseg.Error as error:
+        return [{"error": text(error)}]
 
 
 def linked_name(member: tarfile.TarInfo) -> str:
@@ -127,8 +129,8 @@ def linked_name(member: tarfile.TarInfo) -> str:
     return posixpath.normpath(posixpath.join(folder, member.linkname))
 
 
-def shard_rows(shard: str, writer: ClipWriter) -> Iterator[Row]:
-    """A link gets the rows of its target, whose clips are written once."""
+def shard_rows(shard: str, limits: dict[str, Any], writer: ClipWriter | None = None) -> Iterator[Row]:
+    """Without a writer, the clips are only listed. A link gets the rows of its target, whose clips are written once."""
     rows: dict[str, list[Row]] = {}
     links: dict[str, str] = {}
     try:
@@ -137,7 +139,7 @@ def shard_rows(shard: str, writer: ClipWriter) -> Iterator[Row]:
             for member, content in members(stream):
                 name = posixpath.normpath(member.name)
                 if member.isfile():
-                    rows[name] = writer.video_rows(name, content)
+                    rows[name] = video_rows(name, content, limits, writer)
                     yield from ({"video": text(name)} | row for row in rows[name])
                 elif member.islnk() or member.issym():
                     links[name] = linked_name(member)
@@ -164,7 +166,9 @@ def write_shard(shard: str, options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         tar, table = Path(scratch, f"{name}.tar"), Path(scratch, f"{name}.parquet")
         tarfile.open(tar, "w").close()  # also a shard without clips replaces what an earlier run made of it
-        rows = [{"shard": text(shard), "clips": tar.name} | row for row in shard_rows(shard, ClipWriter(tar, options))]
+        limits = {name: getattr(options, name) for name in LIMITS}
+        writer = ClipWriter(tar, options.size, options.fps)
+        rows = [{"shard": text(shard), "clips": tar.name} | row for row in shard_rows(shard, limits, writer)]
         pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows, SCHEMA), table)
         publish(tar, f"{options.output}/clips")
         publish(table, f"{options.output}/table")

@@ -18,7 +18,7 @@ echo nonsense >bad.mp4
 echo '{}' >a.json
 tar cf 0.tar bad.mp4 a.mp4 a.json
 tar czf 1.tgz a.mp4
-exits 0 "$python" -B "$SHOTSEG_SOURCE/examples/ray_clips.py" set 0.tar 1.tgz missing.tar --min-seconds 1 --max-blur 1.1 --size 32p
+exits 0 "$python" -B "$SHOTSEG_SOURCE/examples/ray_clips.py" set 0.tar 1.tgz missing.tar --min-seconds 1 --max-blur 1 --size 32p
 "$python" - <<'END'
 import json
 import os
