@@ -19,12 +19,13 @@ typedef struct {
     ReadyScores scores[BATCH_FRAMES];
 } StepBatch;
 
+enum { BATCH_COUNT = 3 };
 enum { MEASURE_TASK, SCORE_TASK, TASK_COUNT };
 
 struct Measurer {
     MeasurerSettings settings;
     Stepper *stepper; /* NULL for the paper's profile */
-    StepBatch batches[3], *filling, *measuring, *scoring;
+    StepBatch *batches, *filling, *measuring, *scoring;
     int64_t measured;
     int frames_since_advance;
     Tasks tasks;
@@ -50,16 +51,19 @@ Measurer *ss_measurer_open(const MeasurerSettings *settings) {
     if (!measurer)
         return NULL;
     measurer->settings = *settings;
+    measurer->batches = malloc(BATCH_COUNT * sizeof(StepBatch)); /* a short video touches little of them */
+    if (has_stepper(settings->profile))
+        measurer->stepper = ss_stepper_open();
+    if (!measurer->batches || (has_stepper(settings->profile) && !measurer->stepper)) {
+        ss_measurer_close(measurer);
+        return NULL;
+    }
+    for (int i = 0; i < BATCH_COUNT; i++)
+        measurer->batches[i].count = 0;
     measurer->filling = &measurer->batches[0];
     measurer->measuring = &measurer->batches[1];
     measurer->scoring = &measurer->batches[2];
-    if (!has_stepper(settings->profile))
-        return measurer;
-    measurer->stepper = ss_stepper_open();
-    if (measurer->stepper)
-        return measurer;
-    free(measurer);
-    return NULL;
+    return measurer;
 }
 
 static void wait_for_tasks(Measurer *measurer) {
@@ -73,6 +77,7 @@ void ss_measurer_close(Measurer *measurer) {
         return;
     wait_for_tasks(measurer);
     ss_stepper_close(measurer->stepper);
+    free(measurer->batches);
     free(measurer);
 }
 

@@ -44,7 +44,7 @@ static void *open_backend(const BackendSettings *settings, shotseg_error *error)
     backend->settings = *settings;
     backend->settings.threads = SS_CLAMP(settings->threads, 1, BATCH_FRAMES);
     backend->workers = calloc(backend->settings.threads, sizeof *backend->workers);
-    backend->kept = calloc(KEPT_FEATURES, sizeof *backend->kept);
+    backend->kept = malloc(KEPT_FEATURES * sizeof *backend->kept);
     bool allocated = backend->workers && backend->kept;
     for (int i = 0; allocated && i < backend->settings.threads; i++) {
         backend->workers[i].timed = settings->stage_seconds;
@@ -118,6 +118,13 @@ static Kept *kept(const OmpBackend *backend, int64_t frame) {
     return &backend->kept[SS_MAX(frame, 0) % KEPT_FEATURES];
 }
 
+/* The ring is cleared as it is first used, since a short video touches little of it. Its padding must be zero. */
+static Kept *kept_to_fill(const OmpBackend *backend, int64_t frame) {
+    if (frame < KEPT_FEATURES)
+        memset(kept(backend, frame), 0, sizeof(Kept));
+    return kept(backend, frame);
+}
+
 static void compare(const OmpBackend *backend, ThreadStages *worker, int64_t frame, Row *row) {
     const Profile *profile = backend->settings.profile;
     const Kept *later = kept(backend, frame);
@@ -156,8 +163,8 @@ static void extract_some(void *state, int index) {
     OmpBackend *backend = state;
     ThreadStages *worker = &backend->workers[index];
     for (int i; (i = backend->taken++) < backend->count;)
-        worker->failed |=
-            !extract(&backend->settings, worker, backend->pictures[i].pixels, kept(backend, backend->first + i));
+        worker->failed |= !extract(&backend->settings, worker, backend->pictures[i].pixels,
+                                   kept_to_fill(backend, backend->first + i));
 }
 
 static void compare_some(void *state, int index) {
@@ -192,7 +199,7 @@ static bool measure(void *state, int64_t first, const Picture *pictures, int cou
 static bool inspect(void *state, Picture picture, Stages *stages, Features *features, shotseg_error *error) {
     ThreadStages worker = {.stages = *stages};
     OmpBackend *backend = state;
-    const bool extracted = extract(&backend->settings, &worker, picture.pixels, backend->kept);
+    const bool extracted = extract(&backend->settings, &worker, picture.pixels, kept_to_fill(backend, 0));
     *features = backend->kept->features;
     *stages = worker.stages;
     if (!extracted)
