@@ -202,18 +202,6 @@ bool ss_read_shot_list(const shotseg_result *result, const char *list, const cha
     return true;
 }
 
-char *ss_shot_list(const bool *chosen, size_t count) {
-    GString *list = g_string_new(NULL);
-    for (size_t i = 0; i < count; i++) {
-        const bool follows = i > 0 && chosen[i - 1], leads = i + 1 < count && chosen[i + 1];
-        if (chosen[i] && !follows)
-            g_string_append_printf(list, "%s%zu", list->len ? "," : "", i + 1);
-        else if (chosen[i] && !leads)
-            g_string_append_printf(list, "-%zu", i + 1);
-    }
-    return g_string_free(list, FALSE);
-}
-
 bool ss_select(shotseg_result *view, const shotseg_result *result, Selection selection, shotseg_error *error) {
     if (!ss_leave_out(view, result, selection.leave_out, error))
         return false;

@@ -27,8 +27,5 @@ bool ss_check_shot_list(const char *list, shotseg_error *error);
 bool ss_read_shot_list(const shotseg_result *result, const char *list, const char *timecode, bool *chosen,
                        shotseg_error *error);
 
-/* The list that names the shots whose flags are set; "" if none is. For g_free(). */
-char *ss_shot_list(const bool *chosen, size_t count);
-
 /* Fills a view as ss_leave_out() does, in which the shots that are not selected are omitted too. */
 bool ss_select(shotseg_result *view, const shotseg_result *result, Selection selection, shotseg_error *error);
