@@ -35,11 +35,21 @@ static uint32_t changes(const Desktop *desktop, int time, int kind, float share)
     return count;
 }
 
+/* How far the text has been scrolled. It jumps, or glides for some frames after a beat. */
+static float scrolled(const Desktop *desktop, uint32_t seed, int time) {
+    const int glide = ss_hash(desktop->seed, 0, -1) < 0.4f
+                          ? 1
+                          : 3 + (int)(0.7f * (float)desktop->beat * ss_hash(desktop->seed, 1, -1));
+    const float from = ss_hash(seed, (int)changes(desktop, time - desktop->beat, 1, 0.35f), -2);
+    const float to = ss_hash(seed, (int)changes(desktop, time, 1, 0.35f), -2);
+    return 0.8f * (from + (to - from) * ss_ease((float)(time % desktop->beat + 1) / (float)glide) - 0.5f);
+}
+
 void ss_desktop_draw(Canvas *canvas, const Desktop *desktop, int time) {
     Panel text = desktop->changing;
     text.seed += changes(desktop, time, 0, 0.12f);
     text.hidden_lines = (int)(0.7f * (float)text.lines * ss_hash(text.seed, 0, -1));
-    text.centre.y += 0.4f * (ss_hash(text.seed, (int)changes(desktop, time, 1, 0.25f), -2) - 0.5f);
+    text.centre.y += scrolled(desktop, text.seed, time);
     ss_panel_draw(canvas, &text, 1);
     for (int i = 0; i < FIXED_PANES; i++)
         ss_panel_draw(canvas, &desktop->fixed[i], 1);

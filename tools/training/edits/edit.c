@@ -8,10 +8,12 @@ enum { SHORTEST_SHOT = 3, MOST_SHOTS = EDIT_FRAMES + 1, LONGEST_FADE_BLANK = 28 
 /* Of the edits. Films get more of them where there is much film. */
 static const float LEAST_FILM_SHARE = 0.12f, MOST_FILM_SHARE = 0.36f, AMPLE_FILM_FRAMES = 50000,
                    PLAIN_FILM_SHARE = 0.5f;
-static const float TALK_SHARE = 0.07f, CARTOON_SHARE = 0.12f, LOW_RATE_SHARE = 0.05f, SPARSE_SHARE = 0.025f;
+static const float TALK_SHARE = 0.07f, CARTOON_SHARE = 0.12f, LOW_RATE_SHARE = 0.08f, SPARSE_SHARE = 0.025f;
 static const float PHOTO_SHOW_SHARE = 0.08f, DESKTOP_SHARE = 0.05f, HELD_FILM_SHARE = 0.18f;
 /* Of the shots: those that begin a burst of very short ones. */
-static const float MONTAGE_SHARE = 0.012f;
+static const float MONTAGE_SHARE = 0.02f;
+/* Of the shots that are not of the scene before: those that look like it. Of the cuts: those within an event. */
+static const float SIMILAR_SHARE = 0.3f, SHARED_EVENT_SHARE = 0.1f;
 /* As in the labelled films. */
 static const float LIFELIKE_GRADUAL_SHARE = 0.15f;
 
@@ -61,11 +63,14 @@ static PlacedShot *add_clip(EditPlan *plan, Random *random, int start, float gra
 
 /* Returns where it ends. */
 static int add_montage(EditPlan *plan, Random *random, const Material *material, Look look, int start) {
-    const int shortest = ss_between(random, 2, 5);
+    const int shortest = ss_between(random, 2, 6);
+    const bool similar = ss_chance(random, SIMILAR_SHARE);
+    const float pace = ss_chance(random, 0.5f) ? 0 : ss_uniform(random, 0, 0.6f);
     for (int left = ss_between(random, 3, 14); left > 0 && start < EDIT_FRAMES; left--) {
         PlacedShot *clip = add_clip(plan, random, start, 0);
         clip->entry.length = 0;
-        clip->shot = ss_random_shot(random, material, look, 0, shortest);
+        clip->shot = similar ? ss_similar_shot(random, material, &clip[-1].shot, start - clip[-1].start, pace, shortest)
+                             : ss_random_shot(random, material, look, pace, shortest);
         clip->shot.event_count *= clip->shot.take == NULL;
         label_entry(plan->labels, clip);
         start += shortest + ss_chance(random, 0.3f);
@@ -89,15 +94,23 @@ static void plan_edit(EditPlan *plan, Random *random, const Material *material, 
         if (start && stride == 1 && !material->plain && ss_chance(random, MONTAGE_SHARE))
             start = add_montage(plan, random, material, look, start);
         PlacedShot *clip = add_clip(plan, random, start, gradual_share);
-        const PlacedShot *before = start ? clip - 1 : NULL;
+        PlacedShot *before = start ? clip - 1 : NULL;
         const bool cut = clip->entry.type == SHOTSEG_CUT;
         clip->entry.length *= !cut || stride == 1;
+        if (clip->entry.type == SHOTSEG_WIPE)
+            clip->entry.length = SS_MAX(clip->entry.length / stride, 3);
         const int shortest = !cut ? 4 : stride > 10 ? 1 : SHORTEST_SHOT;
         const int clean = (int)(usual_length * ss_log_uniform(random, 0.2f, 3)),
                   length = clip->entry.length + SS_MAX(clean, shortest);
-        clip->shot = before && ss_chance(random, cut ? related_share : related_share / 2)
-                         ? ss_related_shot(random, material, &before->shot, start - before->start, pace, length)
-                         : ss_random_shot(random, material, look, pace, length);
+        const float related = before && before->shot.is_showcase ? 0.6f : cut ? related_share : related_share / 2;
+        if (before && ss_chance(random, related))
+            clip->shot = ss_related_shot(random, material, &before->shot, start - before->start, pace, length);
+        else if (before && !material->plain && ss_chance(random, SIMILAR_SHARE))
+            clip->shot = ss_similar_shot(random, material, &before->shot, start - before->start, pace, length);
+        else
+            clip->shot = ss_random_shot(random, material, look, pace, length);
+        if (before && cut && !photos && !material->plain && ss_chance(random, SHARED_EVENT_SHARE))
+            ss_share_event(random, material, &before->shot, start - before->start, &clip->shot);
         if (photos) {
             clip->shot.speed = clip->shot.unsteadiness = 0;
             clip->shot.event_count = 0;
@@ -187,7 +200,9 @@ static void plan_anything(EditPlan *plan, Random *random, const Material *materi
                varied = !film && !material->plain;
     const bool sparse = varied && ss_chance(random, SPARSE_SHARE),
                talk = sparse || (varied && ss_chance(random, TALK_SHARE));
-    const int stride = varied && !talk && ss_chance(random, LOW_RATE_SHARE) ? (int)ss_log_uniform(random, 2, 40) : 1;
+    const float longest_stride = ss_chance(random, 0.5f) ? 3.9f : 40;
+    const int stride =
+        varied && !talk && ss_chance(random, LOW_RATE_SHARE) ? (int)ss_log_uniform(random, 2, longest_stride) : 1;
     if (film)
         plan_film(plan, random, material);
     else if (talk)

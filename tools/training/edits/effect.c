@@ -18,9 +18,15 @@ typedef enum {
     SLIDE,
     SQUEEZE,
     GROW,
+    CURVE,   /* a bent or wavy edge */
+    STREAKS, /* each band of the picture at its own time */
+    SLICES,
+    STAR,
+    BY_LIGHT, /* the new picture shows through the old one's shadows or highlights first */
+    KEYHOLE,  /* an iris closes on a plain colour, and opens on the new picture */
     WIPE_KINDS
 } WipeKind;
-typedef enum { ZOOM_THROUGH, BLUR_THROUGH, BURN, SPIN, OTHER_KINDS } OtherKind;
+typedef enum { ZOOM_THROUGH, BLUR_THROUGH, BURN, SPIN, MOSAIC, GLITCH, OTHER_KINDS } OtherKind;
 
 static int log_between(Random *random, int low, int high) {
     return (int)ss_log_uniform(random, (float)low, (float)high + 1);
@@ -46,22 +52,22 @@ Effect ss_random_effect(Random *random, float gradual_share) {
     const int draw = ss_between(random, 0, 99);
     if (!ss_chance(random, gradual_share)) {
         effect.length = (draw < 11) + (draw < 3);
-    } else if (draw < 42) {
+    } else if (draw < 40) {
         effect.type = SHOTSEG_DISSOLVE;
         effect.length = draw < 6    ? log_between(random, 2, 5)
                         : draw < 36 ? log_between(random, 5, 45)
                                     : log_between(random, 45, 150);
-    } else if (draw < 68) {
+    } else if (draw < 63) {
         effect.type = SHOTSEG_FADE;
         plan_fade(random, &effect);
-    } else if (draw < 91) {
+    } else if (draw < 89) {
         effect.type = SHOTSEG_WIPE;
-        effect.length = log_between(random, 6, 65);
-        static const WipeKind common[] = {EDGE, EDGE, PUSH, PUSH, BANNER, STINGER, IRIS};
+        effect.length = log_between(random, 4, 60);
+        static const WipeKind common[] = {EDGE, CURVE, PUSH, PUSH, BANNER, STINGER, IRIS};
         effect.variant =
             ss_chance(random, 0.45f) ? (int)common[draw % SS_COUNT(common)] : ss_between(random, 0, WIPE_KINDS - 1);
         if (effect.variant == STINGER)
-            effect.length = log_between(random, 10, 45);
+            effect.length = log_between(random, 5, 45);
         if (effect.variant == PUSH)
             effect = ss_push_effect(random);
     } else {
@@ -128,8 +134,10 @@ static CanvasPoint heading(const Effect *effect, bool any_angle) {
 /* When, from 0 to 1, a wipe reaches a place. */
 static float arrival(const Effect *effect, CanvasPoint way, int pieces, CanvasPoint at) {
     const float along = (at.x * way.x + at.y * way.y) / (fabsf(way.x) + fabsf(way.y)) / 2 + 0.5f;
+    const float across = at.y * way.x - at.x * way.y;
     switch (effect->variant) {
     case IRIS:
+    case KEYHOLE:
         return sqrtf((at.x * at.x + 0.32f * at.y * at.y) / 1.32f);
     case BOX:
         return SS_MAX(fabsf(at.x), fabsf(at.y));
@@ -141,6 +149,15 @@ static float arrival(const Effect *effect, CanvasPoint way, int pieces, CanvasPo
         return ss_hash(effect->seed, (int)((at.x + 1) * (float)pieces), (int)((at.y + 1) * (float)pieces * 0.7f));
     case BLINDS:
         return along * (float)pieces - (float)(int)(along * (float)pieces);
+    case CURVE:
+        return ss_unit(0.2f + 0.6f * along + 0.2f * ss_wander(effect->seed, (across + 2) * (float)pieces * 0.3f));
+    case STREAKS:
+        return 0.6f * along + 0.4f * ss_hash(effect->seed, (int)((across + 2) * (float)(pieces * pieces) / 4), 0);
+    case SLICES:
+        return 0.6f * along + 0.4f * (along * (float)pieces - (float)(int)(along * (float)pieces));
+    case STAR:
+        return ss_unit(sqrtf((at.x * at.x + 0.32f * at.y * at.y) / 1.32f) *
+                       (0.85f + 0.15f * cosf((float)(pieces % 5 + 3) * atan2f(at.x, at.y))));
     default:
         return along;
     }
@@ -151,17 +168,30 @@ static void wipe(const Effect *effect, float progress, Canvas *from, const Canva
     const int pieces = 2 + (int)(14 * trait(effect, 4) * trait(effect, 4));
     const float soft = trait(effect, 5) < 0.45f ? 0.01f : 0.7f * trait(effect, 6);
     /* A band wider than the picture hides it for a while, as in a news programme. */
-    const float band = effect->variant == BANNER ? 0.05f + 2 * trait(effect, 7) * trait(effect, 7) : 0,
-                front = progress * (1 + soft + band);
+    const float rim = effect->variant != BY_LIGHT && trait(effect, 13) < 0.3f ? 0.02f + 0.25f * trait(effect, 7) : 0;
+    const float band = effect->variant == BANNER ? 0.05f + 2 * trait(effect, 7) * trait(effect, 7) : rim;
+    const float front = progress * (1 + soft + band);
     const bool inwards = trait(effect, 8) < 0.4f;
     const Pixel banner = {trait(effect, 9), 0.4f * trait(effect, 10) - 0.2f, 0.4f * trait(effect, 11) - 0.2f};
     FOR_EACH_PIXEL(from, pixel, at) {
-        const float when = arrival(effect, way, pieces, at), past = front - (inwards ? 1 - when : when);
+        const float when = effect->variant == BY_LIGHT ? ss_unit((*pixel)[0]) : arrival(effect, way, pieces, at);
+        const float past = front - (inwards ? 1 - when : when);
         if (past > 0 && past < band)
             *pixel = banner * (0.7f + 0.6f * ss_hash(effect->seed, (int)(past * (float)pieces),
                                                      (int)(at.y * 3 * trait(effect, 12) + 3)));
         else
             *pixel = ss_mix(*pixel, to->pixels[pixel - from->pixels], ss_unit((past - band) / soft));
+    }
+}
+
+static void keyhole(const Effect *effect, float progress, Canvas *from, const Canvas *to) {
+    const float opening = fabsf(2 * progress - 1);
+    const Pixel plain = {trait(effect, 4) < 0.6f ? 0 : trait(effect, 5)};
+    FOR_EACH_PIXEL(from, pixel, at) {
+        if (arrival(effect, (CanvasPoint){1, 0}, 1, at) > opening)
+            *pixel = plain;
+        else if (progress > 0.5f)
+            *pixel = to->pixels[pixel - from->pixels];
     }
 }
 
@@ -249,6 +279,28 @@ static void zoom(Canvas *canvas, float power, float turn, Canvas *spare) {
     }
 }
 
+/* `size` is that of a tile, in half pictures. */
+static void mosaic(Canvas *canvas, float size, Canvas *spare) {
+    copy(spare, canvas);
+    FOR_EACH_PIXEL(canvas, pixel, at) {
+        const float tall = size * ASPECT;
+        *pixel = ss_canvas_at(spare, (CanvasPoint){roundf(at.x / size) * size, roundf(at.y / tall) * tall});
+    }
+}
+
+/* Bands of the picture slip sideways, and its colours part from it. */
+static void glitch(Canvas *canvas, uint32_t seed, float reach, Canvas *spare) {
+    const float bands = 2 + 10 * ss_hash(seed, 0, -1);
+    copy(spare, canvas);
+    FOR_EACH_PIXEL(canvas, pixel, at) {
+        const int band = (int)((at.y + 1) * bands);
+        const float slip = reach * (2 * ss_hash(seed, band, 0) - 1);
+        const Pixel moved = ss_canvas_at(spare, (CanvasPoint){at.x + slip, at.y});
+        *pixel =
+            (Pixel){moved[0], (*pixel)[1] + 0.3f * slip, moved[2] + 0.3f * reach * (ss_hash(seed, band, 1) - 0.5f)};
+    }
+}
+
 static void other(const Effect *effect, float progress, Canvas *from, Canvas *to, Canvas *spare) {
     const float peak = 1 - fabsf(2 * progress - 1), power = 0.4f + trait(effect, 4);
     const float share = ss_unit((progress - 0.5f) / (0.01f + trait(effect, 5) * trait(effect, 5)) + 0.5f);
@@ -263,7 +315,13 @@ static void other(const Effect *effect, float progress, Canvas *from, Canvas *to
     const float glare = effect->variant == BURN || trait(effect, 7) < 0.25f ? 0.6f * power * peak : 0;
     const Pixel light = {0.7f, -0.2f * trait(effect, 8) * trait(effect, 9), 0.2f * trait(effect, 8) * trait(effect, 9)};
     combine(from, to, (1 - share) * (1 + 1.5f * glare), share * (1 + 1.5f * glare), light * glare);
-    if (effect->variant == BLUR_THROUGH)
+    if (effect->variant == MOSAIC)
+        mosaic(from, 0.01f + 0.15f * power * peak, spare);
+    if (effect->variant == GLITCH)
+        glitch(from, effect->seed + (uint32_t)(1000 * progress), 0.4f * power * sqrtf(peak), spare);
+    if (effect->variant == BLUR_THROUGH && trait(effect, 10) < 0.5f) /* sideways, as a whip pan */
+        ss_canvas_blur(from, (CanvasPoint){0.5f * power * peak, 0});
+    else if (effect->variant == BLUR_THROUGH)
         ss_canvas_blur(from, (CanvasPoint){0.15f * power * peak, 0.25f * power * peak});
 }
 
@@ -285,6 +343,8 @@ void ss_effect_draw(const Effect *effect, int index, Canvas *from, Canvas *to, C
              effect->variant == PUSH || uncovers, effect->variant == PUSH || !uncovers, from, to, spare);
     } else if (effect->variant == STINGER) {
         stinger(effect, curved(effect, progress), from, to, spare);
+    } else if (effect->variant == KEYHOLE) {
+        keyhole(effect, curved(effect, progress), from, to);
     } else if (effect->variant == SQUEEZE) {
         squeeze(effect, curved(effect, progress), from, to, spare);
     } else if (effect->variant == GROW) {

@@ -7,7 +7,7 @@ static const struct {
     [EVENT_FLASH] = {14, 1, 9, 0.1f, 1.2f},
     [EVENT_STROBE] = {7, 8, 90, 0.1f, 1},
     [EVENT_LIGHTING] = {14, 1, 50, 0.15f, 1.1f},
-    [EVENT_SPOTLIGHTS] = {5, 40, 200, 0.3f, 1.5f},
+    [EVENT_SPOTLIGHTS] = {8, 40, 200, 0.3f, 1.5f},
     [EVENT_EXPLOSION] = {7, 6, 70, 0.5f, 2.2f},
     [EVENT_OCCLUDER] = {14, 4, 45, 0.3f, 1.5f},
     [EVENT_CROWD] = {7, 40, 200, 0.3f, 0.8f},
@@ -24,6 +24,9 @@ static const struct {
     [EVENT_WHITEOUT] = {4, 2, 9, 0.8f, 2},
     [EVENT_INSET] = {7, 25, 200, 1, 30},
     [EVENT_ENTRANCE] = {8, 8, 60, 0.25f, 0.8f},
+    [EVENT_POSES] = {7, 15, 120, 0.2f, 0.55f},
+    [EVENT_ROLL] = {2, 3, 40, 1, 3},
+    [EVENT_JOLT] = {7, 2, 6, 0.15f, 0.9f},
 };
 
 EventKind ss_random_event_kind(Random *random) {
@@ -90,6 +93,9 @@ void ss_event_move(const Event *event, float time, CameraView *view) {
         const float distance = (1.4f + event->strength - reveal_distance(event, time)) / view->zoom;
         view->centre.x += distance * event->heading.x * (view->mirrored ? -1.f : 1.f);
         view->centre.y += distance * event->heading.y;
+    } else if (event->kind == EVENT_JOLT) {
+        view->centre.x += travel * event->heading.x / view->zoom;
+        view->centre.y += travel * event->heading.y / view->zoom;
     } else if (event->kind == EVENT_ZOOM) {
         view->zoom *= expf(event->heading.x > 0 ? travel : event->strength - travel);
     } else if (event->kind == EVENT_SHAKE) {
@@ -203,6 +209,30 @@ static void paint_crowd(const Event *event, int time, Canvas *canvas, Canvas *sp
     paint_figure(event, centre, (CanvasPoint){width, 0.7f + trait(event, 3)}, canvas, spare, stored);
 }
 
+static void paint_poses(const Event *event, int time, Canvas *canvas, Canvas *spare, PictureSize stored) {
+    const int pose = (time - event->start) / (2 + (int)(10 * trait(event, 4) * trait(event, 4)));
+    const float reach = 0.2f + 0.6f * trait(event, 5),
+                width = event->strength * (0.8f + 0.4f * ss_hash(event->seed, pose, 2));
+    const CanvasPoint centre = {0.5f * event->place.x + reach * (2 * ss_hash(event->seed, pose, 0) - 1),
+                                0.2f + reach * (ss_hash(event->seed, pose, 1) - 0.5f)};
+    paint_figure(event, centre, (CanvasPoint){width, 0.5f + 0.6f * trait(event, 3)}, canvas, spare, stored);
+}
+
+/* The picture wraps around, with a dark bar at its seam, a whole number of times. */
+static void paint_roll(const Event *event, int time, Canvas *canvas, Canvas *spare) {
+    const float turns = floorf(event->strength) * ss_ease(progress(event, (float)time));
+    const int shift = (int)((event->heading.x > 0 ? turns : 3 - turns) * (float)canvas->height);
+    const size_t row_bytes = canvas->width * sizeof(Pixel);
+    memcpy(spare->pixels, canvas->pixels, row_bytes * canvas->height);
+    for (int y = 0; y < canvas->height; y++) {
+        const int source = (y + shift) % canvas->height;
+        if (source < canvas->height / 16)
+            memset(canvas->pixels + y * canvas->width, 0, row_bytes);
+        else
+            memcpy(canvas->pixels + y * canvas->width, spare->pixels + source * canvas->width, row_bytes);
+    }
+}
+
 static void paint_entrance(const Event *event, int time, Canvas *canvas, Canvas *spare, PictureSize stored) {
     const float arrived = ss_ease(progress(event, (float)time)), shown = trait(event, 3) < 0.3f ? 1 - arrived : arrived;
     const bool nears = trait(event, 4) < 0.35f;
@@ -293,6 +323,10 @@ void ss_event_paint(const Event *event, int time, CameraView view, Canvas *canva
         paint_explosion(event, time, canvas, spare, stored);
     else if (event->kind == EVENT_OCCLUDER)
         paint_occluder(event, time, canvas, spare, stored);
+    else if (event->kind == EVENT_POSES)
+        paint_poses(event, time, canvas, spare, stored);
+    else if (event->kind == EVENT_ROLL)
+        paint_roll(event, time, canvas, spare);
     else if (event->kind == EVENT_CROWD)
         paint_crowd(event, time, canvas, spare, stored);
 }

@@ -25,6 +25,9 @@ typedef enum {
     EVENT_FREEZE,
     EVENT_DROPPED_FRAMES,
     EVENT_REGRADE, /* night mode, or a stage's lights changing colour */
+    EVENT_POSES,   /* a drawn figure jumps from pose to pose before a background that stays */
+    EVENT_ROLL,    /* a tape loses its vertical hold */
+    EVENT_JOLT,    /* a sudden move that is over within a few frames */
     EVENT_KINDS
 } EventKind;
 

@@ -34,7 +34,9 @@ bool ss_medium_open(Medium *medium, Random *random, int width, int height) {
     if (ss_chance(random, 0.25f)) {
         medium->border = ss_random_colour(random, 0.1f, 0.8f, 0.15f);
         medium->border_pattern = ss_uniform(random, 0, 1);
+        medium->border_pace = ss_chance(random, 0.4f) ? ss_log_uniform(random, 0.005f, 0.1f) : 0;
     }
+    medium->echoes = medium->window.x * medium->window.y < 0.7f && ss_chance(random, 0.25f);
     medium->has_logo = ss_chance(random, 0.36f);
     const float kind = ss_uniform(random, 0, 1);
     if (kind < 0.3f)
@@ -71,14 +73,21 @@ static void wear(const Medium *medium, int time, Canvas *canvas) {
     }
 }
 
-static void put_in_border(const Medium *medium, const Canvas *canvas, Canvas *framed) {
+static void put_in_border(const Medium *medium, const Canvas *canvas, int time, Canvas *framed) {
     const CanvasPoint window = medium->window;
+    const float moved = medium->border_pace * (float)time;
+    if (medium->echoes) {
+        FOR_EACH_PIXEL(framed, pixel, at) {
+            *pixel = 0.8f * ss_canvas_at(canvas, (CanvasPoint){at.x * window.x * window.y, at.y * window.x * window.y});
+        }
+        ss_canvas_blur(framed, (CanvasPoint){0.08f, 0.14f});
+    }
     FOR_EACH_PIXEL(framed, pixel, at) {
         if (fabsf(at.x) < window.x && fabsf(at.y) < window.y)
             *pixel = canvas->pixels[pixel - framed->pixels];
-        else
-            *pixel =
-                medium->border * (1 - medium->border_pattern * ss_hash(medium->seed, (int)(at.x * 9), (int)(at.y * 7)));
+        else if (!medium->echoes)
+            *pixel = medium->border *
+                     (1 - medium->border_pattern * ss_hash(medium->seed, (int)(at.x * 9 + moved), (int)(at.y * 7)));
     }
 }
 
@@ -118,7 +127,7 @@ static bool compress(Medium *medium, int time) {
 
 bool ss_medium_record(Medium *medium, const Canvas *canvas, int time, Canvas *spare, PictureSize size,
                       uint8_t *picture) {
-    put_in_border(medium, canvas, spare);
+    put_in_border(medium, canvas, time, spare);
     if (medium->flicker > 0)
         wear(medium, time, spare);
     Panel logo = medium->logo;

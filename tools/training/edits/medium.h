@@ -10,6 +10,8 @@ typedef struct {
     Panel logo;
     CanvasPoint window; /* half the size of the picture within its border */
     float border_pattern;
+    float border_pace; /* if not 0, the pattern moves */
+    bool echoes;       /* the border is a blurred and enlarged copy of the picture */
     bool has_logo;
     int words_last; /* if not 0, the logo is a subtitle whose words change after so many frames, whatever the cuts */
     float flicker, dirt, grain;

@@ -126,6 +126,7 @@ static Shot showcase(Random *random, const Material *material, int length) {
     enum { LONG_BEFORE = 500 };
     Shot shot = blank_shot(random, (Look){.gain = 1, .saturation = 1, .vignette = ss_uniform(random, 0, 0.3f)});
     shot.card = ss_chance(random, 0.4f) ? (Pixel){0.03f} : ss_random_colour(random, 0.05f, 1, 0.12f);
+    shot.is_showcase = true;
     shot.event_count = ss_between(random, 2, MOST_EVENTS);
     for (int i = 0; i < shot.event_count; i++) {
         const EventKind kind =
@@ -243,7 +244,17 @@ static bool jump_shows(const Take *take, PictureSize size, float from, float to,
     return change(take, size, from, to) > 3.5f + 0.9f * steps;
 }
 
+/* Another figure fills the plain ground of `before`. */
+static Shot next_figure(Random *random, const Material *material, const Shot *before, int length) {
+    Shot shot = showcase(random, material, length);
+    shot.card = before->card;
+    shot.look = before->look;
+    return shot;
+}
+
 Shot ss_related_shot(Random *random, const Material *material, const Shot *before, int time, float pace, int length) {
+    if (before->is_showcase)
+        return next_figure(random, material, before, length);
     if (!before->take || before->titled || before->is_slide)
         return ss_random_shot(random, material, before->look, pace, length);
     Shot shot = blank_shot(random, before->look);
@@ -269,6 +280,56 @@ Shot ss_related_shot(Random *random, const Material *material, const Shot *befor
     shot.view.centre = ss_random_place(random, 1 - 1 / shot.view.zoom);
     shot.view.mirrored = ss_chance(random, 0.6f) ? last.mirrored : !last.mirrored;
     return shot;
+}
+
+/* In gray levels, on a sample of the pixels of all three planes. */
+static int distance(const uint8_t *a, const uint8_t *b, PictureSize size) {
+    int sum = 0;
+    for (size_t i = 0; i < ss_picture_bytes(size); i += 37)
+        sum += abs(a[i] - b[i]);
+    return sum;
+}
+
+Shot ss_similar_shot(Random *random, const Material *material, const Shot *before, int time, float pace, int length) {
+    enum { TRIES = 24 };
+    if (!before->take || before->titled || before->is_slide)
+        return ss_random_shot(random, material, before->look, pace, length);
+    Shot shot = blank_shot(random, before->look);
+    shot.take = random_take(random, material, NULL);
+    frame_take(random, &shot, pace);
+    const uint8_t *last = picture_at(before->take, take_position(before, time));
+    for (int i = 0, least = INT_MAX; i < TRIES; i++) {
+        const Take *take = &g_array_index(material->takes, Take, ss_between(random, 0, (int)material->takes->len - 1));
+        const int apart = distance(last, picture_at(take, shot.first), material->size);
+        /* Nearly the same picture would be one camera's, and the cut could not be seen. */
+        const bool visible = apart > 8 * (int)ss_picture_bytes(material->size) / 37;
+        if (visible && apart < least) {
+            least = apart;
+            shot.take = take;
+        }
+    }
+    shot.view = view_at(before, (float)time);
+    shot.view.zoom = SS_MIN(shot.view.zoom, 1.5f);
+    add_events(random, material, &shot, pace, length);
+    return shot;
+}
+
+static void put_event(Shot *shot, Event event) {
+    shot->event_count = SS_MIN(shot->event_count + 1, MOST_EVENTS);
+    shot->events[shot->event_count - 1] = event;
+}
+
+void ss_share_event(Random *random, const Material *material, Shot *before, int time, Shot *after) {
+    static const EventKind kinds[] = {EVENT_STROBE,     EVENT_STROBE, EVENT_FLASH,   EVENT_EXPLOSION,
+                                      EVENT_SPOTLIGHTS, EVENT_SHAKE,  EVENT_CAPTION, EVENT_INSET};
+    if (!before->take || !after->take)
+        return;
+    const EventKind kind = kinds[ss_between(random, 0, SS_COUNT(kinds) - 1)];
+    Event event = ss_event(random, kind, 1, picture_at(random_take(random, material, NULL), 10));
+    event.start = -ss_between(random, 0, event.length);
+    put_event(after, event);
+    event.start += time;
+    put_event(before, event);
 }
 
 VECTORISED(static, grade, (Canvas * canvas, const Look *look), (canvas, look)) {

@@ -21,7 +21,7 @@ typedef struct {
     Look look;
     Event events[MOST_EVENTS];
     int event_count;
-    bool titled, is_slide, is_desktop, snow;
+    bool titled, is_slide, is_desktop, is_showcase, snow;
     Desktop desktop;
     Slide slide;
     const Take *inset; /* a speaker or a figure on a slide, or NULL */
@@ -45,6 +45,12 @@ Shot ss_random_shot(Random *random, const Material *material, Look look, float p
 
 /* Another shot of the scene that `before` shows at `time`: a jump cut, a new framing or another take of its group. */
 Shot ss_related_shot(Random *random, const Material *material, const Shot *before, int time, float pace, int length);
+
+/* A shot of another scene whose colours and layout are like those of `before`. */
+Shot ss_similar_shot(Random *random, const Material *material, const Shot *before, int time, float pace, int length);
+
+/* Lets an event run through a cut, as a strobe or an explosion does. `time` is that of the cut in `before`. */
+void ss_share_event(Random *random, const Material *material, Shot *before, int time, Shot *after);
 
 /* A whole video as it is, but for framing and grade. */
 Shot ss_plain_shot(Random *random, const Take *take, Look look);
