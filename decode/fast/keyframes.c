@@ -1,12 +1,8 @@
 #include "decode/fast/keyframes.h"
 
 #include "base/error.h"
-#include "decode/fast/in_between.h"
 
-/* A stretch is calm if motion leaves at most ALIKE of the contrast unexplained. It may leave up to STEADY if that is at
- * most STEADY_RISE times as much as in the stretch beside it. */
-static const double ALIKE = 0.15, STEADY = 0.3, STEADY_RISE = 1.3;
-/* Its packets may be so many times larger or smaller than those at its ends. */
+/* A packet may be so many times larger or smaller than those at the ends of its stretch. */
 static const double SIZE_SPREAD = 1.2;
 
 typedef struct {
@@ -23,84 +19,40 @@ void ss_keyframes_forget(KeyframeSkipper *skipper, PicturePool *pool) {
     *skipper = (KeyframeSkipper){0};
 }
 
-static bool decode_frame(KeyframeGroup *group, int index) {
+static const uint8_t *decode_frame(void *user, int index) {
+    KeyframeGroup *group = user;
     Decoded *frame = &group->skipper->frames[index];
-    if (frame->picture.pixels || group->damaged)
-        return true;
+    if (frame->picture.pixels)
+        return frame->picture.pixels;
     ss_reducer_send(group->reducer, group->view[index]);
     if (!ss_reducer_receive(group->reducer, frame, group->error))
-        return false;
+        return NULL;
     group->damaged =
         !frame->picture.pixels || frame->stamp.damaged || frame->stamp.packet != group->view[index]->number;
-    return true;
+    return group->damaged ? NULL : frame->picture.pixels;
 }
 
-/* `last` is the index of the view's last packet. */
-static void match_frames(const KeyframeGroup *group, int first, int last, PictureMatch *match) {
-    const Decoded *frames = group->skipper->frames;
-    ss_match_pictures(match, frames[first].picture.pixels, frames[last].picture.pixels, group->reducer->settings.size);
-}
-
-static bool make_frames_between(KeyframeGroup *group, int first, int last, const PictureMatch *match) {
-    for (int i = first + 1; i < last; i++) {
-        Decoded *frame = &group->skipper->frames[i];
-        frame->stamp = ss_decoder_stamp(&group->reducer->decoder, group->view[i]->packet, group->view[i]->number);
-        frame->picture = ss_pool_take(group->reducer->settings.pool);
-        if (!frame->picture.pixels)
-            return ss_out_of_memory(group->error);
-        ss_picture_between(match, i - first, last - first, frame->picture.pixels);
-        group->skipper->skipped[i] = true;
-    }
-    return true;
+static uint8_t *leave_out_frame(void *user, int index) {
+    const KeyframeGroup *group = user;
+    Decoded *frame = &group->skipper->frames[index];
+    frame->stamp = ss_decoder_stamp(&group->reducer->decoder, group->view[index]->packet, group->view[index]->number);
+    frame->picture = ss_pool_take(group->reducer->settings.pool);
+    if (!frame->picture.pixels)
+        ss_out_of_memory(group->error);
+    group->skipper->skipped[index] = true;
+    return frame->picture.pixels;
 }
 
 /* A short shot or a flash between two frames that are alike shows only in the sizes of its packets. */
-static bool sizes_are_even(const KeyframeGroup *group, int first, int last) {
+static bool sizes_are_uneven(void *user, int first, int last) {
+    const KeyframeGroup *group = user;
     const int first_size = group->view[first]->packet->size, last_size = group->view[last]->packet->size;
     const double least = SS_MIN(first_size, last_size) / SIZE_SPREAD,
                  most = SS_MAX(first_size, last_size) * SIZE_SPREAD;
     for (int i = first + 1; i < last; i++)
         if (group->view[i]->packet->size < least || group->view[i]->packet->size > most)
-            return false;
-    return true;
-}
-
-static bool is_calm(const PictureMatch *stretch, const PictureMatch *beside) {
-    if (stretch->unexplained <= ALIKE)
-        return true;
-    return stretch->unexplained <= STEADY && stretch->unexplained <= STEADY_RISE * beside->unexplained;
-}
-
-/* Fills in the frames between two decoded ones. It decodes the middle one, and goes on in each half that is not calm.
- */
-static bool bisect(KeyframeGroup *group, int first, int last) {
-    if (last - first < 2)
-        return true;
-    const int ends[] = {first, (first + last) / 2, last};
-    if (!decode_frame(group, ends[1]))
-        return false;
-    if (group->damaged || last - first == 2)
-        return true;
-    PictureMatch halves[2];
-    for (int i = 0; i < 2; i++)
-        match_frames(group, ends[i], ends[i + 1], &halves[i]);
-    for (int i = 0; i < 2; i++) {
-        const bool calm = is_calm(&halves[i], &halves[1 - i]) && sizes_are_even(group, ends[i], ends[i + 1]);
-        const bool filled =
-            calm ? make_frames_between(group, ends[i], ends[i + 1], &halves[i]) : bisect(group, ends[i], ends[i + 1]);
-        if (!filled)
-            return false;
-    }
-    return true;
-}
-
-/* `last` is the index of the view's last packet. */
-static bool decode_group(KeyframeGroup *group, int last) {
-    if (!decode_frame(group, 0))
-        return false;
-    if (!decode_frame(group, last))
-        return false;
-    return bisect(group, 0, last);
+            return true;
+    return false;
 }
 
 static bool can_skip_within(const PacketNode *const *view, int count) {
@@ -133,13 +85,14 @@ bool ss_keyframes_send(KeyframeSkipper *skipper, Reducer *reducer, const PacketN
     /* Damage that is still to be reported belongs to the next frame in order, so that one is decoded in its turn. */
     if (can_skip_within(view, count) && !reducer->decoder.damaged) {
         KeyframeGroup group = {skipper, reducer, view, .error = error};
-        if (!decode_group(&group, count - 1))
-            return false;
-        if (!group.damaged) {
+        const Bisection bisection = {reducer->settings.size, decode_frame, leave_out_frame, sizes_are_uneven, &group};
+        if (ss_bisect(&bisection, 0, count - 1)) {
             skipper->count = SS_MIN(count, KEYFRAME_GROUP);
             skipper->covered_until = view[0]->number + skipper->count;
             return true;
         }
+        if (!group.damaged)
+            return false;
         ss_decoder_reset(&reducer->decoder); /* the whole group is decoded in order, and meets the damage again */
     }
     ss_keyframes_forget(skipper, reducer->settings.pool);

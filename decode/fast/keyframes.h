@@ -1,15 +1,14 @@
 /* --fast for video in which every frame is a keyframe, as in ProRes, DNxHR, FFV1, JPEG 2000 and film scans.
  *
- * Frames are taken in groups. The first frame of a group, its middle, and the first of the next group are decoded. A
- * stretch between two decoded frames is halved again unless little changes in it, or no more than in the stretch beside
- * it. So a cut is followed down to its frame, while motion is not. The frames that
- * stay undecoded are made from their decoded neighbours (in_between.h). */
+ * Frames are taken in groups. From the first frame of a group to that of the next, only those are decoded that
+ * bisection.h asks for. */
 #pragma once
 
+#include "decode/fast/bisection.h"
 #include "decode/parallel/reducer.h"
 
 /* Groups begin at the packets whose numbers are multiples of this, and a decoder should start only there. */
-enum { KEYFRAME_GROUP = 16 };
+enum { KEYFRAME_GROUP = LONGEST_BISECTION };
 
 /* Starts zeroed. */
 typedef struct {

@@ -1,5 +1,7 @@
 #include "tools/training/edits/edit.h"
 
+#include "decode/fast/bisection.h"
+#include "decode/fast/in_between.h"
 #include "tools/training/edits/effect.h"
 #include "tools/training/edits/medium.h"
 #include "tools/training/edits/shot.h"
@@ -10,6 +12,7 @@ static const float LEAST_FILM_SHARE = 0.12f, MOST_FILM_SHARE = 0.36f, AMPLE_FILM
                    PLAIN_FILM_SHARE = 0.5f;
 static const float TALK_SHARE = 0.07f, CARTOON_SHARE = 0.12f, LOW_RATE_SHARE = 0.08f, SPARSE_SHARE = 0.025f;
 static const float PHOTO_SHOW_SHARE = 0.08f, DESKTOP_SHARE = 0.05f, HELD_FILM_SHARE = 0.18f;
+static const float FAST_SHARE = 0.08f;
 /* Of the shots: those that begin a burst of very short ones. */
 static const float MONTAGE_SHARE = 0.02f;
 /* Of the shots that are not of the scene before: those that look like it. Of the cuts: those within an event. */
@@ -294,6 +297,28 @@ static bool draw_plan(const EditPlan *plan, Medium *medium, PictureSize stored, 
     return recorded;
 }
 
+typedef struct {
+    uint8_t *pictures;
+    size_t bytes_each;
+} DrawnPictures;
+
+static uint8_t *picture_to_replace(void *user, int frame) {
+    const DrawnPictures *drawn = user;
+    return drawn->pictures + frame * drawn->bytes_each;
+}
+
+static const uint8_t *picture_as_drawn(void *user, int frame) {
+    return picture_to_replace(user, frame);
+}
+
+/* Makes most pictures from their neighbours, as --fast does. */
+static void leave_out_frames(DrawnEdit *edit, PictureSize size) {
+    DrawnPictures drawn = {edit->pictures, ss_picture_bytes(size)};
+    const Bisection bisection = {size, picture_as_drawn, picture_to_replace, .user = &drawn};
+    for (int first = 0; first + LONGEST_BISECTION < edit->frames; first += LONGEST_BISECTION)
+        ss_bisect(&bisection, first, first + LONGEST_BISECTION);
+}
+
 bool ss_draw_edit(Random *random, const Material *material, PictureSize size, DrawnEdit *edit) {
     g_autofree EditPlan *plan = g_new0(EditPlan, 1);
     plan->labels = ss_labels_new();
@@ -307,5 +332,7 @@ bool ss_draw_edit(Random *random, const Material *material, PictureSize size, Dr
     medium.words_last *= !material->plain;
     const bool drawn = opened && draw_plan(plan, &medium, material->size, size, edit);
     ss_medium_close(&medium);
+    if (drawn && ss_can_match(size) && ss_chance(random, FAST_SHARE))
+        leave_out_frames(edit, size);
     return drawn;
 }
