@@ -52,7 +52,3 @@ typedef struct {
 } Luminance;
 
 Luminance ss_frame_luminance(const FrameSums *sums, PictureSize size);
-
-static inline Luminance ss_luminance(const Rows *rows, int64_t frame) {
-    return ss_frame_luminance(&ss_row(rows, frame)->frame, rows->profile->size);
-}

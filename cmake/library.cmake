@@ -16,8 +16,8 @@ target_link_libraries(shotseg_core PUBLIC PkgConfig::CORE_LIBS ${feature_librari
                       ${CMAKE_DL_LIBS} m)
 
 # Lets the compiler turn comparisons of floats into vector selects. No value changes.
-set_source_files_properties(${kernel_sources} classifier/networks/inputs.c classifier/networks/network.c
-                            PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(${kernel_sources} classifier/networks/inputs.c classifier/networks/local_inputs.c
+                            classifier/networks/network.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 
 # A relative path starts at the library's own folder, as in the wheel.
 set(SHOTSEG_CASCADE /usr/share/opencv4/haarcascades/haarcascade_frontalface_alt.xml

@@ -30,6 +30,27 @@ SS_SHARED int ss_cell_place(int value, int component) {
     return ss_clamp(component ? (value - NEUTRAL_CHROMA) * 2 / 3 + 30 : (value - 8) / 4, 0, 4 * (CELL_BINS - 1) - 1);
 }
 
+enum { SEAM_NEAR = 1, SEAM_FAR = 3, STEEPEST_SEAM = 14 };
+
+SS_SHARED uint8_t ss_level_distance(uint8_t a, uint8_t b) {
+    return SS_MAX(a, b) - SS_MIN(a, b);
+}
+
+/* By how much the step across a pixel exceeds the steps on both sides. `stride` leads across the seam. */
+SS_SHARED uint8_t ss_seam(const uint8_t *at, ptrdiff_t stride) {
+    const uint8_t before = at[-SEAM_NEAR * stride], after = at[SEAM_NEAR * stride];
+    const uint8_t across = ss_level_distance(before, after);
+    const uint8_t step_before = ss_level_distance(at[-SEAM_FAR * stride], before);
+    const uint8_t step_after = ss_level_distance(after, at[SEAM_FAR * stride]);
+    const uint8_t beside = SS_MAX(step_before, step_after), excess = SS_MAX(across, beside) - beside;
+    return SS_MIN(excess, (uint8_t)STEEPEST_SEAM);
+}
+
+/* From the sum along a column or row. */
+SS_SHARED uint8_t ss_seam_share(int sum, int length) {
+    return (uint8_t)(255 * sum / (STEEPEST_SEAM * length));
+}
+
 SS_SHARED int ss_shift_x(int shift) {
     return shift % (2 * SEARCH_X + 1) - SEARCH_X;
 }
@@ -121,10 +142,10 @@ SS_SHARED MatchSums ss_sum_matches(const Matches *matches, int count, int column
 }
 
 SS_SHARED int ss_in_region(int block, int region) {
-    const int column = block % BLOCK_COLUMNS, row = block / BLOCK_COLUMNS, rows = BLOCKS / BLOCK_COLUMNS;
+    const int column = block % BLOCK_COLUMNS, row = block / BLOCK_COLUMNS;
     return region == REGION_LEFT  ? 2 * column < BLOCK_COLUMNS
-           : region == REGION_TOP ? 2 * row < rows
-                                  : (column >= 2) & (column < BLOCK_COLUMNS - 2) & (row >= 1) & (row < rows - 1);
+           : region == REGION_TOP ? 2 * row < BLOCK_ROWS
+                                  : (column >= 2) & (column < BLOCK_COLUMNS - 2) & (row >= 1) & (row < BLOCK_ROWS - 1);
 }
 
 SS_SHARED RegionSums ss_sum_regions(const Matches *matches) {
@@ -142,6 +163,18 @@ SS_SHARED RegionSums ss_sum_regions(const Matches *matches) {
         sums.drift[1] += ss_graded(matches, block, 2) * matches->y[block];
     }
     return sums;
+}
+
+/* Half of 255 where `change` equals `middling`. Floats divide these integers exactly. */
+SS_SHARED uint8_t ss_map_level(int change, int middling) {
+    return (uint8_t)(int)((float)(255 * change) / (float)(change + middling));
+}
+
+SS_SHARED void ss_map_block(const Matches *matches, int block, BlockMap maps[MAP_KINDS]) {
+    const int middling = matches->activity[block] / 3 + 2 * BLOCK_PIXELS;
+    maps[MAP_BEST][block] = ss_map_level(matches->best[block], middling);
+    maps[MAP_UNSHIFTED][block] = ss_map_level(matches->unshifted[block], middling);
+    maps[MAP_LUMA][block] = ss_map_level(matches->luma[block], 8 * BLOCK_PIXELS);
 }
 
 /* Adds one block's products of detail. */

@@ -6,6 +6,16 @@
 
 enum { MAX_DISTANCES = 7, LONGEST_DISTANCE = 64, MATCH_GRADES = 4, BLEND_GRADES = 2, LEVELS = 2 };
 
+enum {
+    THUMB_WIDTH = 64,
+    THUMB_HEIGHT = 36,
+    BLOCK_WIDTH = 8,
+    BLOCK_HEIGHT = 6,
+    BLOCK_COLUMNS = THUMB_WIDTH / BLOCK_WIDTH,
+    BLOCK_ROWS = THUMB_HEIGHT / BLOCK_HEIGHT,
+    BLOCKS = BLOCK_COLUMNS * BLOCK_ROWS,
+};
+
 typedef struct {
     uint64_t table_norm, histogram_norm; /* correlations with themselves */
     uint64_t luma_squares;
@@ -15,6 +25,9 @@ typedef struct {
     uint32_t thumb_sum, saturation;
     uint32_t displacement_norm[2];
     uint32_t milliseconds; /* since the frame before: left 0 by a backend, for whoever knows the times */
+    /* How much of each column and row of the thumbnail is a sharp step, as where two pictures meet in a wipe. */
+    uint8_t column_seams[THUMB_WIDTH], row_seams[THUMB_HEIGHT];
+    uint32_t unused;
 } FrameSums;
 
 /* Each block of the later frame is sought in the earlier one, on contrast-normalised thumbnails. */
@@ -37,6 +50,11 @@ typedef struct {
     uint32_t unused;
 } RegionSums;
 
+/* How much each block of the finer thumbnails has changed. Small changes are told apart best, and 255 is never reached.
+ */
+enum { MAP_BEST, MAP_UNSHIFTED, MAP_LUMA, MAP_KINDS }; /* as in MatchSums */
+typedef uint8_t BlockMap[BLOCKS];
+
 /* With a the earlier frame, b the later and m the one midway: the products of b - a and m - a. */
 typedef struct {
     int64_t ends, middle, cross;
@@ -47,6 +65,7 @@ typedef struct {
     BlendSums luma_blend, detail_blend;
     MatchSums match[LEVELS];
     RegionSums regions;
+    BlockMap maps[MAP_KINDS];
     uint32_t luma, chroma; /* absolute differences, as are the next five */
     uint32_t worst_column, worst_row;
     uint32_t cell_luma, cell_chroma, whole_chroma; /* of histograms */

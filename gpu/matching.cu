@@ -46,6 +46,9 @@ static __global__ void __launch_bounds__(THREADS) match(const __grid_constant__ 
         batch.rows[frame].pairs[pair].match[level] = ss_sum_matches(&matches, count, columns);
     if (threadIdx.x == WARP && level == 0)
         batch.rows[frame].pairs[pair].regions = ss_sum_regions(&matches);
+    const int mapped = (int)threadIdx.x - 2 * WARP;
+    if (mapped >= 0 && mapped < BLOCKS && level == 0)
+        ss_map_block(&matches, mapped, batch.rows[frame].pairs[pair].maps);
 }
 
 void launch_matching(const Batch &batch, cudaStream_t stream) {

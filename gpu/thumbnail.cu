@@ -63,6 +63,22 @@ static __device__ void count_cells(const uint8_t *chroma, Thumbnail *thumbnail) 
         reinterpret_cast<uint8_t *>(thumbnail->cells)[i] = counts[i];
 }
 
+/* A thread for each column, and one for each row. */
+static __device__ void find_seams(const Level *level, FrameSums *sums) {
+    const uint8_t *corner = &level->luma[0][0] + MARGIN_Y * LEVEL_STRIDE + MARGIN_X;
+    const int x = threadIdx.x, y = x - THUMB_WIDTH;
+    int sum = 0;
+    if (x < THUMB_WIDTH) {
+        for (int i = 0; i < THUMB_HEIGHT; i++)
+            sum += ss_seam(corner + i * LEVEL_STRIDE + x, 1);
+        sums->column_seams[x] = ss_seam_share(sum, THUMB_HEIGHT);
+    } else if (y < THUMB_HEIGHT) {
+        for (int i = 0; i < THUMB_WIDTH; i++)
+            sum += ss_seam(corner + y * LEVEL_STRIDE + i, LEVEL_STRIDE);
+        sums->row_seams[y] = ss_seam_share(sum, THUMB_WIDTH);
+    }
+}
+
 static __global__ void __launch_bounds__(THREADS) make_thumbnail(const Batch batch) {
     __shared__ Grid detail, coarse_detail;
     Features *features = batch.features(blockIdx.x);
@@ -73,6 +89,7 @@ static __global__ void __launch_bounds__(THREADS) make_thumbnail(const Batch bat
     make_level<COARSE_WIDTH, COARSE_HEIGHT>(&fine->luma[MARGIN_Y][MARGIN_X], LEVEL_STRIDE, &thumbnail->levels[1],
                                             coarse_detail);
     count_cells(chroma, thumbnail);
+    find_seams(fine, &features->sums);
 
     uint32_t sum = 0, squares = 0, detail_squares = 0, saturation = 0;
     for (int i = threadIdx.x; i < THUMB_WIDTH * THUMB_HEIGHT; i += THREADS) {

@@ -9,10 +9,6 @@ SS_SHARED uint32_t difference(const uint8_t *a, const uint8_t *b, int count) {
     return sum;
 }
 
-SS_SHARED uint8_t distance(uint8_t a, uint8_t b) {
-    return SS_MAX(a, b) - SS_MIN(a, b);
-}
-
 SS_SHARED void compare_luma(const Kept *earlier, const Kept *middle, const Kept *later, PairSums *sums) {
     enum { PIXELS = THUMB_WIDTH * THUMB_HEIGHT };
     const uint8_t *a = (const uint8_t *)earlier->luma, *m = (const uint8_t *)middle->luma,
@@ -23,12 +19,12 @@ SS_SHARED void compare_luma(const Kept *earlier, const Kept *middle, const Kept 
         ends += across * across;
         middles += midway * midway;
         cross += across * midway;
-        nearer += SS_MIN(distance(m[i], a[i]), distance(m[i], b[i]));
+        nearer += SS_MIN(ss_level_distance(m[i], a[i]), ss_level_distance(m[i], b[i]));
     }
     uint16_t columns[THUMB_WIDTH] = {0};
     for (int y = 0; y < THUMB_HEIGHT; y++) {
         for (int x = 0; x < THUMB_WIDTH; x++)
-            columns[x] += distance(earlier->luma[y][x], later->luma[y][x]);
+            columns[x] += ss_level_distance(earlier->luma[y][x], later->luma[y][x]);
         const uint32_t row = difference(earlier->luma[y], later->luma[y], THUMB_WIDTH);
         sums->luma += row;
         sums->worst_row = SS_MAX(sums->worst_row, row);

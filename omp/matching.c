@@ -100,4 +100,6 @@ VECTORISED(, ss_omp_match, (const Thumbnail *earlier, const Thumbnail *later, Pa
     sums->match[1] = match_level(&earlier->levels[1], &later->levels[1], BLOCK_COLUMNS / 2, CELLS, &matches);
     sums->match[0] = match_level(&earlier->levels[0], &later->levels[0], BLOCK_COLUMNS, BLOCKS, &matches);
     sums->regions = ss_sum_regions(&matches);
+    for (int block = 0; block < BLOCKS; block++)
+        ss_map_block(&matches, block, sums->maps);
 }

@@ -92,6 +92,22 @@ SS_SHARED void count_cells(const uint8_t *plane, int stride, int component, uint
     }
 }
 
+SS_SHARED void find_seams(const Level *level, FrameSums *sums) {
+    uint16_t columns[THUMB_WIDTH] = {0};
+    for (int y = 0; y < THUMB_HEIGHT; y++) {
+        const uint8_t *luma = &level->luma[0][0] + (MARGIN_Y + y) * LEVEL_STRIDE + MARGIN_X;
+        uint16_t row = 0;
+#pragma omp simd reduction(+ : row)
+        for (int x = 0; x < THUMB_WIDTH; x++) {
+            columns[x] += ss_seam(luma + x, 1);
+            row += ss_seam(luma + x, LEVEL_STRIDE);
+        }
+        sums->row_seams[y] = ss_seam_share(row, THUMB_WIDTH);
+    }
+    for (int x = 0; x < THUMB_WIDTH; x++)
+        sums->column_seams[x] = ss_seam_share(columns[x], THUMB_HEIGHT);
+}
+
 VECTORISED(, ss_omp_thumbnail, (const uint8_t *picture, Features *features), (picture, features)) {
     Thumbnail *thumbnail = &features->thumbnail;
     Level *fine = &thumbnail->levels[0], *coarse = &thumbnail->levels[1];
@@ -102,6 +118,7 @@ VECTORISED(, ss_omp_thumbnail, (const uint8_t *picture, Features *features), (pi
     count_cells(&coarse->luma[MARGIN_Y][MARGIN_X], LEVEL_STRIDE, 0, thumbnail->cells[0]);
     count_cells(thumbnail->chroma, COARSE_WIDTH, 1, thumbnail->cells[1]);
     count_cells(thumbnail->chroma + COARSE_PIXELS, COARSE_WIDTH, 2, thumbnail->cells[2]);
+    find_seams(fine, &features->sums);
 
     uint32_t sum = 0, squares = 0, detail_squares = 0, saturation = 0;
     for (int y = 0; y < THUMB_HEIGHT; y++)

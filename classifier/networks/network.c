@@ -45,11 +45,18 @@ Model ss_member(const Model *model, int index) {
     return member;
 }
 
+/* New inputs are added at the end, so an earlier release's model reads the first ones. */
+static bool takes_known_inputs(const Model *model) {
+    const int inputs = model->layers[0].inputs;
+    if (model->first_format)
+        return inputs == FIRST_INPUT_COUNT;
+    return inputs == WHOLE_PICTURE_INPUT_COUNT || inputs == INPUT_COUNT;
+}
+
 bool ss_network_fits(const Model *model) {
     const Layer *layers = model->layers;
     const int count = member_layers(model), width = layers[0].outputs;
-    if (!model->layer_count || model->layer_count % count ||
-        layers[0].inputs != (model->first_format ? FIRST_INPUT_COUNT : INPUT_COUNT) ||
+    if (!model->layer_count || model->layer_count % count || !takes_known_inputs(model) ||
         layers[count - 1].inputs != width || layers[count - 1].outputs != HEAD_OUTPUTS)
         return false;
     for (const Layer *layer = layers + count; layer < layers + model->layer_count; layer++)

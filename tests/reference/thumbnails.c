@@ -33,11 +33,29 @@ static void make_level(const uint8_t *source, int stride, int width, int height,
         }
 }
 
+static int seam(const Level *level, int x, int y, int dx, int dy) {
+    const int a = AT(level->luma, x - 3 * dx, y - 3 * dy), b = AT(level->luma, x - dx, y - dy),
+              c = AT(level->luma, x + dx, y + dy), d = AT(level->luma, x + 3 * dx, y + 3 * dy);
+    return SS_CLAMP(abs(c - b) - SS_MAX(abs(b - a), abs(d - c)), 0, 14);
+}
+
+static void find_seams(const Level *level, FrameSums *sums) {
+    int columns[64] = {0}, rows[36] = {0};
+    for (int y = 0; y < 36; y++)
+        for (int x = 0; x < 64; x++) {
+            columns[x] += seam(level, x, y, 1, 0);
+            rows[y] += seam(level, x, y, 0, 1);
+            sums->column_seams[x] = (uint8_t)(255 * columns[x] / (14 * 36));
+            sums->row_seams[y] = (uint8_t)(255 * rows[y] / (14 * 64));
+        }
+}
+
 void reference_thumbnail(const uint8_t *picture, Features *features) {
     Thumbnail *thumbnail = &features->thumbnail;
     ReferenceGrid detail = {{0}}, coarse_detail = {{0}};
     make_level(picture, 128, 64, 36, &thumbnail->levels[0], detail);
     make_level(&AT(thumbnail->levels[0].luma, 0, 0), LEVEL_STRIDE, 32, 18, &thumbnail->levels[1], coarse_detail);
+    find_seams(&thumbnail->levels[0], &features->sums);
     for (int y = 0; y < 36; y++)
         for (int x = 0; x < 64; x++) {
             const uint64_t luma = AT(thumbnail->levels[0].luma, x, y);
@@ -68,7 +86,8 @@ static int block_difference(const uint8_t (*a)[LEVEL_STRIDE], const uint8_t (*b)
     return sum;
 }
 
-static void match(const Level *a, const Level *b, int columns, int rows, MatchSums *sums, RegionSums *regions) {
+static void match(const Level *a, const Level *b, int columns, int rows, MatchSums *sums, RegionSums *regions,
+                  BlockMap *maps) {
     struct {
         int dx, dy, activity;
     } found[48] = {{0}};
@@ -91,8 +110,13 @@ static void match(const Level *a, const Level *b, int columns, int rows, MatchSu
         found[block].activity = activity;
         sums->activity += activity;
         sums->best += best;
-        sums->unshifted += block_difference(a->normal, b->normal, left, top, 0, 0);
-        sums->luma += block_difference(a->luma, b->luma, left, top, dx, dy);
+        const int unshifted = block_difference(a->normal, b->normal, left, top, 0, 0);
+        const int luma = block_difference(a->luma, b->luma, left, top, dx, dy);
+        sums->unshifted += unshifted;
+        sums->luma += luma;
+        maps[MAP_BEST][block] = (uint8_t)(255 * best / (best + activity / 3 + 96));
+        maps[MAP_UNSHIFTED][block] = (uint8_t)(255 * unshifted / (unshifted + activity / 3 + 96));
+        maps[MAP_LUMA][block] = (uint8_t)(255 * luma / (luma + 384));
         for (int grade = 0; grade < 4; grade++)
             sums->graded[grade] += best * 100 < activity * (12 + 10 * grade) ? activity : 0;
         sums->motion += activity * (abs(dx) + abs(dy));
@@ -101,7 +125,7 @@ static void match(const Level *a, const Level *b, int columns, int rows, MatchSu
             regions->activity[region] += inside[region] ? activity : 0;
             regions->best[region] += inside[region] ? best : 0;
         }
-        regions->still += 7 * block_difference(a->normal, b->normal, left, top, 0, 0) < activity ? activity : 0;
+        regions->still += 7 * unshifted < activity ? activity : 0;
         *(b->activity[block] > a->activity[block] ? &regions->gained : &regions->lost) +=
             abs(b->activity[block] - a->activity[block]);
         regions->drift[0] += best * 100 < activity * 32 ? activity * dx : 0;
@@ -149,8 +173,8 @@ static void compare_pixels(const Thumbnail *earlier, const Thumbnail *middle, co
 
 void reference_compare(const Thumbnail *earlier, const Thumbnail *middle, const Thumbnail *later, PairSums *sums) {
     compare_pixels(earlier, middle, later, sums);
-    match(&earlier->levels[0], &later->levels[0], 8, 6, &sums->match[0], &sums->regions);
-    match(&earlier->levels[1], &later->levels[1], 4, 3, &sums->match[1], &(RegionSums){0});
+    match(&earlier->levels[0], &later->levels[0], 8, 6, &sums->match[0], &sums->regions, sums->maps);
+    match(&earlier->levels[1], &later->levels[1], 4, 3, &sums->match[1], &(RegionSums){0}, (BlockMap[MAP_KINDS]){{0}});
     for (int i = 0; i < 2 * 576; i++)
         sums->chroma += abs(earlier->chroma[i] - later->chroma[i]);
     for (int component = 0; component < 3; component++)

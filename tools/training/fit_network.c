@@ -67,7 +67,7 @@ VECTORISED(static, update, (const Trainer *trainer, int step, float rate, float 
     const float clip = fminf(1, LONGEST_GRADIENT / sqrtf(squares)), unbias = 1 / (1 - powf(0.99f, (float)step + 1));
     for (size_t i = 0; i < size; i++) {
         const float slope =
-            gradient[i] * clip + 1e-15f; /* the addend keeps unused weights' averages from fitted denormal */
+            gradient[i] * clip + 1e-15f; /* the addend keeps unused weights' averages from going denormal */
         momentum[i] += 0.1f * (slope - momentum[i]);
         variance[i] += 0.01f * (slope * slope - variance[i]);
         const float moved =
