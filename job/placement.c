@@ -58,7 +58,7 @@ static bool gpu_demanded(const shotseg_options *options) {
 static bool wants_gpu(shotseg_context *context, double seconds_saved, bool to_decode) {
     if (gpu_demanded(&context->options))
         return true;
-    if (context->options.backend == SHOTSEG_BACKEND_OMP || context->gpu_failed)
+    if (!ss_may_use_gpu(&context->options) || context->gpu_failed)
         return false;
     context->seconds_gpu_could_save += seconds_saved;
     if (context->seconds_gpu_could_save <= (process.gpu_started ? GPU_JOIN : GPU_START))
@@ -168,8 +168,14 @@ void ss_placement_end(Placement *placement) {
     *placement = (Placement){0};
 }
 
+bool ss_may_use_gpu(const shotseg_options *options) {
+    return options->backend != SHOTSEG_BACKEND_OMP || options->decoder == SHOTSEG_DECODER_NVDEC;
+}
+
 /* A core can feed about four of NVDEC's streams. */
-int ss_videos_at_once(int cpus, int gpus) {
+int ss_videos_at_once(const shotseg_options *options, int cpus, int gpus) {
+    if (!ss_may_use_gpu(options) || options->decoder == SHOTSEG_DECODER_CPU)
+        return cpus;
     return cpus + SS_MIN(gpus * MOST_NVDEC_WORKERS, 4 * cpus);
 }
 
@@ -178,7 +184,6 @@ int shotseg_videos_at_once(shotseg_context *context) {
     if (!shotseg_prepare(context, NULL))
         return 1;
     const shotseg_options *options = &context->options;
-    const bool cores_alone = options->decoder == SHOTSEG_DECODER_CPU ||
-                             (options->backend == SHOTSEG_BACKEND_OMP && options->decoder == SHOTSEG_DECODER_AUTO);
-    return ss_videos_at_once(options->threads, cores_alone ? 0 : SS_MIN(ss_gpu_count(), 1));
+    const int gpus = ss_may_use_gpu(options) ? SS_MIN(ss_gpu_count(), 1) : 0;
+    return ss_videos_at_once(options, options->threads, gpus);
 }

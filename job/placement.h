@@ -28,5 +28,7 @@ bool ss_place_measures(shotseg_context *context, Placement *placement, shotseg_e
 /* When the file is done, whatever ss_place returned. The placement may also be zeroed. */
 void ss_placement_end(Placement *placement);
 
-/* How many short videos keep the cores and the GPUs' decoders busy. */
-int ss_videos_at_once(int cpus, int gpus);
+bool ss_may_use_gpu(const shotseg_options *options);
+
+/* How many short videos keep the cores busy, and the GPUs' decoders if the options let those decode. */
+int ss_videos_at_once(const shotseg_options *options, int cpus, int gpus);

@@ -89,10 +89,13 @@ static void shards_are_even_and_fixed_for_good(void **state) {
 
 static void workers_suit_the_machine(void **state) {
     (void)state;
-    assert_int_equal(ss_pool_size(16, 0, 1 << 30), 16);
-    assert_int_equal(ss_pool_size(16, 1, 1 << 20), 30);
-    assert_in_range(ss_pool_size(16, 1, 1 << 30), 2, 8);
-    assert_int_equal(ss_pool_size(2, 4, 1 << 30), 4);
+    shotseg_options options = SHOTSEG_OPTIONS_INIT;
+    assert_int_equal(ss_pool_size(&options, 16, 0, 1 << 30), 16);
+    assert_int_equal(ss_pool_size(&options, 16, 1, 1 << 20), 30);
+    assert_in_range(ss_pool_size(&options, 16, 1, 1 << 30), 2, 8);
+    assert_int_equal(ss_pool_size(&options, 2, 4, 1 << 30), 4);
+    options.decoder = SHOTSEG_DECODER_CPU;
+    assert_int_equal(ss_pool_size(&options, 16, 1, 1 << 20), 16);
     assert_int_equal(ss_pool_threads(16, 16, 1e-4), 1);
     assert_int_equal(ss_pool_threads(16, 8, 1.0 / 8), 2);
     assert_int_equal(ss_pool_threads(16, 16, 1), 16);

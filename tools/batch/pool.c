@@ -20,9 +20,9 @@ enum { MOST_REPEATS_AT_ONCE = 4 };
 /* Files of this many bytes in all take one core far longer than starting CUDA does. */
 static const int64_t BYTES_WORTH_A_GPU = 8 << 20;
 
-int ss_pool_size(int cpus, int gpus, int64_t mean_bytes) {
+int ss_pool_size(const shotseg_options *options, int cpus, int gpus, int64_t mean_bytes) {
     if (!gpus || mean_bytes < LONG_FILE_BYTES)
-        return ss_videos_at_once(cpus, gpus);
+        return ss_videos_at_once(options, cpus, gpus);
     return MAX(MIN(cpus, LONG_FILES_PER_GPU * gpus), gpus);
 }
 
@@ -33,8 +33,7 @@ int ss_pool_threads(int cpus, int slots, double share) {
 }
 
 static bool count_gpus(Pool *pool, shotseg_error *error) {
-    const shotseg_options *options = &pool->plan->settings.detect;
-    if (options->backend == SHOTSEG_BACKEND_OMP && options->decoder != SHOTSEG_DECODER_NVDEC)
+    if (!ss_may_use_gpu(&pool->plan->settings.detect))
         return true;
     if (!ss_worker_count_gpus(pool->plan, &pool->gpus, error))
         return false;
@@ -48,7 +47,8 @@ bool ss_pool_open(Pool *pool, int64_t files, int64_t bytes, shotseg_error *error
     pool->cpus = plan->settings.detect.threads ? plan->settings.detect.threads : ss_usable_cpus();
     if (!count_gpus(pool, error))
         return false;
-    const int wanted = plan->jobs ? plan->jobs : ss_pool_size(pool->cpus, pool->gpus, bytes / files);
+    const int wanted =
+        plan->jobs ? plan->jobs : ss_pool_size(&plan->settings.detect, pool->cpus, pool->gpus, bytes / files);
     pool->count = (int)MIN(wanted, MIN(files, MOST_WORKERS));
     pool->gpu_pays = bytes / MIN(files, pool->cpus) > BYTES_WORTH_A_GPU;
     pool->slots = g_new0(WorkerSlot, pool->count);

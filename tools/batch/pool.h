@@ -35,7 +35,7 @@ typedef struct {
 } Pool;
 
 /* How many slots suit a machine, and files of this mean size. */
-int ss_pool_size(int cpus, int gpus, int64_t mean_bytes);
+int ss_pool_size(const shotseg_options *options, int cpus, int gpus, int64_t mean_bytes);
 
 /* The threads for a file that is `share` of the bytes left, so that a last long file gets the whole machine. */
 int ss_pool_threads(int cpus, int slots, double share);
