@@ -202,6 +202,16 @@ static int longer_side_of_stills(WantedSize size) {
     return SS_MAX(size.longer_side, SS_MAX(size.width, size.height));
 }
 
+/* After an option that implies --clean has been unset. */
+static void settle_clean(Settings *settings) {
+    const char *given = ss_option_given(settings, "clean");
+    settings->limits.clean = DEFAULT_SETTINGS.limits.clean;
+    if (given)
+        ss_option_set(ss_option_named("clean"), given, settings, NULL);
+    for (size_t i = 0; i < SS_COUNT(OPTIONS); i++)
+        settings->limits.clean |= OPTIONS[i].flags & IMPLIES_CLEAN && settings->given[i];
+}
+
 bool ss_settings_set(Settings *settings, const Option *option, const char *text, shotseg_error *error) {
     Settings changed = *settings;
     if (!text)
@@ -217,6 +227,8 @@ bool ss_settings_set(Settings *settings, const Option *option, const char *text,
             text ? longer_side_of_stills(changed.split.shape.size) : DEFAULT_SETTINGS.storyboard.size;
     *settings = changed;
     settings->given[ss_option_index(option)] = text;
+    if (!text && option->flags & IMPLIES_CLEAN)
+        settle_clean(settings);
     return true;
 }
 

@@ -121,8 +121,25 @@ static void what_changes_a_result_is_in_its_digest_and_comes_back_from_it(void *
     }
 }
 
+static void clean_lasts_while_an_option_asks_for_it(void **state) {
+    (void)state;
+    Settings settings = DEFAULT_SETTINGS;
+    const Option *length = ss_option_named("min-length"), *blur = ss_option_named("max-blur");
+    require(ss_settings_set(&settings, length, "2", NULL));
+    require(ss_settings_set(&settings, blur, "0.5", NULL));
+    require(ss_settings_set(&settings, length, NULL, NULL));
+    assert_true(settings.limits.clean);
+    require(ss_settings_set(&settings, blur, NULL, NULL));
+    assert_false(settings.limits.clean);
+
+    require(ss_settings_set(&settings, ss_option_named("clean"), "true", NULL));
+    require(ss_settings_set(&settings, blur, NULL, NULL));
+    assert_true(settings.limits.clean);
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(nonsense_is_refused_by_name_and_changes_nothing),
+    const struct CMUnitTest tests[] = {cmocka_unit_test(clean_lasts_while_an_option_asks_for_it),
+                                       cmocka_unit_test(nonsense_is_refused_by_name_and_changes_nothing),
                                        cmocka_unit_test(stated_defaults_and_ranges_hold),
                                        cmocka_unit_test(what_changes_a_result_is_in_its_digest_and_comes_back_from_it)};
     return cmocka_run_group_tests(tests, NULL, NULL);
