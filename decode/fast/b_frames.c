@@ -7,7 +7,7 @@ enum { GLIMPSE_PIXELS = GLIMPSE_WIDTH * GLIMPSE_HEIGHT, PATCH_WIDTH = 8 };
 static const double ALIKE = 0.2;
 /* Motion is steady if it changes the picture by at most STEADY of its contrast, and by at most STEADY_RISE times as
  * much as just before, between two frames that are at most STEADY_FRAMES apart. */
-static const double STEADY = 0.8, STEADY_RISE = 1.35, STEADY_FRAMES = 4.5;
+static const double STEADY = 0.5, STEADY_RISE = 1.35, STEADY_FRAMES = 4.5;
 
 bool ss_has_b_frames_to_skip(enum AVCodecID codec) {
     return codec == AV_CODEC_ID_H264 || codec == AV_CODEC_ID_HEVC || codec == AV_CODEC_ID_MPEG1VIDEO ||
