@@ -15,7 +15,8 @@ typedef struct {
     Progress watch;
 } Observation;
 
-/* Every function may be NULL. All but `wants` and `take` run on the caller's thread, in the order of the video. */
+/* Every function may be NULL. All but `wants` and `take` run in the order of the video, and on the caller's thread
+ * unless stated. */
 typedef struct {
     size_t state_bytes; /* zeroed at first */
     bool (*open)(void *state, const void *settings, const Observation *job, shotseg_error *error);
@@ -26,7 +27,7 @@ typedef struct {
     bool (*deliver)(void *state, shotseg_position position, const AVBufferRef *taken, shotseg_error *error);
     /* For the few frames that are scanned. */
     bool (*scan)(void *state, shotseg_position position, const RowScan *scan, shotseg_error *error);
-    /* Each frame's reduced picture, which is in host memory. */
+    /* Each frame's reduced picture, which is in host memory. On any thread, while the others are called too. */
     bool (*picture)(void *state, shotseg_position position, const uint8_t *picture, PictureSize size,
                     shotseg_error *error);
     /* Its scores, which come over a hundred frames later. */

@@ -32,6 +32,7 @@ bool ss_analysis_open(Analysis *analysis, shotseg_context *context, const shotse
 bool ss_analysis_open_backend(Analysis *analysis, shotseg_backend which, int threads, Team *team,
                               shotseg_error *error) {
     OpenBackend *opened = &analysis->backend;
+    analysis->team = team;
     if (!ss_backend_open(opened, analysis->context, which, threads, team, error))
         return false;
     analysis->measurer = ss_measurer_open(
@@ -67,8 +68,17 @@ static RangeSide side_of(const shotseg_options *options, shotseg_position at) {
                                                                                              : WITHIN_RANGE;
 }
 
-/* Numbers and times a frame and, if the range needs it, hands it to the observers and the measurer. */
-static bool place(Analysis *analysis, const Decoded *frame, Reach reach, shotseg_error *error) {
+/* The frames of a batch that the range needs. */
+typedef struct {
+    Analysis *analysis;
+    int count;
+    const Decoded *frames[BATCH_FRAMES];
+    FrameFacts facts[BATCH_FRAMES];
+} PlacedFrames;
+
+/* Numbers and times a frame, and adds it if the range needs it. */
+static bool place(PlacedFrames *placed, const Decoded *frame, Reach reach, shotseg_error *error) {
+    Analysis *analysis = placed->analysis;
     const shotseg_position expected = analysis->end, at = ss_timeline_place(&analysis->timeline, &frame->stamp);
     const RangeSide side = side_of(&analysis->context->options, at);
     if (at.frame >= SHOTSEG_MAX_FRAMES)
@@ -85,20 +95,52 @@ static bool place(Analysis *analysis, const Decoded *frame, Reach reach, shotseg
         analysis->within++;
         if (damaged && !note_damage(analysis->result, expected.pts < at.pts ? expected : at, analysis->end))
             return ss_out_of_memory(error);
-        ss_observers_deliver(analysis->observers, at, frame->sample);
-        if (frame->scan)
-            ss_observers_scan(analysis->observers, at, (const RowScan *)frame->scan->data);
-        ss_observers_picture(analysis->observers, at, frame->picture, analysis->context->profile->size);
     }
-    return ss_measurer_add(analysis->measurer, frame->picture, (FrameFacts){at, side, frame->stamp.keyframe}, error);
+    placed->frames[placed->count] = frame;
+    placed->facts[placed->count++] = (FrameFacts){at, side, frame->stamp.keyframe};
+    return true;
+}
+
+static void show_pictures(void *user, int task) {
+    (void)task;
+    const PlacedFrames *placed = user;
+    const Analysis *analysis = placed->analysis;
+    for (int i = 0; i < placed->count; i++)
+        if (placed->facts[i].side == WITHIN_RANGE)
+            ss_observers_picture(analysis->observers, placed->facts[i].position, placed->frames[i]->picture,
+                                 analysis->context->profile->size);
+}
+
+static bool hand_on(Analysis *analysis, const Decoded *frame, FrameFacts facts, shotseg_error *error) {
+    if (facts.side == WITHIN_RANGE) {
+        ss_observers_deliver(analysis->observers, facts.position, frame->sample);
+        if (frame->scan)
+            ss_observers_scan(analysis->observers, facts.position, (const RowScan *)frame->scan->data);
+    }
+    return ss_measurer_add(analysis->measurer, frame->picture, facts, error);
+}
+
+/* With a GPU, the caller's thread is the busiest, so another one shows the observers the pictures meanwhile. */
+static bool hand_on_all(PlacedFrames *placed, shotseg_error *error) {
+    Analysis *analysis = placed->analysis;
+    Tasks showing = {show_pictures, placed, 1};
+    ss_team_post(analysis->team, &showing);
+    bool handed = true;
+    for (int i = 0; handed && i < placed->count; i++)
+        handed = hand_on(analysis, placed->frames[i], placed->facts[i], error);
+    ss_team_finish(analysis->team, &showing);
+    return handed;
 }
 
 bool ss_analysis_add(Analysis *analysis, const Decoded *frames, int count, bool catch_up, shotseg_error *error) {
     const shotseg_options *options = &analysis->context->options;
     const Reach reach = ss_range_reach(options, analysis->result->video.frame_rate, analysis->expected_frames);
+    PlacedFrames placed = {analysis};
     for (int i = 0; i < count && !ss_analysis_past_range(analysis); i++)
-        if (!place(analysis, &frames[i], reach, error))
+        if (!place(&placed, &frames[i], reach, error))
             return false;
+    if (!hand_on_all(&placed, error))
+        return false;
     if (!ss_measurer_release(analysis->measurer, catch_up, error))
         return false;
     if (!ss_observers_ok(analysis->observers, error))

@@ -12,6 +12,7 @@
 typedef struct {
     shotseg_context *context;
     OpenBackend backend;
+    Team *team;
     Classifier *classifier;
     Observers *observers;
     shotseg_result *result;

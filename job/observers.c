@@ -73,17 +73,18 @@ struct Observers {
     shotseg_options chained;
     void *states[COUNT]; /* NULL for one that is not wanted */
     bool logging;
-    size_t shots; /* that they have been told of */
-    shotseg_error error;
+    size_t shots;                       /* that they have been told of */
+    shotseg_error error, picture_error; /* pictures are shown on another thread */
 };
 
 #define HAS(observers, i, hook) ((observers)->states[i] && OBSERVERS[i].observer->hook)
 
 /* Calls a hook of each, until one fails. */
-#define TELL(observers, hook, ...)                                   \
-    for (size_t i = 0; i < COUNT && !(observers)->error.status; i++) \
-        if (HAS(observers, i, hook))                                 \
-    OBSERVERS[i].observer->hook((observers)->states[i], ##__VA_ARGS__, &(observers)->error)
+#define TELL_NOTING(observers, failure, hook, ...)           \
+    for (size_t i = 0; i < COUNT && !(failure)->status; i++) \
+        if (HAS(observers, i, hook))                         \
+    OBSERVERS[i].observer->hook((observers)->states[i], ##__VA_ARGS__, failure)
+#define TELL(observers, hook, ...) TELL_NOTING(observers, &(observers)->error, hook, ##__VA_ARGS__)
 
 static void on_frame(void *user, const shotseg_frame_stats *stats) {
     Observers *observers = user;
@@ -216,12 +217,13 @@ void ss_observers_scan(Observers *observers, shotseg_position position, const Ro
 }
 
 void ss_observers_picture(Observers *observers, shotseg_position position, Picture picture, PictureSize size) {
-    TELL(observers, picture, position, picture.pixels, size);
+    TELL_NOTING(observers, &observers->picture_error, picture, position, picture.pixels, size);
 }
 
 bool ss_observers_ok(const Observers *observers, shotseg_error *error) {
-    if (observers->error.status)
-        return ss_fail(error, observers->error.status, "%s", observers->error.message);
+    const shotseg_error *failure = observers->error.status ? &observers->error : &observers->picture_error;
+    if (failure->status)
+        return ss_fail(error, failure->status, "%s", failure->message);
     return true;
 }
 

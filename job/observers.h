@@ -18,6 +18,7 @@ Sampler ss_observers_sampler(Observers *observers);
 
 void ss_observers_deliver(Observers *observers, shotseg_position position, const AVBufferRef *sample);
 void ss_observers_scan(Observers *observers, shotseg_position position, const RowScan *scan);
+/* It may run on another thread, at the same time as the two above and the callbacks. */
 void ss_observers_picture(Observers *observers, shotseg_position position, Picture picture, PictureSize size);
 /* False once one has failed in any of the calls above. */
 bool ss_observers_ok(const Observers *observers, shotseg_error *error);
