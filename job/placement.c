@@ -91,29 +91,32 @@ static bool start_gpu(shotseg_context *context, Placement *placement, shotseg_er
     return !demanded;
 }
 
-static bool nvdec_pays(const shotseg_options *options, DecodingJob job, int threads, NvdecPrice price) {
+/* `others` is the number of files on NVDEC. */
+static bool nvdec_pays(const shotseg_options *options, DecodingJob job, int threads, int others, NvdecPrice price) {
     if (options->decoder != SHOTSEG_DECODER_AUTO)
         return options->decoder == SHOTSEG_DECODER_NVDEC;
-    const int others = process.files_on_nvdec;
     const double work = decoding_seconds(job);
     return ss_nvdec_is_exact(job.input) && others < MOST_NVDEC_WORKERS && work / threads > price.elapsed_seconds &&
            work > others * price.core_seconds_for_each_other;
 }
 
-static bool kept_decoder_pays(const shotseg_context *context, DecodingJob job, int threads) {
+static bool kept_decoder_pays(const shotseg_context *context, DecodingJob job, int threads, int others) {
     if (!job.plain_pass || !ss_suits_kept_decoder(job.input, context->profile->size))
         return false;
     if (threads > CORES_LIKE_ONE_STREAM && context->options.decoder == SHOTSEG_DECODER_AUTO)
         return false;
     if (process.files == 1 && job.frames > FRAMES_FOR_ONE_STREAM)
         return false;
-    return nvdec_pays(&context->options, job, threads, KEPT_DECODER);
+    return nvdec_pays(&context->options, job, threads, others, KEPT_DECODER);
+}
+
+static void give_up_nvdec(Placement *placement) {
+    process.files_on_nvdec -= placement->counted_on_nvdec;
+    placement->counted_on_nvdec = false;
 }
 
 static bool place_on_nvdec(shotseg_context *context, bool kept, bool built, Placement *placement,
                            shotseg_error *error) {
-    placement->counted_on_nvdec = true;
-    process.files_on_nvdec++;
     if (!start_gpu(context, placement, error))
         return false;
     if (context->gpu_failed && !gpu_demanded(&context->options))
@@ -143,13 +146,20 @@ static int count_in(const shotseg_context *context) {
 bool ss_place(shotseg_context *context, DecodingJob job, Placement *placement, shotseg_error *error) {
     const shotseg_options *options = &context->options;
     const int threads = count_in(context);
-    *placement = (Placement){.threads = threads, .counted = true};
-    const bool kept = kept_decoder_pays(context, job, threads), built = nvdec_pays(options, job, threads, NEW_DECODER);
+    /* The file counts before it is decided. Asking for the GPU is slow, and files that start meanwhile must see it. */
+    const int others = process.files_on_nvdec++;
+    *placement = (Placement){.threads = threads, .counted = true, .counted_on_nvdec = true};
+    const bool kept = kept_decoder_pays(context, job, threads, others);
+    const bool built = nvdec_pays(options, job, threads, others, NEW_DECODER);
     double saved = job.frames * ANALYSIS_PER_FRAME[options->profile];
     if (kept || built)
         saved += decoding_seconds(job);
-    if (!wants_gpu(context, saved / threads, kept || built))
+    else
+        give_up_nvdec(placement);
+    if (!wants_gpu(context, saved / threads, kept || built)) {
+        give_up_nvdec(placement);
         return true;
+    }
     placement->gpu_measures = options->backend != SHOTSEG_BACKEND_OMP;
     if (!kept && !built)
         return true;
@@ -164,7 +174,7 @@ bool ss_place_measures(shotseg_context *context, Placement *placement, shotseg_e
 
 void ss_placement_end(Placement *placement) {
     process.files -= placement->counted;
-    process.files_on_nvdec -= placement->counted_on_nvdec;
+    give_up_nvdec(placement);
     *placement = (Placement){0};
 }
 
