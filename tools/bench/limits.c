@@ -11,8 +11,7 @@
 #include <glib.h>
 #include <omp.h>
 
-/* How long each decoder is timed, counted from its first frame so that its start-up is left out. */
-static const double DECODING_SECONDS = 1;
+static const double DECODING_SECONDS = 1.5;
 
 /* Decodes from `share` of the way through the file, again and again, and returns frames a second; 0 if it cannot. */
 typedef struct {
@@ -21,8 +20,7 @@ typedef struct {
     AVBufferRef *nvdec; /* NULL for software decoding */
     AVPacket *packet;
     AVFrame *frame;
-    int64_t frames; /* decoded so far */
-    double first_frame_at, last_frame_at;
+    int64_t packets, frames; /* so far */
 } DecodingTrial;
 
 static int64_t start_time(const Input *input) {
@@ -52,48 +50,54 @@ static bool count_frames(DecodingTrial *trial) {
     while (ss_decoder_receive(&trial->decoder, trial->frame, &stamp)) {
         if (trial->nvdec && !trial->frame->hw_frames_ctx)
             return false;
-        trial->last_frame_at = ss_now();
-        if (trial->frames == 0)
-            trial->first_frame_at = trial->last_frame_at;
         trial->frames++;
     }
     return true;
 }
 
-/* Decodes for DECODING_SECONDS, and starts again from the beginning whenever the file ends. */
-static void run_trial(DecodingTrial *trial) {
-    int64_t packets = 0, frames_at_last_end = -1;
-    while (trial->last_frame_at - trial->first_frame_at < DECODING_SECONDS) {
+/* Decodes at least one more frame, and goes on until `deadline`, from the beginning whenever the file ends. False if
+ * it cannot. */
+static bool decode_until(DecodingTrial *trial, double deadline) {
+    const int64_t frames_before = trial->frames;
+    for (int64_t frames_at_last_end = -1; trial->frames == frames_before || ss_now() < deadline;) {
         const bool ended = ss_read_past_failures(&trial->input, trial->packet, &(int){0}) < 0;
         if (ended || trial->packet->stream_index == trial->input.stream->index)
-            ss_decoder_send(&trial->decoder, ended ? NULL : trial->packet, packets++);
+            ss_decoder_send(&trial->decoder, ended ? NULL : trial->packet, trial->packets++);
         av_packet_unref(trial->packet);
         if (!count_frames(trial))
-            return;
+            return false;
         if (!ended)
             continue;
         if (trial->frames == frames_at_last_end)
-            return; /* a whole pass gave no frame */
+            return false; /* a whole pass gave no frame */
         frames_at_last_end = trial->frames;
         if (av_seek_frame(trial->input.format, -1, start_time(&trial->input), AVSEEK_FLAG_BACKWARD) < 0)
-            return;
+            return false;
         ss_decoder_reset(&trial->decoder);
     }
+    return true;
 }
 
 /* One decoder's frames a second, or 0 if it cannot decode the file. Every thread of the team must call this. */
 static double decode_for_a_while(const char *path, double share, AVBufferRef *nvdec) {
     DecodingTrial trial = {.nvdec = nvdec};
-    const bool opened = open_trial(&trial, path, share);
+    bool ready = open_trial(&trial, path, share);
+    if (ready)
+        ready = decode_until(&trial, 0);
+        /* NVDEC's decoders are built one after the other. Timed from their own starts, each would have more than its
+         * share. */
 #pragma omp barrier
-    if (opened)
-        run_trial(&trial);
+    const double start = ss_now();
+    trial.frames = 0;
+    if (ready)
+        decode_until(&trial, start + DECODING_SECONDS);
+    const double rate = trial.frames ? (double)trial.frames / (ss_now() - start) : 0;
+#pragma omp barrier
     av_packet_free(&trial.packet);
     av_frame_free(&trial.frame);
     ss_decoder_close(&trial.decoder);
     ss_input_close(&trial.input);
-    const double seconds = trial.last_frame_at - trial.first_frame_at;
-    return seconds > 0 ? (double)(trial.frames - 1) / seconds : 0;
+    return rate;
 }
 
 /* One decoder on each thread, or as many on the GPU as a detection uses at most. */
