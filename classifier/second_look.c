@@ -1,6 +1,8 @@
 #include "classifier/second_look.h"
 
-#include "compute/blocks.h"
+#include "compute/arithmetic.h"
+#include "compute/vectors.h"
+#include "omp/pattern.h"
 
 #include <string.h>
 
@@ -56,56 +58,35 @@ static bool is_page(const HalfPicture *picture) {
 
 /* One picture or two */
 
-/* A picture's detail over its local contrast, which light and colour leave alone. */
-typedef struct {
-    int16_t values[THUMB_HEIGHT][THUMB_WIDTH];
-} Pattern;
-
-/* Sums the magnitudes in a window around each value. */
-static void sum_around(const Pattern *pattern, Pattern *sums) {
-    for (int y = 0; y < THUMB_HEIGHT; y++) {
-        int columns[THUMB_WIDTH] = {0};
-        for (int dy = -WINDOW_RADIUS; dy <= WINDOW_RADIUS; dy++)
-            for (int x = 0; x < THUMB_WIDTH; x++)
-                columns[x] += abs(pattern->values[ss_clamp(y + dy, 0, THUMB_HEIGHT - 1)][x]);
-        for (int x = 0; x < THUMB_WIDTH; x++) {
-            int sum = 0;
-            for (int dx = -WINDOW_RADIUS; dx <= WINDOW_RADIUS; dx++)
-                sum += columns[ss_clamp(x + dx, 0, THUMB_WIDTH - 1)];
-            sums->values[y][x] = (int16_t)sum;
-        }
-    }
-}
-
 static Pattern pattern_of(const HalfPicture *picture) {
-    Pattern pattern, sums;
-    for (int y = 0; y < THUMB_HEIGHT; y++)
-        for (int x = 0; x < THUMB_WIDTH; x++)
-            pattern.values[y][x] = (int16_t)(4 * picture->luma[y][x]);
-    sum_around(&pattern, &sums);
-    for (int y = 0; y < THUMB_HEIGHT; y++)
-        for (int x = 0; x < THUMB_WIDTH; x++)
-            pattern.values[y][x] = (int16_t)ss_detail(pattern.values[y][x], sums.values[y][x]);
-    sum_around(&pattern, &sums);
-    for (int y = 0; y < THUMB_HEIGHT; y++)
-        for (int x = 0; x < THUMB_WIDTH; x++)
-            pattern.values[y][x] = (int16_t)(ss_normal(pattern.values[y][x], sums.values[y][x]) - 128);
+    Pattern pattern;
+    ss_omp_pattern((const uint8_t *)picture->luma, &pattern);
     return pattern;
 }
 
-/* Where the two overlap once `b` is moved by dx and dy. It is 0 if either has next to no detail there. */
-static double correlation(const Pattern *a, const Pattern *b, int dx, int dy) {
+typedef struct {
+    int aa, bb, ab;
+} PatternProducts;
+
+VECTORISED(static, multiply, (const Pattern *a, const Pattern *b, int dx, int dy, PatternProducts *sums),
+           (a, b, dx, dy, sums)) {
     int aa = 0, bb = 0, ab = 0;
     for (int y = ss_max(dy, 0); y < THUMB_HEIGHT + ss_min(dy, 0); y++) {
         const int16_t *row_a = a->values[y], *row_b = b->values[y - dy];
-#pragma omp simd reduction(+ : aa, bb, ab)
         for (int x = ss_max(dx, 0); x < THUMB_WIDTH + ss_min(dx, 0); x++) {
             aa += row_a[x] * row_a[x];
             bb += row_b[x - dx] * row_b[x - dx];
             ab += row_a[x] * row_b[x - dx];
         }
     }
-    return ss_min(aa, bb) < 64 * PIXELS ? 0 : ab / sqrt((double)aa * bb);
+    *sums = (PatternProducts){aa, bb, ab};
+}
+
+/* Where the two overlap once `b` is moved by dx and dy. It is 0 if either has next to no detail there. */
+static double correlation(const Pattern *a, const Pattern *b, int dx, int dy) {
+    PatternProducts sums;
+    multiply(a, b, dx, dy, &sums);
+    return ss_min(sums.aa, sums.bb) < 64 * PIXELS ? 0 : sums.ab / sqrt((double)sums.aa * sums.bb);
 }
 
 static double correlation_between(const SecondLook *look, int64_t earlier, int64_t later) {

@@ -1,4 +1,5 @@
 #include "compute/blocks.h"
+#include "omp/pattern.h"
 #include "omp/stages.h"
 
 #include <string.h>
@@ -37,6 +38,26 @@ SS_SHARED void fill_margin(uint8_t plane[LEVEL_ROWS][LEVEL_STRIDE], int width, i
     }
 }
 
+/* The detail of a picture in quarters of a gray level, and the sums of its contrast. */
+SS_SHARED void find_detail(Grid quarters, int width, int height, Grid detail, Grid windows) {
+    sum_windows(quarters, width, height, windows);
+    for (int y = 0; y < height; y++)
+        for (int x = 0; x < width; x++)
+            detail[y][x] = (int16_t)ss_detail(quarters[y][x], windows[y][x]);
+    sum_windows(detail, width, height, windows);
+}
+
+VECTORISED(, ss_omp_pattern, (const uint8_t *luma, Pattern *restrict pattern), (luma, pattern)) {
+    Grid quarters, detail, windows;
+    for (int y = 0; y < THUMB_HEIGHT; y++)
+        for (int x = 0; x < THUMB_WIDTH; x++)
+            quarters[y][x] = (int16_t)(4 * luma[y * THUMB_WIDTH + x]);
+    find_detail(quarters, THUMB_WIDTH, THUMB_HEIGHT, detail, windows);
+    for (int y = 0; y < THUMB_HEIGHT; y++)
+        for (int x = 0; x < THUMB_WIDTH; x++)
+            pattern->values[y][x] = (int16_t)(ss_normal(detail[y][x], windows[y][x]) - 128);
+}
+
 /* Halves `source` into a level. */
 SS_SHARED void make_level(const uint8_t *source, int stride, int width, int height, Level *level, Grid detail) {
     Grid quarters, windows;
@@ -45,11 +66,7 @@ SS_SHARED void make_level(const uint8_t *source, int stride, int width, int heig
         for (int x = 0; x < width; x++)
             quarters[y][x] = (int16_t)(above[2 * x] + above[2 * x + 1] + below[2 * x] + below[2 * x + 1]);
     }
-    sum_windows(quarters, width, height, windows);
-    for (int y = 0; y < height; y++)
-        for (int x = 0; x < width; x++)
-            detail[y][x] = (int16_t)ss_detail(quarters[y][x], windows[y][x]);
-    sum_windows(detail, width, height, windows);
+    find_detail(quarters, width, height, detail, windows);
     memset(level->activity, 0, sizeof level->activity);
     for (int y = 0; y < height; y++) {
         uint8_t *luma = &level->luma[MARGIN_Y + y][MARGIN_X], *normal = &level->normal[MARGIN_Y + y][MARGIN_X];
