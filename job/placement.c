@@ -182,11 +182,13 @@ bool ss_may_use_gpu(const shotseg_options *options) {
     return options->backend != SHOTSEG_BACKEND_OMP || options->decoder == SHOTSEG_DECODER_NVDEC;
 }
 
-/* A core can feed about four of NVDEC's streams. */
+/* Feeding one of NVDEC's streams takes from a quarter to two thirds of a core. If software decoders crowd those cores,
+ * the streams stall. */
 int ss_videos_at_once(const shotseg_options *options, int cpus, int gpus) {
     if (!ss_may_use_gpu(options) || options->decoder == SHOTSEG_DECODER_CPU)
         return cpus;
-    return cpus + SS_MIN(gpus * MOST_NVDEC_WORKERS, 4 * cpus);
+    const int streams = SS_MIN(gpus * MOST_NVDEC_WORKERS, 4 * cpus);
+    return streams + SS_MAX(cpus - streams * 2 / 3, 0);
 }
 
 int shotseg_videos_at_once(shotseg_context *context) {

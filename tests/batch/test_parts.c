@@ -91,7 +91,7 @@ static void workers_suit_the_machine(void **state) {
     (void)state;
     shotseg_options options = SHOTSEG_OPTIONS_INIT;
     assert_int_equal(ss_pool_size(&options, 16, 0, 1 << 30), 16);
-    assert_int_equal(ss_pool_size(&options, 16, 1, 1 << 20), 30);
+    assert_int_equal(ss_pool_size(&options, 16, 1, 1 << 20), 21);
     assert_in_range(ss_pool_size(&options, 16, 1, 1 << 30), 2, 8);
     assert_int_equal(ss_pool_size(&options, 2, 4, 1 << 30), 4);
     options.decoder = SHOTSEG_DECODER_CPU;
