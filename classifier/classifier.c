@@ -141,9 +141,18 @@ static void collect_scores(Classifier *classifier, ReadyScores *ready) {
             return;
 }
 
-void ss_classifier_score(Classifier *classifier, const Row *row, const StepFacts *step, ReadyScores *ready) {
-    ss_rows_add(&classifier->scorer_rows, row)->frame.milliseconds = step->milliseconds;
-    collect_scores(classifier, ready);
+static void fill_scores(Classifier *classifier, Team *team) {
+    if (classifier->scorer->fill)
+        classifier->scorer->fill(classifier->scorer_state, team);
+}
+
+void ss_classifier_score(Classifier *classifier, const Row *rows, const StepFacts *steps, int count, Team *team,
+                         ReadyScores *ready) {
+    for (int i = 0; i < count; i++) {
+        ss_rows_add(&classifier->scorer_rows, &rows[i])->frame.milliseconds = steps[i].milliseconds;
+        collect_scores(classifier, &ready[i]);
+    }
+    fill_scores(classifier, team);
 }
 
 static bool read_scores(Classifier *classifier, const ReadyScores *ready) {
@@ -203,7 +212,7 @@ bool ss_classifier_add(Classifier *classifier, const Row *row, shotseg_position 
         return false;
     const StepFacts step = {position.frame, milliseconds, .shade = ss_shade(luminance)};
     ReadyScores ready;
-    ss_classifier_score(classifier, row, &step, &ready);
+    ss_classifier_score(classifier, row, &step, 1, NULL, &ready);
     return ss_classifier_add_step(classifier, row, &step, &ready);
 }
 
@@ -216,6 +225,7 @@ bool ss_classifier_finish(Classifier *classifier, shotseg_position end) {
     ReadyScores ready;
     do {
         collect_scores(classifier, &ready);
+        fill_scores(classifier, NULL);
         if (!read_scores(classifier, &ready))
             return false;
     } while (ready.count);

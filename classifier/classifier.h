@@ -45,8 +45,10 @@ typedef struct {
     Scores items[MOST_READY_SCORES];
 } ReadyScores;
 
-/* Runs the networks on the next step. It may run ahead of the two calls below, on another thread. */
-void ss_classifier_score(Classifier *classifier, const Row *row, const StepFacts *step, ReadyScores *ready);
+/* Runs the networks on the next steps, and gives what is ready after each. It may run ahead of the two calls below, on
+ * another thread. The team may be NULL. */
+void ss_classifier_score(Classifier *classifier, const Row *rows, const StepFacts *steps, int count, Team *team,
+                         ReadyScores *ready);
 
 /* For the steps of a Stepper. Every frame is added, and before the step that holds it. */
 bool ss_classifier_add_frame(Classifier *classifier, const FrameFacts *frame);

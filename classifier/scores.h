@@ -1,6 +1,7 @@
 /* What either profile's networks say of one frame. */
 #pragma once
 
+#include "base/team.h"
 #include "classifier/networks/model.h"
 #include "classifier/rows.h"
 
@@ -16,8 +17,11 @@ typedef struct {
 
 typedef struct {
     void *(*open)(const Model *model); /* NULL if memory ran out */
-    /* The next frame's scores, or false until more rows have come. Call until false after each new row. */
+    /* Takes a place for the next frame's scores. False until more rows have come: call until then after each new row.
+     */
     bool (*next)(void *state, const Rows *rows, Scores *scores);
+    /* Fills all the places that were taken. The team may be NULL. So is this call if `next` fills them itself. */
+    void (*fill)(void *state, Team *team);
     void (*close)(void *state);
 } Scorer;
 

@@ -91,8 +91,10 @@ static void measure(Measurer *measurer, StepBatch *batch) {
 }
 
 static void score(Measurer *measurer, StepBatch *batch) {
-    for (int i = 0; measurer->stepper && i < batch->count; i++)
-        ss_classifier_score(measurer->settings.classifier, &batch->rows[i], &batch->steps[i], &batch->scores[i]);
+    const MeasurerSettings *settings = &measurer->settings;
+    if (measurer->stepper)
+        ss_classifier_score(settings->classifier, batch->rows, batch->steps, batch->count, settings->team,
+                            batch->scores);
 }
 
 static void run_task(void *user, int task) {

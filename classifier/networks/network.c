@@ -9,6 +9,8 @@
 
 /* A power of 2 that holds a block's reach on both sides of a tile of frames. */
 enum { KEPT_STATES = 4 * MAX_SPACING };
+/* Tiles of frames wait so that each member can take many in a row, on a thread of its own. */
+enum { MOST_WAITING_TILES = 24, KEPT_LOGITS = (MOST_WAITING_TILES + 8) * TILE_ROWS };
 
 typedef struct {
     Shape shape;
@@ -17,11 +19,21 @@ typedef struct {
     float *states;                 /* a ring for each step */
     float *taps, *hidden, *change; /* each for a tile of frames */
     struct fann *head;
+    float logits[KEPT_LOGITS][HEAD_OUTPUTS]; /* a ring */
 } Network;
 
 typedef struct {
-    int64_t stemmed, finished, scored; /* frames through the stem, through the last block, and given out */
+    int64_t first, known_frames; /* the second counts the video's rows so far */
     float inputs[TILE_ROWS * (INPUT_COUNT + TILE_COLUMNS)];
+} InputTile;
+
+typedef struct {
+    int lag;                  /* frames by which the last block is behind the stem */
+    int64_t stemmed;          /* frames whose inputs have been put in a tile */
+    int64_t promised, scored; /* frames that have a place for their scores, and those that have the scores */
+    Scores *places[KEPT_LOGITS];
+    int waiting;
+    InputTile tiles[MOST_WAITING_TILES];
     int count;
     Network members[];
 } Committee;
@@ -45,6 +57,14 @@ Model ss_member(const Model *model, int index) {
     return member;
 }
 
+/* How far ahead a member's blocks look, all together. */
+static int lag_of(const Model *model) {
+    int lag = 0;
+    for (int block = 1; block < member_layers(model) - 1; block += 2)
+        lag += model->layers[block].spacing;
+    return lag;
+}
+
 /* New inputs are added at the end, so an earlier release's model reads the first ones. */
 static bool takes_known_inputs(const Model *model) {
     const int inputs = model->layers[0].inputs;
@@ -63,13 +83,11 @@ bool ss_network_fits(const Model *model) {
         if (layer->inputs != layer[-count].inputs || layer->outputs != layer[-count].outputs ||
             layer->spacing != layer[-count].spacing)
             return false;
-    int lookahead = INPUT_LOOKAHEAD;
-    for (const Layer *block = layers + 1; block < layers + count - 1; block += 2) {
-        lookahead += block->spacing;
+    for (const Layer *block = layers + 1; block < layers + count - 1; block += 2)
         if (block->inputs != 3 * width || block[1].inputs != block->outputs || block[1].outputs != width)
             return false;
-    }
-    return lookahead + TILE_ROWS < KEPT_ROWS - 1; /* a frame's row must still be there when its scores come */
+    /* A frame's row must still be there when its scores come. */
+    return INPUT_LOOKAHEAD + lag_of(model) + TILE_ROWS < KEPT_ROWS - 1;
 }
 
 static int padded(int width) {
@@ -157,6 +175,8 @@ static void *open_committee(const Model *model) {
             return NULL;
         }
     }
+    if (committee)
+        committee->lag = lag_of(model);
     return committee;
 }
 
@@ -187,12 +207,12 @@ VECTORISED(static, store_states, (Network * network, int step, int64_t first, in
     }
 }
 
-/* Takes the tile of frames from `first` through every step, and returns the end of those that are finished. Each block
- * lags behind the one before by as far as it looks ahead. */
-static int64_t advance(Network *network, const float *inputs, int64_t first, const Rows *rows) {
+/* Takes a tile through every step and the head. Each block lags behind the one before by as far as it looks ahead. */
+static void advance(Network *network, const InputTile *tile) {
     const int width = network->width;
-    apply(network, 0, inputs, 0, network->change);
-    store_states(network, 0, first, rows->count);
+    int64_t first = tile->first;
+    apply(network, 0, tile->inputs, 0, network->change);
+    store_states(network, 0, first, tile->known_frames);
     for (int step = 1; step < network->step_count; step++) {
         const int spacing = network->shape.layers[2 * step - 1].spacing;
         first -= spacing;
@@ -201,21 +221,31 @@ static int64_t advance(Network *network, const float *inputs, int64_t first, con
                    width * sizeof(float));
         apply(network, 2 * step - 1, network->taps, 0, network->hidden);
         apply(network, 2 * step, network->hidden, -FLT_MAX, network->change);
-        store_states(network, step, first, rows->count);
+        store_states(network, step, first, tile->known_frames);
     }
-    return first + TILE_ROWS;
+    for (int64_t frame = SS_MAX(first, 0); frame < first + TILE_ROWS; frame++) {
+        const float *logits = fann_run(network->head, state_at(network, network->step_count - 1, frame));
+        memcpy(network->logits[frame % KEPT_LOGITS], logits, sizeof *network->logits);
+    }
 }
 
-static void advance_all(Committee *committee, const Rows *rows) {
+static void advance_member(void *user, int index) {
+    Committee *committee = user;
+    for (int i = 0; i < committee->waiting; i++)
+        advance(&committee->members[index], &committee->tiles[i]);
+}
+
+static void add_tile(Committee *committee, const Rows *rows) {
     const int stem_rows = committee->members[0].shape.layers[0].rows;
+    InputTile *tile = &committee->tiles[committee->waiting++];
+    tile->first = committee->stemmed;
+    tile->known_frames = rows->count;
     for (int t = 0; t < TILE_ROWS; t++) {
         float inputs[INPUT_COUNT + TILE_COLUMNS] = {0};
-        if (committee->stemmed + t < rows->count)
-            ss_inputs(rows, committee->stemmed + t, inputs);
-        memcpy(committee->inputs + t * stem_rows, inputs, stem_rows * sizeof *inputs);
+        if (tile->first + t < rows->count)
+            ss_inputs(rows, tile->first + t, inputs);
+        memcpy(tile->inputs + t * stem_rows, inputs, stem_rows * sizeof *inputs);
     }
-    for (int i = 0; i < committee->count; i++)
-        committee->finished = advance(&committee->members[i], committee->inputs, committee->stemmed, rows);
     committee->stemmed += TILE_ROWS;
 }
 
@@ -231,24 +261,39 @@ Scores ss_head_scores(const float *logits) {
     return scores;
 }
 
-static bool next_scores(void *state, const Rows *rows, Scores *scores) {
+static Scores mean_scores(const Committee *committee, int64_t frame) {
+    float logits[HEAD_OUTPUTS] = {0};
+    for (const Network *member = committee->members; member < committee->members + committee->count; member++)
+        for (int i = 0; i < HEAD_OUTPUTS; i++)
+            logits[i] += member->logits[frame % KEPT_LOGITS][i] / (float)committee->count;
+    return ss_head_scores(logits);
+}
+
+static void fill_scores(void *state, Team *team) {
     Committee *committee = state;
-    if (committee->scored >= rows->count)
+    if (team && committee->waiting > 1)
+        ss_run_together(team, (Tasks){advance_member, committee, committee->count});
+    else
+        for (int i = 0; i < committee->count; i++)
+            advance_member(committee, i);
+    committee->waiting = 0;
+    for (; committee->scored < committee->promised; committee->scored++)
+        *committee->places[committee->scored % KEPT_LOGITS] = mean_scores(committee, committee->scored);
+}
+
+static bool promise_scores(void *state, const Rows *rows, Scores *scores) {
+    Committee *committee = state;
+    if (committee->promised >= rows->count)
         return false;
-    while (committee->scored >= committee->finished) {
+    while (committee->promised >= committee->stemmed - committee->lag) {
         if (!rows->ended && !ss_rows_reach(rows, committee->stemmed + TILE_ROWS - 1, INPUT_LOOKAHEAD))
             return false;
-        advance_all(committee, rows);
+        if (committee->waiting == MOST_WAITING_TILES)
+            fill_scores(committee, NULL);
+        add_tile(committee, rows);
     }
-    float logits[HEAD_OUTPUTS] = {0};
-    for (const Network *member = committee->members; member < committee->members + committee->count; member++) {
-        const float *own = fann_run(member->head, state_at(member, member->step_count - 1, committee->scored));
-        for (int i = 0; i < HEAD_OUTPUTS; i++)
-            logits[i] += own[i] / (float)committee->count;
-    }
-    committee->scored++;
-    *scores = ss_head_scores(logits);
+    committee->places[committee->promised++ % KEPT_LOGITS] = scores;
     return true;
 }
 
-const Scorer NETWORK_SCORER = {open_committee, next_scores, close_committee};
+const Scorer NETWORK_SCORER = {open_committee, promise_scores, fill_scores, close_committee};

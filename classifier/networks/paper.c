@@ -103,4 +103,4 @@ static void *open_networks(const Model *model) {
     return NULL;
 }
 
-const Scorer PAPER_SCORER = {open_networks, next_scores, close_networks};
+const Scorer PAPER_SCORER = {open_networks, next_scores, NULL, close_networks};

@@ -77,6 +77,7 @@ static void score(const Model *model, int frames, Pass *pass, Scores *scores) {
             scored++;
     }
     assert_int_equal(scored, frames);
+    NETWORK_SCORER.fill(network, NULL);
     NETWORK_SCORER.close(network);
 }
 

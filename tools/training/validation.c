@@ -40,7 +40,7 @@ static bool replay_step(void *user, const uint8_t *picture, const StepFacts *ste
         return false;
     const Row *row = replay->next++;
     ReadyScores ready;
-    ss_classifier_score(replay->classifier, row, step, &ready);
+    ss_classifier_score(replay->classifier, row, step, 1, NULL, &ready);
     return ss_classifier_add_step(replay->classifier, row, step, &ready);
 }
 
