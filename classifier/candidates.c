@@ -22,6 +22,11 @@ static float calibrated(Calibration calibration, float score) {
     return ss_logistic(calibration.slope * ss_logit(score) + calibration.offset);
 }
 
+float ss_cut_score_for(const Model *model, float confidence) {
+    const Calibration calibration = model->calibrations[CUT_FAMILY];
+    return ss_logistic((ss_logit(confidence) - calibration.offset) / calibration.slope);
+}
+
 static float cut_score(const CandidateSearch *search, int index) {
     return index >= 0 && index < (int)search->stretch.count ? search->stretch.items[index].cut : 0;
 }

@@ -28,3 +28,6 @@ typedef struct {
 
 /* Takes the next frame's scores, or NULL at the end, and appends in order what they complete. False without memory. */
 bool ss_candidates_add(CandidateSearch *search, const Scores *scores, CandidateList *found);
+
+/* The score at which a cut has this confidence. */
+float ss_cut_score_for(const Model *model, float confidence);

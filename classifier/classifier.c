@@ -12,8 +12,8 @@
 
 /* In milliseconds. A frame that stays this long is no blend between two shots. */
 enum { SHORTEST_SHOWING = 150 };
-/* The cut score of a turned slide, unless the networks give it more. */
-static const float PAGE_TURN_SCORE = 0.75f;
+/* That of a turned slide, unless the networks give it more. */
+static const float PAGE_TURN_CONFIDENCE = 0.65f;
 /* How much of its confidence a candidate keeps if the second look finds one picture on both its sides. */
 static const float ONE_PICTURE_TRUST = 0.1f;
 enum { BLACK_LEVEL = 16, LUMA_RANGE = 219 };
@@ -166,7 +166,7 @@ static bool read_scores(Classifier *classifier, const ReadyScores *ready) {
         if (ss_in_long_blank(&classifier->track, classifier->scored_steps))
             scores.gradual = 0;
         if (ss_turns_page(&classifier->look, &classifier->track, classifier->scored_steps))
-            scores.cut = fmaxf(scores.cut, PAGE_TURN_SCORE);
+            scores.cut = fmaxf(scores.cut, ss_cut_score_for(classifier->search.model, PAGE_TURN_CONFIDENCE));
         classifier->scored_steps++;
         if (!ss_note_scores(&classifier->shots.near_misses, &scores))
             return false;
