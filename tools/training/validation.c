@@ -7,6 +7,8 @@
 
 /* A drawn edit tells less of real video than a real one does. */
 static const float EDIT_WEIGHT = 0.15f;
+/* Varied edits have about three times as many transitions a frame as films do, so a score there is right too often. */
+static const float EXCESS_TRANSITIONS = 3;
 
 /* A drawn edit's pictures are not kept, so its steps stand for frames, and get no second look. */
 static bool classify_rows(Classifier *classifier, const Row *rows, int count, shotseg_result *result) {
@@ -203,8 +205,11 @@ bool ss_calibrate(const Recipe *recipe, Model *model, const GPtrArray *videos, c
         model->calibrations[family] = (Calibration){1, 0};
     if (!tally_all(recipe, model, edits, 0.85, &tally, note_outcome, outcomes, error))
         return false;
-    for (size_t i = 0; i < outcomes->len; i++)
-        g_array_index(outcomes, JudgedCandidate, i).weight = EDIT_WEIGHT;
+    const float excess = recipe->profile == SHOTSEG_PROFILE_PAPER ? 1 : EXCESS_TRANSITIONS;
+    for (size_t i = 0; i < outcomes->len; i++) {
+        JudgedCandidate *outcome = &g_array_index(outcomes, JudgedCandidate, i);
+        outcome->weight = outcome->right ? EDIT_WEIGHT / excess : EDIT_WEIGHT;
+    }
     if (!tally_all(recipe, model, videos, 0.85, &tally, note_outcome, outcomes, error))
         return false;
     for (int family = 0; family < FAMILIES; family++)
