@@ -16,6 +16,8 @@ static const double SAME_WHEN_MOVED = 0.65, GAIN_BY_MOVING = 0.35;
 
 /* In seconds: how long a slide stands still before it is turned, and after. */
 static const double SHORTEST_READING = 0.5;
+/* New text changes its pixels by a third of their ink or more. A keyframe that sharpens the old text changes less. */
+static const double LEAST_NEW_INK = 0.3;
 
 enum {
     RELIT_PIXELS = PIXELS * 8 / 10, /* that new light changes, at least */
@@ -133,9 +135,11 @@ bool ss_shows_one_picture(const SecondLook *look, const Candidate *candidate) {
 typedef struct {
     int left, top, right, bottom; /* the ends are exclusive */
     int lighter, darker;          /* pixels */
+    int amount, ink;              /* in gray levels: how far those pixels changed, and how far from the paper they lie */
 } PageChange;
 
 static PageChange page_change(const HalfPicture *before, const HalfPicture *after) {
+    const int paper = paper_level(after);
     PageChange change = {THUMB_WIDTH, THUMB_HEIGHT};
     for (int y = 0; y < THUMB_HEIGHT; y++)
         for (int x = 0; x < THUMB_WIDTH; x++) {
@@ -148,6 +152,8 @@ static PageChange page_change(const HalfPicture *before, const HalfPicture *afte
             change.bottom = ss_max(change.bottom, y + 1);
             change.lighter += difference > 0;
             change.darker += difference < 0;
+            change.amount += abs(difference);
+            change.ink += ss_max(abs(before->luma[y][x] - paper), abs(after->luma[y][x] - paper));
         }
     return change;
 }
@@ -198,6 +204,7 @@ bool ss_turns_page(const SecondLook *look, const Track *track, int64_t step) {
     const PageChange change = page_change(before, after);
     /* Ink must both go and come. A line that is only added belongs to the same slide. */
     const bool replaced = 6 * ss_min(change.lighter, change.darker) >= change.lighter + change.darker;
-    return replaced && change.right - change.left >= TEXT_WIDTH && change.top < SUBTITLE_ROW &&
-           !scrolls(before, after, change);
+    if (!replaced || change.amount < LEAST_NEW_INK * change.ink)
+        return false;
+    return change.right - change.left >= TEXT_WIDTH && change.top < SUBTITLE_ROW && !scrolls(before, after, change);
 }

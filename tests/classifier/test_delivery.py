@@ -147,6 +147,12 @@ class SecondLook(unittest.TestCase):
         first, second = [(30, 60, 20), (70, 60, 30), (120, 60, 14)], [(44, 60, 24), (96, 60, 22), (130, 60, 20)]
         self.assertEqual(self.slides([first, second, first]), [("cut", 25, 25), ("cut", 50, 50)])
 
+    def test_a_keyframe_that_sharpens_a_slide_is_no_new_slide(self):
+        lines = ",".join(f"drawtext=text=The same words stay:x=14:y={y}:fontsize=28" for y in (30, 60))
+        first_gop_coarse = "-preset veryfast -g 50 -x264-params zones=0,49,q=36/50,99,q=20"
+        ffmpeg(f"-f lavfi -i color=white:s=256x144:r=25:d=4 -vf '{lines}' {first_gop_coarse} slide.mp4")
+        self.assertEqual(spans(detect("slide.mp4")), [])
+
     def test_a_line_that_is_added_is_no_new_slide(self):
         first = [(30, 60, 20), (70, 60, 30), (120, 60, 14)]
         self.assertEqual(self.slides([first, [*first, (44, 80, 24), (96, 80, 22)]]), [])
