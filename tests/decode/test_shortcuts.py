@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import ffmpeg, shotseg
 
-FRAMES = 240
+FRAMES, CUTS = 240, [37, 89, 95, 160]
 X265 = "-c:v libx265 -preset ultrafast -x265-params log-level=none:pools=1:keyint=60:scenecut=0:open-gop=0"
 
 
@@ -20,18 +20,18 @@ def cuts_of(result):
 
 
 def still_shots(path, flags, size="128x72"):
-    """Each shot holds a corner of one detailed picture. A shot of six frames lies between two that are alike."""
+    """Each shot holds a corner of one picture, in a hue of its own. One of six frames lies between two that are alike."""
     corner = "if(lt(n,37),0,if(lt(n,89),1,if(lt(n,95),2,if(lt(n,160),1,3))))"
     picture = f"mandelbrot=s=512x288:start_scale=0.1,trim=end_frame=1,loop={FRAMES - 1}:1,setpts=N/25/TB"
-    crop = f"crop=256:144:'mod({corner},2)*256':'floor({corner}/2)*144'"
+    crop = f"crop=256:144:'mod({corner},2)*256':'floor({corner}/2)*144',hue=h='90*{corner}'"
     ffmpeg(["-filter_complex", f"{picture},{crop},scale={size},setsar=1", "-r", "25", *flags.split(), path])
     return path
 
 
 class Shortcuts(unittest.TestCase):
-    def check_fast(self, path, least_skipped, cuts):
+    def check_fast(self, path, least_skipped):
         result, stats = detect(path, "--fast", "--threads", 1)
-        self.assertEqual((result["video"]["frames"], cuts_of(result)), (FRAMES, cuts))
+        self.assertEqual((result["video"]["frames"], cuts_of(result)), (FRAMES, CUTS))
         self.assertGreater(result["run"]["skipped_frames"], least_skipped)
         self.assertEqual(detect(path, "--fast", "--threads", 4)[1], stats)
 
@@ -43,17 +43,16 @@ class Shortcuts(unittest.TestCase):
             "vp9.webm": "-c:v libvpx-vp9 -pix_fmt yuv420p -deadline realtime -cpu-used 8 -g 60 -crf 20 -b:v 0",
         }.items():
             with self.subTest(path):
-                self.check_fast(still_shots(path, flags), 30, cuts_of(detect(path)[0]))
-                self.assertLessEqual({37, 160}, set(cuts_of(detect(path)[0])))
+                self.check_fast(still_shots(path, flags), 30)
 
     def test_keyframes_alone_are_decoded_where_they_change(self):
         for path, flags in {"prores.mov": "-c:v prores -profile:v 0 -pix_fmt yuv422p10le", "ffv1.mkv": "-c:v ffv1 -g 1"}.items():
             with self.subTest(path):
-                self.check_fast(still_shots(path, flags), 160, cuts_of(detect(path)[0]))
+                self.check_fast(still_shots(path, flags), 160)
 
     def test_mpeg2_at_a_lower_resolution(self):
         path = still_shots("mpeg2.mpg", "-c:v mpeg2video -bf 2 -q:v 4", "256x144")
-        self.check_fast(path, 20, cuts_of(detect(path)[0]))
+        self.check_fast(path, 20)
 
     def test_jpeg2000_gives_one_result_by_every_route(self):
         shots = "testsrc2=s=512x288:d=0.4[a];smptebars=s=512x288:d=0.4[b];[a][b]concat"

@@ -13,8 +13,8 @@ static const float LEAST_FILM_SHARE = 0.12f, MOST_FILM_SHARE = 0.36f, AMPLE_FILM
 static const float TALK_SHARE = 0.07f, CARTOON_SHARE = 0.12f, LOW_RATE_SHARE = 0.08f, SPARSE_SHARE = 0.025f;
 static const float PHOTO_SHOW_SHARE = 0.08f, DESKTOP_SHARE = 0.05f, HELD_FILM_SHARE = 0.18f;
 static const float FAST_SHARE = 0.08f;
-/* Of the shots: those that begin a burst of very short ones. */
-static const float MONTAGE_SHARE = 0.02f;
+/* Of the shots: those that begin a burst of very short ones, and those that another briefly interrupts. */
+static const float MONTAGE_SHARE = 0.02f, INTERRUPTED_SHARE = 0.035f;
 /* Of the shots that are not of the scene before: those that look like it. Of the cuts: those within an event. */
 static const float SIMILAR_SHARE = 0.3f, SHARED_EVENT_SHARE = 0.1f;
 /* As in the labelled films. */
@@ -22,7 +22,8 @@ static const float LIFELIKE_GRADUAL_SHARE = 0.15f;
 
 typedef struct {
     Shot shot;
-    int start; /* when it first shows, which is when `entry` begins */
+    int start;   /* when it first shows, which is when `entry` begins */
+    int elapsed; /* of the shot's own time at `start`, if it comes back after another */
     Effect entry;
     float pause; /* if not 0, its frames last about so many seconds, as where only changes are stored */
 } PlacedShot;
@@ -38,6 +39,10 @@ typedef struct {
     int hold;    /* timeline frames for which each picture stays, as after a conversion from a low rate */
     bool blends; /* the frame-rate converter mixes frames; otherwise it repeats them */
 } EditPlan;
+
+static int shot_time(const PlacedShot *clip, int time) {
+    return time - clip->start + clip->elapsed;
+}
 
 static void add_label(GArray *labels, int64_t last, int64_t first, int kind) {
     const Label label = {last, first, kind};
@@ -72,13 +77,45 @@ static int add_montage(EditPlan *plan, Random *random, const Material *material,
     for (int left = ss_between(random, 3, 14); left > 0 && start < EDIT_FRAMES; left--) {
         PlacedShot *clip = add_clip(plan, random, start, 0);
         clip->entry.length = 0;
-        clip->shot = similar ? ss_similar_shot(random, material, &clip[-1].shot, start - clip[-1].start, pace, shortest)
+        const int left_at = shot_time(&clip[-1], start);
+        clip->shot = similar ? ss_similar_shot(random, material, &clip[-1].shot, left_at, pace, shortest)
                              : ss_random_shot(random, material, look, pace, shortest);
         clip->shot.event_count *= clip->shot.take == NULL;
         label_entry(plan->labels, clip);
         start += shortest + ss_chance(random, 0.3f);
     }
     return start;
+}
+
+static void cut_to(EditPlan *plan, const PlacedShot *running, int time) {
+    PlacedShot *clip = &plan->clips[plan->count++];
+    *clip = (PlacedShot){running->shot, time, shot_time(running, time), {.type = SHOTSEG_CUT}};
+    label_entry(plan->labels, clip);
+}
+
+/* Cuts away from the last clip and back, once or in turns, before `end`. Without this, a picture would come back only
+ * after a flash, and the networks would take every short insert for one. */
+static void interrupt(EditPlan *plan, Random *random, const Material *material, float pace, int end) {
+    PlacedShot *host = &plan->clips[plan->count - 1];
+    const int span = (int)ss_log_uniform(random, 2, 15);
+    const int earliest = host->start + host->entry.length + SHORTEST_SHOT;
+    const int latest = SS_MIN(end, EDIT_FRAMES) - span - SHORTEST_SHOT;
+    if (earliest > latest || !host->shot.take)
+        return;
+    int time = ss_between(random, earliest, latest);
+    PlacedShot guest = {ss_random_shot(random, material, host->shot.look, pace, end - time), time};
+    if (!guest.shot.take || guest.shot.take->footage == host->shot.take->footage)
+        return;
+    guest.shot.event_count = 0;
+    if (ss_chance(random, 0.2f)) {
+        ss_shot_freeze(&host->shot);
+        ss_shot_freeze(&guest.shot);
+    }
+    for (int turns = ss_chance(random, 0.65f) ? 1 : ss_between(random, 2, 5); turns > 0 && time <= latest; turns--) {
+        cut_to(plan, &guest, time);
+        cut_to(plan, host, time + span);
+        time += 2 * span;
+    }
 }
 
 /* `stride` is how many frames of a take pass in one of the video: more than 1 at a low frame rate. */
@@ -98,6 +135,7 @@ static void plan_edit(EditPlan *plan, Random *random, const Material *material, 
             start = add_montage(plan, random, material, look, start);
         PlacedShot *clip = add_clip(plan, random, start, gradual_share);
         PlacedShot *before = start ? clip - 1 : NULL;
+        const int left_at = before ? shot_time(before, start) : 0;
         const bool cut = clip->entry.type == SHOTSEG_CUT;
         clip->entry.length *= !cut || stride == 1;
         if (clip->entry.type == SHOTSEG_WIPE)
@@ -107,13 +145,13 @@ static void plan_edit(EditPlan *plan, Random *random, const Material *material, 
                   length = clip->entry.length + SS_MAX(clean, shortest);
         const float related = before && before->shot.is_showcase ? 0.6f : cut ? related_share : related_share / 2;
         if (before && ss_chance(random, related))
-            clip->shot = ss_related_shot(random, material, &before->shot, start - before->start, pace, length);
+            clip->shot = ss_related_shot(random, material, &before->shot, left_at, pace, length);
         else if (before && !material->plain && ss_chance(random, SIMILAR_SHARE))
-            clip->shot = ss_similar_shot(random, material, &before->shot, start - before->start, pace, length);
+            clip->shot = ss_similar_shot(random, material, &before->shot, left_at, pace, length);
         else
             clip->shot = ss_random_shot(random, material, look, pace, length);
         if (before && cut && !photos && !material->plain && ss_chance(random, SHARED_EVENT_SHARE))
-            ss_share_event(random, material, &before->shot, start - before->start, &clip->shot);
+            ss_share_event(random, material, &before->shot, left_at, &clip->shot);
         if (photos) {
             clip->shot.speed = clip->shot.unsteadiness = 0;
             clip->shot.event_count = 0;
@@ -125,6 +163,8 @@ static void plan_edit(EditPlan *plan, Random *random, const Material *material, 
         if (before)
             label_entry(plan->labels, clip);
         start += length;
+        if (stride == 1 && !material->plain && ss_chance(random, INTERRUPTED_SHARE))
+            interrupt(plan, random, material, pace, start);
     }
 }
 
@@ -260,12 +300,12 @@ static void draw_timeline(const EditPlan *plan, int time, PictureSize stored, Ca
     const PlacedShot *clip = clip_at(plan, time);
     const int age = time - clip->start;
     if (age >= clip->entry.length) {
-        ss_shot_draw(&clip->shot, age, stored, out, &canvases->spare);
+        ss_shot_draw(&clip->shot, shot_time(clip, time), stored, out, &canvases->spare);
         return;
     }
     const bool fade = clip->entry.type == SHOTSEG_FADE;
     if (!fade || age < clip->entry.fade_out)
-        ss_shot_draw(&clip[-1].shot, time - clip[-1].start, stored, out, &canvases->spare);
+        ss_shot_draw(&clip[-1].shot, shot_time(&clip[-1], time), stored, out, &canvases->spare);
     if (!fade || age >= clip->entry.length - clip->entry.fade_in)
         ss_shot_draw(&clip->shot, age, stored, &canvases->incoming, &canvases->spare);
     ss_effect_draw(&clip->entry, age, out, &canvases->incoming, &canvases->spare);
