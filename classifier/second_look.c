@@ -135,7 +135,7 @@ bool ss_shows_one_picture(const SecondLook *look, const Candidate *candidate) {
 typedef struct {
     int left, top, right, bottom; /* the ends are exclusive */
     int lighter, darker;          /* pixels */
-    int amount, ink;              /* in gray levels: how far those pixels changed, and how far from the paper they lie */
+    int amount, ink; /* in gray levels: how far those pixels changed, and how far from the paper they lie */
 } PageChange;
 
 static PageChange page_change(const HalfPicture *before, const HalfPicture *after) {
