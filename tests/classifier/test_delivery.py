@@ -104,6 +104,23 @@ class Delivery(unittest.TestCase):
         self.assertEqual(detect(video, "--start-frame", 861, "--end-frame", 1101)["transitions"], whole)
 
 
+class Inserts(unittest.TestCase):
+    """A picture that comes back after another is no flash."""
+
+    def cuts(self, shown_when):
+        graph = f"[0][1]overlay=enable='{shown_when}',trim=end_frame=120"
+        ffmpeg(f'{SOURCES} -filter_complex "{graph}" {SMALL} insert.mp4')
+        return [start for _, start, _ in spans(detect("insert.mp4"))]
+
+    def test_a_short_insert_is_a_shot(self):
+        for length in 4, 6, 9:
+            with self.subTest(length=length):
+                self.assertEqual(self.cuts(f"between(n,50,{49 + length})"), [50, 50 + length])
+
+    def test_two_shots_in_turns(self):
+        self.assertEqual(self.cuts("between(n,40,79)*lt(mod(n,8),4)"), list(range(40, 80, 4)))
+
+
 class Blanks(unittest.TestCase):
     def test_black_with_a_mark_is_blank(self):
         for mark in "140:6:12:6", "6:74:16:8", "60:78:40:5":

@@ -7,7 +7,7 @@ from pathlib import Path
 from harness import ffmpeg, shotseg
 
 FRAMES, CUTS = 240, [37, 89, 95, 160]
-X265 = "-c:v libx265 -preset ultrafast -x265-params log-level=none:pools=1:keyint=60:scenecut=0:open-gop=0"
+X265 = "-c:v libx265 -preset ultrafast -crf 18 -x265-params log-level=none:pools=1:keyint=60:scenecut=0:open-gop=0"
 
 
 def detect(path, *options, **more):
@@ -20,11 +20,13 @@ def cuts_of(result):
 
 
 def still_shots(path, flags, size="128x72"):
-    """Each shot holds a corner of one picture, in a hue of its own. One of six frames lies between two that are alike."""
-    corner = "if(lt(n,37),0,if(lt(n,89),1,if(lt(n,95),2,if(lt(n,160),1,3))))"
+    """Three shots each hold a corner of one picture, in a hue of its own. A card of six frames interrupts the second."""
+    corner = "if(lt(n,37),0,if(lt(n,160),1,3))"
     picture = f"mandelbrot=s=512x288:start_scale=0.1,trim=end_frame=1,loop={FRAMES - 1}:1,setpts=N/25/TB"
     crop = f"crop=256:144:'mod({corner},2)*256':'floor({corner}/2)*144',hue=h='90*{corner}'"
-    ffmpeg(["-filter_complex", f"{picture},{crop},scale={size},setsar=1", "-r", "25", *flags.split(), path])
+    card = "testsrc2=s=256x144:d=0.04[card];[shots][card]overlay=enable='between(n,89,94)'"
+    graph = f"{picture},{crop}[shots];{card},scale={size},setsar=1"
+    ffmpeg(["-filter_complex", graph, "-r", "25", *flags.split(), path])
     return path
 
 
@@ -51,8 +53,10 @@ class Shortcuts(unittest.TestCase):
                 self.check_fast(still_shots(path, flags), 160)
 
     def test_mpeg2_at_a_lower_resolution(self):
-        path = still_shots("mpeg2.mpg", "-c:v mpeg2video -bf 2 -q:v 4", "256x144")
-        self.check_fast(path, 20)
+        # A program stream gives no time to most small frames, and those are all decoded.
+        for path, least_skipped in {"mpeg2.ts": 100, "mpeg2.mpg": 0}.items():
+            with self.subTest(path):
+                self.check_fast(still_shots(path, "-c:v mpeg2video -bf 2 -q:v 4", "256x144"), least_skipped)
 
     def test_jpeg2000_gives_one_result_by_every_route(self):
         shots = "testsrc2=s=512x288:d=0.4[a];smptebars=s=512x288:d=0.4[b];[a][b]concat"
