@@ -54,7 +54,7 @@ class Shortcuts(unittest.TestCase):
 
     def test_mpeg2_at_a_lower_resolution(self):
         # A program stream gives no time to most small frames, and those are all decoded.
-        for path, least_skipped in {"mpeg2.ts": 100, "mpeg2.mpg": 0}.items():
+        for path, least_skipped in {"mpeg2.ts": 100, "mpeg2.mpg": 20}.items():
             with self.subTest(path):
                 self.check_fast(still_shots(path, "-c:v mpeg2video -bf 2 -q:v 4", "256x144"), least_skipped)
 
