@@ -108,9 +108,9 @@ class Inserts(unittest.TestCase):
     """A picture that comes back after another is no flash."""
 
     def cuts(self, shown_when):
-        graph = f"[0][1]overlay=enable='{shown_when}',trim=end_frame=120"
-        ffmpeg(f'{SOURCES} -filter_complex "{graph}" {SMALL} insert.mp4')
-        return [start for _, start, _ in spans(detect("insert.mp4"))]
+        graph = f"mandelbrot=s=160x90:r=25[insert];[in][insert]overlay=enable='{shown_when}',trim=end_frame=120"
+        video = filtered(graph, "-f lavfi -i testsrc2=s=160x90:r=25")
+        return [start for _, start, _ in spans(detect(video))]
 
     def test_a_short_insert_is_a_shot(self):
         for length in 4, 6, 9:
