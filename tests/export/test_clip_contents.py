@@ -25,6 +25,11 @@ def joined(name, *parts):
     return name
 
 
+def ignoring_leaks_of_x265():
+    Path("leaks").write_text("leak:libx265\n")  # its own, however it is closed
+    return mock.patch.dict(os.environ, LSAN_OPTIONS="suppressions=leaks:print_suppressions=0")
+
+
 def field_pictures(frames):
     """H.264 with each field coded apart, as AVCHD has and x264 cannot make: raw macroblocks that show the frame's number."""
 
@@ -112,8 +117,7 @@ class Beside(unittest.TestCase):
         ffmpeg(f"-i {film()} -frames:v 4 -pix_fmt yuv420p10le -color_trc smpte2084 -c:v libx265 -preset ultrafast -x265-params"
                " 'log-level=none:max-cll=987,321:master-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50)'"
                " hdr.mp4")
-        Path("leaks").write_text("leak:libx265\n")  # its own, however it is closed
-        self.enterContext(mock.patch.dict(os.environ, LSAN_OPTIONS="suppressions=leaks:print_suppressions=0"))
+        self.enterContext(ignoring_leaks_of_x265())
         for options, entries in [((), "stream"), (("--encoder", "libx265", "--preset", "ultrafast"), "frame")]:
             split = Split("hdr.mp4", *options, cuts=[2], frames=4)
             told = json.dumps(probe(split.last, f"{entries}_side_data"))
@@ -183,6 +187,15 @@ class Pictures(unittest.TestCase):
             split = Split(video, "--encoder", encoder, "--container", "mov")
             self.assertEqual(numbers_in(split.last), [list(range(12, 30))])
             self.assertEqual([(s["codec_name"], float(s["duration"])) for s in split.streams("video")], [(encoder, 1.44)])
+
+    def test_the_shortest_shots_do_not_depend_on_what_memory_held(self):
+        video = numbered_video("ten.mp4", 10, FAST)
+        self.enterContext(ignoring_leaks_of_x265())
+        self.enterContext(mock.patch.dict(os.environ, MALLOC_PERTURB_="1", ASAN_OPTIONS="max_malloc_fill_size=1000000"))
+        for encoder in ("libx264", "libx265"):
+            split = Split(video, "--encoder", encoder, cuts=[1, 3, 6], frames=10)
+            self.assertEqual(numbers_in(*split.paths), [[0], [1, 2], [3, 4, 5], [6, 7, 8, 9]])
+            self.assertEqual([float(probe(path, "format")["format"]["duration"]) for path in split.paths], [0.04, 0.08, 0.12, 0.16])
 
 
 class Copies(unittest.TestCase):

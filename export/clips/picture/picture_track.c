@@ -48,13 +48,22 @@ static int insert_captions(PictureTrack *track, AVPacket *packet, int64_t number
     return status;
 }
 
+/* x265 learns its delay from its third picture. Until then it subtracts uninitialised memory from the decoding times,
+ * but so few pictures are never out of order. */
+static bool has_decoding_time(const PictureTrack *track, const AVPacket *packet) {
+    const guint pictures_sent = track->times->len - 1;
+    if (pictures_sent < 3 && g_str_equal(track->encoder.codec->codec->name, "libx265"))
+        return false;
+    return packet->dts != AV_NOPTS_VALUE;
+}
+
 static int finish_packet(void *user, AVPacket *packet) {
     PictureTrack *track = user;
     const int64_t number = packet->pts;
     if (number == AV_NOPTS_VALUE)
         return 0;
     packet->pts = time_of(track, number);
-    packet->dts = time_of(track, packet->dts == AV_NOPTS_VALUE ? number : packet->dts);
+    packet->dts = time_of(track, has_decoding_time(track, packet) ? packet->dts : number);
     packet->duration = time_of(track, number + 1) - packet->pts;
     return track->captions ? insert_captions(track, packet, number) : 0;
 }
