@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import os
 
 import rattler
 
@@ -20,3 +21,5 @@ parser.add_argument("--only")
 parser.add_argument("specifications", nargs="+")
 arguments = parser.parse_intermixed_args()
 asyncio.run(install(arguments.folder, arguments.specifications, arguments.only))
+# rattler's threads may still touch Python objects, which crashes an interpreter that is shutting down.
+os._exit(0)
