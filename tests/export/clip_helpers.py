@@ -1,8 +1,10 @@
 """What the tests of clips share."""
 
 import json
+import os
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from harness import ffmpeg, numbered_video, probe, result, save, shotseg
@@ -29,6 +31,11 @@ class Split:
 
 def film():
     return numbered_video("film.mp4", 30, GROUPS)
+
+
+def ignoring_leaks_of_x265():
+    Path("leaks").write_text("leak:libx265\n")  # its own, however it is closed
+    return mock.patch.dict(os.environ, LSAN_OPTIONS="suppressions=leaks:print_suppressions=0")
 
 
 def tones(channels, layout=""):

@@ -9,7 +9,7 @@ from pathlib import Path
 from unittest import mock
 
 import numpy as np
-from clip_helpers import FAST, GROUPS, Split, film, pitches, tones
+from clip_helpers import FAST, GROUPS, Split, film, ignoring_leaks_of_x265, pitches, tones
 from harness import ffmpeg, numbered_video, numbers_in, probe
 
 
@@ -23,11 +23,6 @@ def joined(name, *parts):
     ffmpeg("-f lavfi -i color=0x303030:s=96x64 " + " ".join(f"{FAST} -frames:v 6 {flags} {i}.h264" for i, flags in enumerate(parts)))
     Path(name).write_bytes(b"".join(Path(f"{i}.h264").read_bytes() for i in range(len(parts))))
     return name
-
-
-def ignoring_leaks_of_x265():
-    Path("leaks").write_text("leak:libx265\n")  # its own, however it is closed
-    return mock.patch.dict(os.environ, LSAN_OPTIONS="suppressions=leaks:print_suppressions=0")
 
 
 def field_pictures(frames):

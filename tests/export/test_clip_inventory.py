@@ -7,10 +7,9 @@ import re
 import subprocess
 import unittest
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
-from clip_helpers import FAST, GROUPS, Split, film, pitches, tones
+from clip_helpers import FAST, GROUPS, Split, film, ignoring_leaks_of_x265, pitches, tones
 from harness import ffmpeg, numbered_video, numbers_in, probe, result, save, shotseg
 
 HDR10 = "mastering-display=G(13250,34500)B(7500,3000)R(34000,16000)WP(15635,16450)L(10000000,50):cll=987,321"
@@ -118,8 +117,7 @@ class Pictures(unittest.TestCase):
         self.assertEqual((ffmpeg(f"-c:v libvpx -i {split.last} -pix_fmt rgba -f rawvideo -")[3], split.manifest["warnings"]), (0, []))
 
     def test_captions_stay_with_their_frames(self):
-        Path("leaks").write_text("leak:libx265\n")  # its own, however it is closed
-        self.enterContext(mock.patch.dict(os.environ, LSAN_OPTIONS="suppressions=leaks:print_suppressions=0"))
+        self.enterContext(ignoring_leaks_of_x265())
         for options in ((), ("--encoder", "libx265", "--preset", "ultrafast"), ("--encoder", "mpeg2video")):
             split = Split(captioned_film(), *options)
             self.assertEqual([caption_numbers(path) for path in split.paths], [list(range(3, 12)), list(range(12, 30))])
